@@ -1,0 +1,3 @@
+from factcheck_site.celery import app as celery_app
+
+__all__ = ["celery_app"]

@@ -1,0 +1,33 @@
+"""The JSON shapes that answers, suggestions and resolutions share."""
+
+from typing import NotRequired, TypedDict
+
+
+class MarkedClaim(TypedDict):
+    sentence: int  # The Sentence's id: the citation's own, or a neighbour.
+    fragments: list[list[int]]  # Sorted `[start, end]` pairs that do not overlap.
+
+
+class SpanContent(TypedDict):
+    """Claims are sorted, so that equal answers compare equal whatever the order of clicks."""
+
+    claims: list[MarkedClaim]
+    no_paper: bool
+
+
+class Rating(TypedDict):
+    score: float  # Whole from a person; a mean or a model's score may be fractional.
+    contradicts: bool
+
+
+class RatingContent(TypedDict):
+    """One rating for each of the item's passages, in their order."""
+
+    ratings: list[Rating]
+    # A model has fitted cut-offs, so its suggestion says what its scores amount to.
+    verdict: NotRequired[str]
+    reason: NotRequired[str]
+    deciding: NotRequired[int | None]
+
+
+Content = SpanContent | RatingContent

@@ -1,0 +1,89 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.models.items import Item, Suggestion
+
+
+class Lease(models.Model):
+    """One annotator's hold on an item, with the suggestion as it stood when they took it."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="leases")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="leases")
+    suggestion = models.ForeignKey(
+        Suggestion, models.RESTRICT, null=True, blank=True, related_name="+"
+    )
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "user"], name="lease_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} on {self.item}"
+
+
+class Answer(models.Model):
+    """One person's spans for a citation, or their ratings of a claim's passages."""
+
+    class Kind(models.TextChoices):
+        ANNOTATION = "annotation"
+        REVIEW = "review"
+        QUALIFICATION = "qualification"
+
+    class Outcome(models.TextChoices):
+        ACCEPTED = "accepted"
+        EDITED = "edited"
+        REJECTED = "rejected"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="answers")
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.ANNOTATION)
+    # An imported answer has no account here, only the name that its file gave.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="answers"
+    )
+    imported_name = models.CharField(max_length=200, blank=True)
+    content = models.JSONField()
+    comment = models.TextField(blank=True)
+    revision = models.PositiveIntegerField(default=1)
+    suggestion = models.ForeignKey(
+        Suggestion, models.RESTRICT, null=True, blank=True, related_name="+"
+    )
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    seconds = models.FloatField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "kind", "user"], name="answer_once"),
+            models.UniqueConstraint(
+                fields=["item", "kind", "imported_name"],
+                condition=Q(user__isnull=True),
+                name="imported_answer_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.author} on {self.item}"
+
+    @property
+    def author(self) -> str:
+        return self.user.get_username() if self.user else self.imported_name
+
+
+class AnswerRevision(models.Model):
+    """An answer as it stood before its author changed it."""
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="history")
+    revision = models.PositiveIntegerField()
+    content = models.JSONField()
+    comment = models.TextField(blank=True)
+    written_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["revision"]
+        constraints = [models.UniqueConstraint(fields=["answer", "revision"], name="revision_once")]
+
+    def __str__(self) -> str:
+        return f"{self.answer}, revision {self.revision}"

@@ -1,0 +1,120 @@
+from django.db import models
+from django.db.models import Q
+
+from corpus.models import Abstract, Citation, Passage, Project, Sentence
+
+
+class Claim(models.Model):
+    """Fragments of one sentence, joined by a space. Never edited: other spans are another claim."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="claims")
+    citation = models.ForeignKey(
+        Citation, models.CASCADE, null=True, blank=True, related_name="claims"
+    )
+    fragments = models.JSONField()
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Item(models.Model):
+    """One question for annotators: the claim spans of a citation, or the ratings of a claim."""
+
+    class Kind(models.TextChoices):
+        SPANS = "spans", "Mark the claim"
+        RATING = "rating", "Rate the evidence"
+
+    class State(models.TextChoices):
+        # Its claim is only the model's, so the model scores it but nobody is asked yet.
+        WAITING = "waiting"
+        OPEN = "open"
+        REVIEW = "review", "In review"
+        SETTLED = "settled"
+        # Its claim, abstract or article was replaced. Its answers stay, and decide nothing.
+        RETIRED = "retired"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    kind = models.CharField(max_length=20, choices=Kind)
+    state = models.CharField(max_length=20, choices=State, default=State.OPEN)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="items")
+    citation = models.ForeignKey(
+        Citation, models.CASCADE, null=True, blank=True, related_name="items"
+    )
+    claim = models.ForeignKey(Claim, models.CASCADE, null=True, blank=True, related_name="items")
+    abstract = models.ForeignKey(
+        Abstract, models.RESTRICT, null=True, blank=True, related_name="items"
+    )
+
+    is_blind = models.BooleanField(default=False)
+    is_gold = models.BooleanField(default=False)
+    suggestion = models.ForeignKey(
+        "Suggestion", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    needs_suggestion = models.BooleanField(default=True)
+    uncertainty = models.FloatField(default=0)
+
+    # What people settled on: the reviewer's answer, or the annotators' spans or mean ratings.
+    resolution = models.JSONField(null=True, blank=True)
+    settled_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["citation"], condition=Q(kind="spans"), name="span_item_once"
+            ),
+            models.UniqueConstraint(fields=["claim", "abstract"], name="rating_item_once"),
+            models.CheckConstraint(
+                condition=Q(kind="spans", citation__isnull=False, claim__isnull=True)
+                | Q(kind="rating", claim__isnull=False),
+                name="item_has_subject",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["project", "id"],
+                condition=Q(needs_suggestion=True),
+                name="item_needs_suggestion",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} #{self.pk}"
+
+    @property
+    def passages(self) -> list[Passage]:
+        """What a rating item asks about: the cited abstract, or evidence gathered for the claim."""
+        if self.abstract:
+            return list(self.abstract.passages.all())
+        return [evidence.passage for evidence in self.evidence.all()]
+
+
+class Evidence(models.Model):
+    """A passage to rate for a claim that cites nothing."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="evidence")
+    passage = models.ForeignKey(Passage, models.RESTRICT, related_name="+")
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "position"], name="evidence_position_once")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.passage)
+
+
+class Suggestion(models.Model):
+    """A model's proposed answer. Never an Answer, and never changed: a new model adds another."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="suggestions")
+    model_version = models.CharField(max_length=200)
+    content = models.JSONField()
+    confidence = models.FloatField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.model_version} on {self.item}"

@@ -1,0 +1,68 @@
+"""Who may see a project. Outsiders get 404, so that they cannot learn that it exists."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from corpus.models import Project, Role
+
+View = Callable[..., HttpResponseBase]
+
+
+class ProjectRequest(HttpRequest):
+    """A request that has passed `project_view`."""
+
+    user: User
+    project: Project
+    role: Role
+
+
+def projects_for(user: User | AnonymousUser) -> QuerySet[Project]:
+    projects = Project.objects.filter(is_scratch=False)
+    if not isinstance(user, User):
+        return projects.none()
+    return projects if user.is_superuser else projects.filter(memberships__user=user)
+
+
+def role_of(user: User, project: Project) -> Role:
+    return Role.ADMIN if user.is_superuser else Role(project.memberships.get(user=user).role)
+
+
+def project_for(user: User, slug: str, needs: Role = Role.ANNOTATOR) -> tuple[Project, Role]:
+    project = get_object_or_404(projects_for(user), slug=slug)
+    role = role_of(user, project)
+    if not role.includes(needs):
+        raise PermissionDenied(f"This needs the {needs} role. Ask an admin of the project for it.")
+    return project, role
+
+
+def project_view(needs: Role) -> Callable[[View], View]:
+    """Turn a route's `slug` into `request.project` and `request.role`, checking the role."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: ProjectRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
+            request.project, request.role = project_for(request.user, slug, needs)
+            return view(request, **kwargs)
+
+        return checked
+
+    return decorate
+
+
+def current_project(request: HttpRequest) -> dict[str, Any]:
+    """Context processor: the project of a `project_view`, and what this user may do in it."""
+    role: Role | None = getattr(request, "role", None)
+    if role is None:
+        return {}
+    return {
+        "project": getattr(request, "project", None),
+        "can_review": role.includes(Role.REVIEWER),
+        "can_manage": role.includes(Role.ADMIN),
+    }

@@ -1,0 +1,53 @@
+"""Articles and papers as plain data: read from a source, and not yet stored."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class Link:
+    start: int
+    end: int
+    url: str
+
+
+@dataclass(frozen=True)
+class SentenceDraft:
+    text: str
+    links: tuple[Link, ...] = ()
+    paragraph: int = 0
+    kind: str = "body"
+
+
+@dataclass(frozen=True)
+class ArticleDraft:
+    sentences: tuple[SentenceDraft, ...]
+    title: str = ""
+    url: str = ""
+    publisher: str = ""
+    published_on: date | None = None
+
+
+@dataclass(frozen=True)
+class PassageDraft:
+    text: str
+    section: str = ""
+
+
+@dataclass(frozen=True)
+class PaperDraft:
+    """No passages means that the record has no abstract."""
+
+    title: str = ""
+    passages: tuple[PassageDraft, ...] = ()
+    url: str = ""
+    doi: str = ""
+    pmid: str = ""
+    pmcid: str = ""
+    journal: str = ""
+    year: int | None = None
+    publication_types: tuple[str, ...] = ()
+    species: tuple[str, ...] = ()
+    notice: str = ""
+    is_preprint: bool = False
+    source: str = "user"

@@ -1,0 +1,93 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+
+from corpus.models.papers import Abstract, Paper
+from corpus.models.projects import Project
+
+
+class Article(models.Model):
+    """News text. It never changes once stored: a corrected story is a new version."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="articles")
+    title = models.TextField(blank=True)
+    url = models.TextField(blank=True)
+    publisher = models.TextField(blank=True)
+    published_on = models.DateField(null=True, blank=True)
+    digest = models.CharField(max_length=64)
+    version = models.PositiveIntegerField(default=1)
+    replaced_by = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="earlier_versions"
+    )
+    added_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "digest"], name="article_once")]
+
+    def __str__(self) -> str:
+        return self.title or self.url or "Untitled article"
+
+
+class Sentence(models.Model):
+    class Kind(models.TextChoices):
+        BODY = "body"
+        HEADING = "heading"
+        REFERENCE = "reference"
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="sentences")
+    position = models.PositiveIntegerField()
+    paragraph = models.PositiveIntegerField(default=0)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.BODY)
+    text = models.TextField()
+    # `[start, end, url]` of links that lead to no known research; one may become a Citation later.
+    other_links = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        ordering = ["article_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["article", "position"], name="sentence_position_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Citation(models.Model):
+    """One link to research. Offsets count code points in the sentence; the end is exclusive."""
+
+    class State(models.TextChoices):
+        PENDING = "pending", "Looking for the paper"
+        RESOLVED = "resolved", "Abstract found"
+        NOT_FOUND = "not_found", "Paper not found"
+        NO_ABSTRACT = "no_abstract", "The paper has no abstract on record"
+        SERVICE_DOWN = "service_down", "A paper service did not answer"
+        OFFLINE = "offline", "Not in the library, and look-ups are off"
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="citations")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    url = models.TextField()
+    state = models.CharField(max_length=20, choices=State, default=State.PENDING)
+    problem = models.TextField(blank=True, help_text="Why there is no abstract, for the user.")
+    paper = models.ForeignKey(
+        Paper, models.RESTRICT, null=True, blank=True, related_name="citations"
+    )
+    abstract = models.ForeignKey(
+        Abstract, models.RESTRICT, null=True, blank=True, related_name="citations"
+    )
+
+    class Meta:
+        ordering = ["sentence_id", "start", "pk"]
+        constraints = [
+            models.CheckConstraint(condition=Q(start__lt=F("end")), name="citation_has_anchor")
+        ]
+
+    def __str__(self) -> str:
+        return self.url
+
+    @property
+    def anchor(self) -> str:
+        return self.sentence.text[self.start : self.end]

@@ -1,0 +1,69 @@
+from django.db import models
+
+from corpus.models.projects import Project
+
+
+class Paper(models.Model):
+    """A publication. One that a user supplied belongs to that project; the rest are shared."""
+
+    class Notice(models.TextChoices):
+        RETRACTED = "retracted", "Retracted"
+        CONCERN = "concern", "Expression of concern"
+        CORRECTED = "corrected", "Corrected"
+
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, related_name="papers"
+    )
+    pmid = models.CharField("PMID", max_length=20, blank=True)
+    pmcid = models.CharField("PMCID", max_length=20, blank=True)
+    doi = models.CharField("DOI", max_length=300, blank=True)
+    title = models.TextField(blank=True)
+    journal = models.TextField(blank=True)
+    year = models.PositiveSmallIntegerField(null=True, blank=True)
+    publication_types = models.JSONField(default=list, blank=True)
+    species = models.JSONField(default=list, blank=True)
+    notice = models.CharField(max_length=20, choices=Notice, blank=True)
+    is_preprint = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title or self.doi or self.pmid or "Untitled paper"
+
+
+class Abstract(models.Model):
+    """One version of a paper's abstract. It never changes, so its ratings stay valid."""
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="abstracts")
+    version = models.PositiveIntegerField(default=1)
+    source = models.CharField(max_length=40, help_text="The service that gave it, or “user”.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["paper", "version"], name="abstract_version_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.paper}, version {self.version}"
+
+
+class Passage(models.Model):
+    """One sentence of evidence: part of an abstract, or on its own with the source it came from."""
+
+    abstract = models.ForeignKey(
+        Abstract, models.CASCADE, null=True, blank=True, related_name="passages"
+    )
+    position = models.PositiveIntegerField(default=0)
+    section = models.TextField(blank=True)
+    text = models.TextField()
+    source_title = models.TextField(blank=True)
+    source_url = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["abstract", "position"], name="passage_position_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.text

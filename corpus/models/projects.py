@@ -1,0 +1,82 @@
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+    def includes(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
+
+
+class Project(models.Model):
+    class QueueOrder(models.TextChoices):
+        AGE = "age", "Oldest first"
+        UNCERTAINTY = "uncertainty", "Where the model is least sure first"
+
+    name = models.CharField(max_length=200, unique=True)
+    slug = models.SlugField(max_length=80, unique=True)
+    guidelines = models.TextField(blank=True, help_text="Shown to annotators beside each item.")
+    is_demo = models.BooleanField(default=False, editable=False)
+    # Holds one run of `verify`, and is listed nowhere.
+    is_scratch = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    overlap = models.PositiveSmallIntegerField(
+        "people for each item",
+        default=1,
+        validators=[MinValueValidator(1), MaxValueValidator(20)],
+        help_text="Two or more gives agreement figures, and sends disagreements to review.",
+    )
+    queue_order = models.CharField(max_length=20, choices=QueueOrder, default=QueueOrder.AGE)
+    lease_minutes = models.PositiveSmallIntegerField(
+        default=30,
+        validators=[MinValueValidator(1)],
+        help_text="An item left unanswered for this long goes to somebody else.",
+    )
+    blind_percent = models.PositiveSmallIntegerField(
+        "blind items (%)",
+        default=10,
+        validators=[MaxValueValidator(100)],
+        help_text="The share of new items that annotators answer without the model's suggestion.",
+    )
+    pass_percent = models.PositiveSmallIntegerField(
+        "qualification pass mark (%)",
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(100)],
+        help_text="Annotators must score this on the gold items first. Empty means no such round.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(condition=Q(overlap__gte=1), name="project_overlap_positive"),
+            models.CheckConstraint(condition=Q(blind_percent__lte=100), name="project_blind_share"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.slug])
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role, default=Role.ANNOTATOR)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="member_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"

@@ -1,0 +1,9 @@
+"""News for the apps above. Both are sent after commit, and may be sent twice."""
+
+from django.dispatch import Signal
+
+# `citation_ids`: these were stored, or their state or abstract changed.
+citations_changed = Signal()
+
+# `article_id`: a newer version has taken this article's place.
+article_replaced = Signal()

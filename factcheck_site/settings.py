@@ -1,0 +1,149 @@
+"""Settings, read from the environment. docs/deployment.md lists the variables."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from factcheck_site.home import open_home, secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+# The wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+FACTCHECK_HOME = open_home()
+DATASETS_DIR = Path(env.str("FACTCHECK_DATASETS", str(FACTCHECK_HOME / "datasets")))
+ENCODERS_DIR = Path(folder) if (folder := env.str("FACTCHECK_ENCODERS", "")) else None
+DEVICE = env.str("FACTCHECK_DEVICE", "auto")
+
+OFFLINE = env.bool("FACTCHECK_OFFLINE", False)
+CONTACT_EMAIL = env.str("FACTCHECK_CONTACT_EMAIL", "")
+NCBI_API_KEY = env.str("FACTCHECK_NCBI_API_KEY", "")
+OPENALEX_API_KEY = env.str("FACTCHECK_OPENALEX_API_KEY", "")
+PUBMED_URL = env.str("FACTCHECK_PUBMED_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/")
+EUROPEPMC_URL = env.str(
+    "FACTCHECK_EUROPEPMC_URL", "https://www.ebi.ac.uk/europepmc/webservices/rest/"
+)
+CROSSREF_URL = env.str("FACTCHECK_CROSSREF_URL", "https://api.crossref.org/")
+OPENALEX_URL = env.str("FACTCHECK_OPENALEX_URL", "https://api.openalex.org/")
+DOI_URL = env.str("FACTCHECK_DOI_URL", "https://doi.org/")
+# `host:port` pairs that users' URLs may reach although they are private, such as an intranet CMS.
+TRUSTED_PRIVATE_HOSTS: list[str] = env.list("FACTCHECK_TRUSTED_PRIVATE_HOSTS", default=[])
+
+JOB_LOST_AFTER_SECONDS = env.float("FACTCHECK_JOB_LOST_AFTER_SECONDS", 45)
+
+SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or secret_key(FACTCHECK_HOME)
+DEBUG = env.bool("FACTCHECK_DEBUG", False)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FACTCHECK_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "factcheck_site",
+    "verification",
+    "annotations",
+    "corpus",
+    "jobs",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "factcheck_site.urls"
+WSGI_APPLICATION = "factcheck_site.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "corpus.access.current_project",
+            ],
+        },
+    },
+]
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db("DATABASE_URL")}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": FACTCHECK_HOME / "factcheck.sqlite3",
+        }
+    }
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # IMMEDIATE makes a writer wait for the lock, where a late upgrade from reading would fail.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_BROKER = FACTCHECK_HOME / "broker.sqlite3"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+CELERY_BROKER_TRANSPORT_OPTIONS = {}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# A job that the broker did not take is sent again from the job table, so a request never waits.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_REDIRECT_STDOUTS = False
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+TIME_ZONE = env.str("FACTCHECK_TIME_ZONE", "UTC")
+USE_I18N = False
+USE_TZ = True
+
+MEDIA_ROOT = FACTCHECK_HOME / "storage"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
+STATIC_URL = "static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+# Served from the installed package, so that no install needs a `collectstatic` step.
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("FACTCHECK_LOG_LEVEL", "WARNING")},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,133 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.utils.module_loading import autodiscover_modules
+from playwright.sync_api import sync_playwright
+
+from corpus.models import Role
+from corpus.projects import create_project
+from jobs.kinds import KINDS
+from jobs.models import Job
+from jobs.running import execute
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT / os.environ.get("FACTCHECK_SHARED", "../shared")
+    if not folder.is_dir():
+        pytest.skip("needs the public data and samples: set FACTCHECK_SHARED to their folder")
+    return folder.resolve()
+
+
+@pytest.fixture
+def owner(db, django_user_model):
+    """An admin of `project`, but no superuser."""
+    return django_user_model.objects.create_user("owner")
+
+
+@pytest.fixture
+def project(owner):
+    return create_project("Health desk", owner, blind_percent=0)
+
+
+@pytest.fixture
+def join(project, django_user_model):
+    def add_member(name, role=Role.ANNOTATOR):
+        user = django_user_model.objects.create_user(name)
+        project.memberships.create(user=user, role=role)
+        return user
+
+    return add_member
+
+
+@pytest.fixture
+def annotator(join):
+    return join("annotator")
+
+
+@pytest.fixture
+def teammate(join):
+    return join("teammate")
+
+
+@pytest.fixture
+def reviewer(join):
+    return join("reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def outsider(db, django_user_model):
+    return django_user_model.objects.create_user("outsider")
+
+
+@pytest.fixture
+def client_of():
+    def signed_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def run_jobs(transactional_db):
+    """Work through the waiting jobs of some queues, as their workers would."""
+    autodiscover_modules("tasks")
+
+    def drain(*queues):
+        waiting = Job.objects.filter(state=Job.State.QUEUED, queue__in=queues).order_by("pk")
+        while job := waiting.first():
+            execute(job.pk, KINDS[job.kind].function)
+
+    return drain
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("FACTCHECK_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, filter(None, names))), None)
+    if path is None:
+        pytest.skip("needs Chromium on PATH, or FACTCHECK_CHROMIUM")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Open a page in a fresh browser profile. An uncaught script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page_of(live_server, new_page, client_of):
+    """A page signed in as a user, whose relative URLs lead to the live test server."""
+
+    def signed_in(user, **options):
+        page = new_page(base_url=live_server.url, **options)
+        cookie = client_of(user).cookies[settings.SESSION_COOKIE_NAME]
+        page.context.add_cookies(
+            [{"name": cookie.key, "value": cookie.value, "url": live_server.url}]
+        )
+        return page
+
+    return signed_in
