@@ -1,0 +1,17 @@
+"""Measuring a model, and telling whether one is better than another."""
+
+from ml.evaluation.comparison import Comparison, Estimate, compare
+from ml.evaluation.metrics import HEADLINES, evaluate, measure
+from ml.evaluation.support import read_score_file, rejection_rate, wrong_citations
+
+__all__ = [
+    "HEADLINES",
+    "Comparison",
+    "Estimate",
+    "compare",
+    "evaluate",
+    "measure",
+    "read_score_file",
+    "rejection_rate",
+    "wrong_citations",
+]

@@ -1,0 +1,149 @@
+"""The training loop of the transformer models: batches, progress, the best epoch, resuming."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import torch
+from torch import Tensor
+from transformers import get_linear_schedule_with_warmup
+
+from ml.batching import shuffled_batches
+from ml.checkpoints import load_checkpoint, save_checkpoint
+from ml.devices import mixed_precision, training_precision
+from ml.errors import ModelError
+from ml.evaluation import HEADLINES
+from ml.network import Network, trained_weights
+from ml.progress import Progress
+from ml.records import SPANS
+
+Item = TypeVar("Item")
+
+WARM_UP_SHARE = 0.06
+CHECKPOINT_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Stage(Generic[Item]):
+    name: str
+    epochs: int
+    # The items of one epoch. They may be drawn anew each time, but their number must not change.
+    items: Callable[[random.Random], Sequence[Item]]
+    length: Callable[[Item], int]
+    loss: Callable[[Sequence[Item]], Tensor]
+    # Dev figures, by which an epoch is chosen. Without them the last epoch is kept.
+    measure: Callable[[], dict[str, Any]] | None = None
+
+
+@dataclass
+class _Standing:
+    step: int = 0
+    epoch_loss: float = 0.0
+    best_merit: float = -math.inf
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+
+class Loop(Generic[Item]):
+    """Trains a network through one stage, from that stage's checkpoint if there is one."""
+
+    def __init__(self, network: Network, stage: Stage[Item], checkpoints: Path) -> None:
+        self.network = network
+        self.stage = stage
+        self.recipe = network.recipe
+        self.device = network.runtime.device
+        self.file = checkpoints / f"{stage.name}.pt"
+        self.steps_per_epoch = len(self._batches(1))
+        self.total = self.steps_per_epoch * stage.epochs
+        self.weights = [weight for weight in network.parameters() if weight.requires_grad]
+        self.optimizer = torch.optim.AdamW(self.weights, self.recipe.learning_rate, fused=True)
+        self.schedule = get_linear_schedule_with_warmup(
+            self.optimizer, int(self.total * WARM_UP_SHARE), self.total
+        )
+        self.scaler = torch.GradScaler(enabled=training_precision(self.device) == torch.float16)
+        self.standing = _Standing()
+        self.saved_at = time.monotonic()
+
+    def run(self) -> None:
+        self._resume()
+        while self.standing.step < self.total:
+            finished, position = divmod(self.standing.step, self.steps_per_epoch)
+            self._train_epoch(finished + 1, position)
+        self.network.load_state_dict(self.standing.best_weights, strict=False)
+        self.network.eval()
+
+    def _batches(self, epoch: int) -> list[list[Item]]:
+        draw = random.Random(f"{self.recipe.seed} {epoch}")
+        items = self.stage.items(draw)
+        return shuffled_batches(items, self.stage.length, self.recipe.batch_size, draw)
+
+    def _train_epoch(self, epoch: int, position: int) -> None:
+        self.network.train()
+        for done, batch in enumerate(self._batches(epoch)[position:], position + 1):
+            self.standing.epoch_loss += self._step(batch)
+            self.standing.step += 1
+            if done < self.steps_per_epoch:
+                if time.monotonic() - self.saved_at > CHECKPOINT_SECONDS:
+                    self._save()
+                self._report(epoch=epoch, loss=self.standing.epoch_loss / done)
+        loss = self.standing.epoch_loss / self.steps_per_epoch
+        self.standing.epoch_loss = 0.0
+        dev = self._judge(epoch)
+        self._save()
+        self._report(epoch=epoch, loss=loss, dev=dev, message=f"Finished epoch {epoch}")
+
+    def _step(self, batch: Sequence[Item]) -> float:
+        # Seeding each step makes a resumed run the same as one that was never stopped.
+        torch.manual_seed(self.recipe.seed * 1_000_003 + self.standing.step)
+        with mixed_precision(self.device):
+            loss = self.stage.loss(batch)
+        if not loss.isfinite():
+            raise ModelError("Training diverged: the loss is not finite. Lower the learning rate.")
+        self.scaler.scale(loss).backward()
+        self.scaler.unscale_(self.optimizer)
+        torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
+        self.schedule.step()
+        self.optimizer.zero_grad()
+        return loss.item()
+
+    def _judge(self, epoch: int) -> dict[str, Any] | None:
+        """Measure this epoch, and keep its weights if they are the best so far."""
+        if self.stage.measure is None:
+            return None
+        self.network.eval()
+        with mixed_precision(self.device):
+            dev = self.stage.measure()
+        task = self.recipe.task
+        merit = dev[HEADLINES[task]] * (1 if task == SPANS else -1)
+        eligible = epoch >= min(self.recipe.min_epochs, self.stage.epochs)
+        if eligible and merit >= self.standing.best_merit:
+            self.standing.best_merit = merit
+            self.standing.best_weights = trained_weights(self.network)
+        return dev
+
+    def _save(self) -> None:
+        state = {
+            "standing": vars(self.standing),
+            "weights": trained_weights(self.network),
+            "optimizer": self.optimizer.state_dict(),
+            "schedule": self.schedule.state_dict(),
+        }
+        save_checkpoint(self.file, state)
+        self.saved_at = time.monotonic()
+
+    def _resume(self) -> None:
+        if state := load_checkpoint(self.file):
+            self.standing = _Standing(**state["standing"])
+            self.network.load_state_dict(state["weights"], strict=False)
+            self.optimizer.load_state_dict(state["optimizer"])
+            self.schedule.load_state_dict(state["schedule"])
+            self._report(message=f"Resumed from the checkpoint at step {self.standing.step}")
+
+    def _report(self, **details: Any) -> None:
+        progress = Progress(self.stage.name, self.standing.step, self.total, **details)
+        self.network.runtime.on_progress(progress)

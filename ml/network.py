@@ -1,0 +1,112 @@
+"""A pretrained transformer with a head: loading it, adapting it and saving it."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from ml.errors import ModelError
+from ml.recipes import Recipe
+from ml.runtime import Runtime
+
+ENCODER_FOLDER = "encoder"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+def load_pretrained(folder: Path, auto_class: Any, **options: Any) -> tuple[Any, Any]:
+    """The tokenizer and the network in a folder."""
+    # It warns of each head that it adds or drops, which is just what is being asked of it.
+    transformers.logging.set_verbosity_error()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        return tokenizer, auto_class.from_pretrained(folder, **options)
+    except (OSError, ValueError, TypeError, SafetensorError) as error:
+        raise ModelError(
+            f"The encoder in {folder} cannot be loaded ({error}). "
+            "Delete that folder and get it again, or choose another encoder."
+        ) from error
+
+
+def token_limit(recipe: Recipe, tokenizer: Any) -> int:
+    return min(recipe.max_tokens, int(tokenizer.model_max_length))
+
+
+def trained_weights(network: nn.Module) -> dict[str, Tensor]:
+    return {
+        name: weight.detach().cpu().clone()
+        for name, weight in network.named_parameters()
+        if weight.requires_grad
+    }
+
+
+class Network(nn.Module):
+    """The base of the models that train an encoder, in full or through an adapter.
+
+    An adapter for an encoder from the hub is saved alone. Any other encoder is saved with it.
+    """
+
+    def __init__(
+        self, recipe: Recipe, runtime: Runtime, saved: Path | None, auto_class: Any, **options: Any
+    ) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.runtime = runtime
+        bundled = saved / ENCODER_FOLDER if saved and (saved / ENCODER_FOLDER).is_dir() else None
+        self.saves_encoder = bool(
+            bundled or not recipe.adapter_rank or Path(recipe.encoder).expanduser().is_dir()
+        )
+        source = bundled or runtime.locate(recipe.encoder)
+        self.tokenizer, self.encoder = load_pretrained(source, auto_class, **options)
+        self.max_tokens = token_limit(recipe, self.tokenizer)
+        if recipe.adapter_rank:
+            self.encoder = _with_adapter(self.encoder, recipe.adapter_rank)
+
+    def restore(self, saved: Path | None) -> None:
+        """Load the saved weights, if any, once the subclass has added its layers."""
+        if saved:
+            weights = load_file(saved / WEIGHTS_FILE)
+            self.load_state_dict(weights, strict=False)
+            if set(weights) != set(self._weights_to_save()):
+                raise ModelError(
+                    f"The weights in {saved} do not fit the encoder {self.recipe.encoder}. "
+                    "Use the encoder that the model was trained with."
+                )
+        self.to(self.runtime.device).eval()
+
+    def save(self, folder: Path) -> None:
+        weights = self._weights_to_save()
+        if self.saves_encoder:
+            self.freeze()
+            self.encoder.save_pretrained(folder / ENCODER_FOLDER)
+            self.tokenizer.save_pretrained(folder / ENCODER_FOLDER)
+        else:
+            weights = {name: weight.to(torch.float16) for name, weight in weights.items()}
+        save_file(weights, folder / WEIGHTS_FILE)
+
+    def freeze(self) -> None:
+        if self.recipe.adapter_rank:
+            self.encoder = self.encoder.merge_and_unload()
+
+    def _weights_to_save(self) -> dict[str, Tensor]:
+        return {
+            name: weight
+            for name, weight in trained_weights(self).items()
+            if not (self.saves_encoder and name.startswith("encoder."))
+        }
+
+
+def _with_adapter(encoder: Any, rank: int) -> Any:
+    from peft import LoraConfig, get_peft_model  # Slow to import, and most models do without.
+
+    has_head = encoder.base_model is not encoder
+    config = LoraConfig(
+        r=rank,
+        lora_alpha=2 * rank,
+        target_modules="all-linear",
+        task_type="SEQ_CLS" if has_head else None,
+    )
+    return get_peft_model(encoder, config)

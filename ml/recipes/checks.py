@@ -1,0 +1,58 @@
+"""What would stop a recipe from training, found before the run is launched."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ml import hub
+from ml.datasets.similarity import stage_pairs
+from ml.errors import ModelError
+from ml.recipes.recipe import Recipe
+
+# The English embeddings that flair fetches from its own server.
+WORD_VECTOR_NAMES = ("glove", "pubmed", "en", "crawl", "news", "extvec", "turian", "twitter")
+CHARACTER_MODEL_NAMES = tuple(
+    f"{corpus}-{direction}{size}"
+    for corpus, size in (("news", ""), ("news", "-fast"), ("mix", ""), ("pubmed", ""))
+    for direction in ("forward", "backward")
+)
+
+
+def problems(recipe: Recipe, data_dir: Path, *, encoders: Path | None = None) -> list[str]:
+    """One message, with its remedy, for each fault. Asks the hub about encoders not yet here."""
+    missing = (hub.problem_with(name, encoders) for name in recipe.encoders)
+    return [*local_problems(recipe, data_dir), *filter(None, missing)]
+
+
+def local_problems(recipe: Recipe, data_dir: Path) -> list[str]:
+    """The faults that can be found with no network."""
+    return [*_bad_settings(recipe), *_missing_files(recipe), *_missing_stages(recipe, data_dir)]
+
+
+def _bad_settings(recipe: Recipe) -> Iterator[str]:
+    for setting in ("epochs", "learning_rate", "batch_size", "max_tokens", "stage_epochs"):
+        if getattr(recipe, setting) <= 0:
+            yield f"The recipe's {setting} is {getattr(recipe, setting)}. Set it above 0."
+    stacked = recipe.architecture == "flair" and (recipe.word_vectors or recipe.character_models)
+    if not recipe.encoder and not stacked:
+        yield "The recipe has no encoder. Give a hub name or a local folder."
+
+
+def _missing_files(recipe: Recipe) -> Iterator[str]:
+    for kind, sources, names in (
+        ("word vector", recipe.word_vectors, WORD_VECTOR_NAMES),
+        ("character model", recipe.character_models, CHARACTER_MODEL_NAMES),
+    ):
+        for source in sources:
+            if source not in names and not Path(source).is_file():
+                yield (
+                    f"There is no {kind} file at {source}. "
+                    f"Give the path of one, or one of these names: {', '.join(names)}."
+                )
+
+
+def _missing_stages(recipe: Recipe, data_dir: Path) -> Iterator[str]:
+    for stage in recipe.stages:
+        try:
+            stage_pairs(stage, data_dir, recipe.medical_file)
+        except ModelError as error:
+            yield str(error)

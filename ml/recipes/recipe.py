@@ -1,0 +1,75 @@
+import json
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal, Self
+
+from ml.errors import ModelError
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train one model. Vary a recipe with `dataclasses.replace`."""
+
+    name: str
+    task: str
+    description: str
+    architecture: Literal["tagger", "flair", "regressor", "ensemble"]
+    # A hub name or a local folder. Empty for a flair stack that has no transformer.
+    encoder: str
+    epochs: int
+    learning_rate: float
+    seed: int = 1
+    batch_size: int = 32
+    max_tokens: int = 128
+    # Above 0, the encoder is frozen and only a LoRA adapter of this rank is trained and saved.
+    adapter_rank: int = 0
+    needs_gpu: bool = False
+
+    # Claim extractors.
+    link_feature: bool = True
+    single_link_only: bool = False
+    # The share of training sentences whose link is turned into a marker such as "(1)".
+    marker_share: float = 0.0
+    # A tagger with no LSTM layers is the plain token classifier that the paper has as baseline.
+    lstm_layers: int = 0
+    hidden_size: int = 256
+    # The rest of a flair stack: flair's names or local files.
+    word_vectors: tuple[str, ...] = ()
+    character_models: tuple[str, ...] = ()
+    # Encoders beside `encoder`, in a flair stack or an ensemble.
+    extra_encoders: tuple[str, ...] = ()
+
+    # Verifiers. The earlier stages are "stsb" and "medical", which reads `medical_file`.
+    stages: tuple[str, ...] = ()
+    stage_epochs: int = 3
+    medical_file: str = ""
+    # The first epoch that may be chosen by its dev score.
+    min_epochs: int = 1
+
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.encoder, *self.extra_encoders) if name)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(json.loads(self.to_json()))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        known = [field.name for field in fields(cls)]
+        if unknown := sorted(set(values) - set(known)):
+            raise ModelError(
+                f"A recipe has no setting {', '.join(unknown)}. Use these: {', '.join(known)}."
+            )
+        settings: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in values.items()
+        }
+        try:
+            return cls(**settings)
+        except TypeError as error:
+            raise ModelError(f"The recipe is incomplete ({error}). Add what it lacks.") from error
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls.from_dict(json.loads(text))

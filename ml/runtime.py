@@ -1,0 +1,46 @@
+"""What a model needs from its surroundings, and the contract that every model keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+
+from ml import hub
+from ml.progress import OnProgress
+from ml.recipes import Recipe
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: torch.device
+    encoders: Path | None
+    on_progress: OnProgress
+
+    def locate(self, encoder: str) -> Path:
+        return hub.locate(encoder, self.encoders, self.on_progress)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The data of one training run, and a folder that only runs of the same lesson share."""
+
+    train: Sequence[Any]
+    dev: Sequence[Any]
+    data_dir: Path
+    checkpoints: Path
+
+
+class Model(Protocol):
+    def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
+        """A model that is yet to be trained, or the one saved in a folder."""
+
+    def fit(self, lesson: Lesson) -> None: ...
+
+    def save(self, folder: Path) -> None: ...
+
+    def freeze(self) -> None:
+        """Give up the ability to train, for faster predictions."""
+
+    def predict(self, examples: Sequence[Any]) -> list[Any]: ...

@@ -1,0 +1,1 @@
+"""Claim extractors: which words of a sentence does a link vouch for?"""

@@ -1,0 +1,1 @@
+"""Verifiers: how well does each sentence of an abstract support a claim?"""

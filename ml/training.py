@@ -1,0 +1,121 @@
+"""Training any recipe into a model's folder."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ml.cards import CARD_FILE, Card, read_card, write_card
+from ml.datasets import digest, single_link
+from ml.devices import choose_device, memory_advice
+from ml.errors import ModelError
+from ml.evaluation import evaluate
+from ml.loading import build_model
+from ml.progress import OnProgress, Progress, ignore_progress
+from ml.recipes import Recipe
+from ml.recipes.checks import local_problems
+from ml.records import SPANS
+from ml.runtime import Lesson, Runtime
+
+
+def train(
+    recipe: Recipe,
+    train: Sequence[Any],
+    dev: Sequence[Any],
+    folder: Path,
+    *,
+    data_dir: Path,
+    checkpoints: Path,
+    on_progress: OnProgress = ignore_progress,
+    device: str = "auto",
+    start_from: Path | None = None,
+    encoders: Path | None = None,
+) -> Card:
+    """Train a model, save it in `folder`, and return its card.
+
+    A run with the same recipe and data resumes from `checkpoints`, which the caller may delete
+    afterwards. With `start_from`, that model's own recipe is used, with the epochs and seed of
+    `recipe`. The folder gets its card last, so one that has a card is complete.
+    """
+    parent = read_card(start_from) if start_from else None
+    if parent:
+        recipe = _continuing(parent.recipe, recipe)
+    elif faults := local_problems(recipe, data_dir):
+        raise ModelError(" ".join(faults))
+    train, dev = _usable(recipe, train, "training"), _usable(recipe, dev, "dev")
+    card = Card(
+        task=recipe.task,
+        recipe=recipe,
+        seed=recipe.seed,
+        data_digest=digest([*train, *dev]),
+        train_size=len(train),
+        dev_size=len(dev),
+        started_from=parent.data_digest if parent else None,
+    )
+    fingerprint = hashlib.sha256(f"{card} {digest(dev)}".encode()).hexdigest()[:16]
+    lesson = Lesson(train, dev, data_dir, checkpoints / fingerprint)
+    runtime = Runtime(choose_device(device), encoders, on_progress)
+    draft = lesson.checkpoints / "model"
+    with memory_advice(_advice(recipe)):
+        on_progress(Progress("prepare", message=f"Loading the model on {runtime.device}"))
+        _fit(recipe, runtime, lesson, start_from, draft)
+        on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
+        saved = build_model(recipe, runtime, draft)
+        saved.freeze()
+        card = replace(card, dev_metrics=evaluate(recipe.task, dev, saved.predict))
+    _publish(draft, card, folder)
+    return card
+
+
+def _fit(
+    recipe: Recipe, runtime: Runtime, lesson: Lesson, start_from: Path | None, draft: Path
+) -> None:
+    torch.manual_seed(recipe.seed)
+    model = build_model(recipe, runtime, start_from)
+    model.fit(lesson)
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    model.save(draft)
+
+
+def _publish(draft: Path, card: Card, folder: Path) -> None:
+    (folder / CARD_FILE).unlink(missing_ok=True)
+    shutil.copytree(draft, folder, dirs_exist_ok=True)
+    write_card(card, folder)
+    shutil.rmtree(draft)
+
+
+def _continuing(parent: Recipe, asked: Recipe) -> Recipe:
+    if parent.task != asked.task:
+        raise ModelError(
+            f"A {asked.task} model cannot start from a {parent.task} model. "
+            "Start from a model of the same task."
+        )
+    return replace(parent, epochs=asked.epochs, seed=asked.seed, stages=(), min_epochs=1)
+
+
+def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
+    """The examples that can teach something, in an order that depends on their content alone."""
+    if recipe.task == SPANS:
+        usable = [example for example in examples if example.text.strip()]
+        usable = single_link(usable) if recipe.single_link_only else usable
+    elif any(len(example.scores) != len(example.passages) for example in examples):
+        raise ModelError(f"Some {split} claims lack scores. Give one score for each passage.")
+    else:
+        usable = [example for example in examples if example.passages]
+    if not usable:
+        raise ModelError(
+            f"There are no {split} examples. Collect more answers, or add a public data set."
+        )
+    return sorted(usable, key=repr)
+
+
+def _advice(recipe: Recipe) -> str:
+    return (
+        f"Lower the batch size (now {recipe.batch_size}) or the token limit (now "
+        f"{recipe.max_tokens}), choose a smaller encoder or a CPU preset, or set the device to cpu."
+    )
