@@ -1,0 +1,41 @@
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+
+from corpus.models import Project, Role
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(label="For whom (optional)", max_length=200, required=False)
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role)
+    days = forms.TypedChoiceField(
+        label="Valid for", choices=[(1, "1 day"), (7, "7 days"), (30, "30 days")], coerce=int
+    )
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role)
+
+
+class SignUpForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+        field_classes = UserCreationForm.Meta.field_classes
+        help_texts = {"username": "Your team sees this name. Letters, digits and @ . + - _ only."}
+
+
+class ProjectForm(forms.ModelForm[Project]):
+    class Meta:
+        model = Project
+        fields = [
+            "name",
+            "guidelines",
+            "overlap",
+            "queue_order",
+            "lease_minutes",
+            "blind_percent",
+            "pass_percent",
+        ]
+        labels = {"lease_minutes": "Minutes that a person may hold an item"}
+        error_messages = {"name": {"unique": "Another project has this name. Choose another."}}
