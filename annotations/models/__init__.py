@@ -1,6 +1,6 @@
-from annotations.models.answers import Answer, AnswerRevision, Lease
-from annotations.models.items import Claim, Evidence, Item, Suggestion
-from annotations.models.verdicts import Basis, Verdict, VerdictChange
+from annotations.models.answers import Answer, AnswerRevision, Lease, Qualification
+from annotations.models.items import Basis, Claim, Evidence, Item, Suggestion
+from annotations.models.verdicts import Verdict, VerdictChange
 
 __all__ = [
     "Answer",
@@ -10,6 +10,7 @@ __all__ = [
     "Evidence",
     "Item",
     "Lease",
+    "Qualification",
     "Suggestion",
     "Verdict",
     "VerdictChange",

@@ -4,20 +4,33 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotations.models.items import Item, Suggestion
+from corpus.models import Project
 
 
 class Lease(models.Model):
-    """One annotator's hold on an item, with the suggestion as it stood when they took it."""
+    """One annotator's hold on an item, with the suggestion as it stood when they took it.
+
+    It is deleted when they answer. A lapsed or skipped one stays, for its draft and its comment.
+    """
+
+    class State(models.TextChoices):
+        HELD = "held"
+        LAPSED = "lapsed"
+        SKIPPED = "skipped"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="leases")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="leases")
     suggestion = models.ForeignKey(
         Suggestion, models.RESTRICT, null=True, blank=True, related_name="+"
     )
+    state = models.CharField(max_length=20, choices=State, default=State.HELD)
     expires_at = models.DateTimeField()
+    draft = models.JSONField(null=True, blank=True)
+    comment = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "user"], name="lease_once")]
+        indexes = [models.Index(fields=["expires_at"], condition=Q(state="held"), name="held")]
 
     def __str__(self) -> str:
         return f"{self.user} on {self.item}"
@@ -63,6 +76,7 @@ class Answer(models.Model):
                 name="imported_answer_once",
             ),
         ]
+        indexes = [models.Index(fields=["user", "id"], name="answers_in_order")]
 
     def __str__(self) -> str:
         return f"{self.author} on {self.item}"
@@ -87,3 +101,23 @@ class AnswerRevision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.answer}, revision {self.revision}"
+
+
+class Qualification(models.Model):
+    """The result of one annotator's finished round on a project's gold items."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="qualifications")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="qualifications"
+    )
+    percent = models.PositiveSmallIntegerField()
+    passed = models.BooleanField()
+    finished_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="qualification_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.percent}%"

@@ -4,6 +4,12 @@ from django.db.models import Q
 from corpus.models import Abstract, Citation, Passage, Project, Sentence
 
 
+class Basis(models.TextChoices):
+    REVIEWER = "reviewer"
+    ANNOTATORS = "annotators"
+    MODEL = "model"
+
+
 class Claim(models.Model):
     """Fragments of one sentence, joined by a space. Never edited: other spans are another claim."""
 
@@ -34,6 +40,12 @@ class Item(models.Model):
         # Its claim, abstract or article was replaced. Its answers stay, and decide nothing.
         RETIRED = "retired"
 
+    class Dispute(models.TextChoices):
+        SPANS = "spans", "The spans differ"
+        VERDICTS = "verdicts", "The verdicts differ"
+        MARKS = "marks", "The “contradicts” marks differ"
+        UNCERTAIN = "uncertain", "The verdict is uncertain"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
@@ -54,8 +66,17 @@ class Item(models.Model):
     needs_suggestion = models.BooleanField(default=True)
     uncertainty = models.FloatField(default=0)
 
-    # What people settled on: the reviewer's answer, or the annotators' spans or mean ratings.
+    # Annotators' answers, and those plus live leases. A slot is free while `taken` < overlap.
+    answer_count = models.PositiveIntegerField(default=0)
+    taken = models.PositiveIntegerField(default=0)
+    # An annotator left a comment that no reviewer has dealt with.
+    has_comment = models.BooleanField(default=False)
+
+    # People's last word: the reviewer's answer, or the annotators' spans or mean ratings. It is
+    # final only while the state is SETTLED, but stays in force if the item is reopened or disputed.
     resolution = models.JSONField(null=True, blank=True)
+    basis = models.CharField(max_length=20, choices=Basis, blank=True)
+    dispute = models.CharField(max_length=20, choices=Dispute, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -76,7 +97,20 @@ class Item(models.Model):
                 fields=["project", "id"],
                 condition=Q(needs_suggestion=True),
                 name="item_needs_suggestion",
-            )
+            ),
+            models.Index(
+                fields=["project", "kind", "needs_suggestion", "id"],
+                condition=Q(state="open"),
+                name="queue_by_age",
+            ),
+            models.Index(
+                fields=["project", "kind", "needs_suggestion", "-uncertainty", "id"],
+                condition=Q(state="open"),
+                name="queue_by_uncertainty",
+            ),
+            models.Index(fields=["project", "id"], condition=Q(state="review"), name="in_review"),
+            models.Index(fields=["project", "id"], condition=Q(has_comment=True), name="commented"),
+            models.Index(fields=["project", "id"], condition=Q(is_gold=True), name="gold"),
         ]
 
     def __str__(self) -> str:
@@ -88,6 +122,14 @@ class Item(models.Model):
         if self.abstract:
             return list(self.abstract.passages.all())
         return [evidence.passage for evidence in self.evidence.all()]
+
+    def live_state(self, *, is_asked: bool) -> "Item.State":
+        """The state that its answers give it, unless it is retired."""
+        if self.dispute:
+            return self.State.REVIEW
+        if self.settled_at:
+            return self.State.SETTLED
+        return self.State.OPEN if is_asked else self.State.WAITING
 
 
 class Evidence(models.Model):

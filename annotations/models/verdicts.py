@@ -3,14 +3,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from annotations.models.items import Claim, Item
+from annotations.models.items import Basis, Claim, Item
 from corpus.models import Citation, Passage, Project, Sentence
-
-
-class Basis(models.TextChoices):
-    REVIEWER = "reviewer"
-    ANNOTATORS = "annotators"
-    MODEL = "model"
 
 
 class Verdict(models.Model):
@@ -77,6 +71,7 @@ class VerdictChange(models.Model):
     reason = models.CharField(max_length=20, choices=Verdict.Reason, blank=True)
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
     model_version = models.CharField(max_length=200, blank=True)
+    is_current = models.BooleanField(default=True)
     changed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )

@@ -1,0 +1,81 @@
+"""What reviewers do. Callers check the role."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+
+from annotations.bulk import lock
+from annotations.errors import StaleError, UnavailableError
+from annotations.models import Answer, Item
+from annotations.resolutions import settle_locked
+from annotations.revisions import revise
+from annotations.validation import clean_comment, clean_content
+from corpus.models import Project
+
+
+def items_in_review(project: Project) -> QuerySet[Item]:
+    return project.items.filter(state=Item.State.REVIEW).order_by("pk")
+
+
+def next_in_review(item: Item) -> Item | None:
+    """The one after this item, so that passing over a hard one does not lead back to it."""
+    others = items_in_review(item.project).exclude(pk=item.pk)
+    return others.filter(pk__gt=item.pk).first() or others.first()
+
+
+def answers_version(item: Item) -> int:
+    """A number that grows whenever an answer to the item is given or changed."""
+    answers = item.answers.exclude(kind=Answer.Kind.QUALIFICATION)
+    return answers.aggregate(total=Sum("revision"))["total"] or 0
+
+
+@transaction.atomic
+def review(
+    item: Item, user: User, content: object, note: object = "", *, seen: int | None = None
+) -> Answer:
+    """Store a reviewer's answer, which decides the item. Of several, the latest decides.
+
+    `seen` is the `answers_version` that the reviewer had in view.
+    """
+    cleaned, comment = clean_content(item, content), clean_comment(note)
+    [item] = lock([item])
+    if item.state == Item.State.RETIRED:
+        raise UnavailableError(
+            "This item's claim, abstract or article was replaced, so it decides nothing. "
+            "Review the item that took its place."
+        )
+    answer = item.answers.filter(kind=Answer.Kind.REVIEW, user=user).first()
+    if answer and answer.content == cleaned == item.resolution and answer.comment == comment:
+        return answer
+    if seen is not None and seen != answers_version(item):
+        raise StaleError("An answer changed while you were reviewing. Reload the page to see it.")
+    if answer:
+        revise(answer, cleaned, comment).save()
+    else:
+        answer = Answer(
+            item=item, kind=Answer.Kind.REVIEW, user=user, content=cleaned, comment=comment
+        )
+    answer.save()
+    item.has_comment = False
+    settle_locked([item], by=user)
+    return answer
+
+
+@transaction.atomic
+def set_gold(item: Item, is_gold: bool) -> None:
+    """A gold item's resolution is the right answer in the qualification round."""
+    [item] = lock([item])
+    if is_gold and item.state != Item.State.SETTLED:
+        raise UnavailableError("Only a settled item can be gold. Settle it first.")
+    unsettled_spans = Item.objects.filter(kind=Item.Kind.SPANS, settled_at=None)
+    # Else the round would show annotators a claim that is only the model's, perhaps a blind one.
+    if is_gold and item.citation_id and unsettled_spans.filter(citation=item.citation_id).exists():
+        raise UnavailableError("People have not settled this claim's span. Settle that first.")
+    item.is_gold = is_gold
+    item.save(update_fields=["is_gold"])
+    settle_locked([item])
+
+
+def dismiss_comments(item: Item) -> None:
+    """Take the item off the list of comments to read. The comments themselves stay."""
+    Item.objects.filter(pk=item.pk).update(has_comment=False)

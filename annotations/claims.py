@@ -1,0 +1,66 @@
+"""Finds or makes the Claim rows and rating items that marked spans stand for."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from annotations.content import MarkedClaim
+from annotations.models import Claim, Item
+from corpus.models import Project, Sentence
+
+GOLDEN_RATIO = 0.6180339887498949
+
+
+class ClaimKey(NamedTuple):
+    citation_id: int | None
+    sentence_id: int
+    fragments: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def marked(cls, citation_id: int | None, claim: MarkedClaim) -> "ClaimKey":
+        return cls(citation_id, claim["sentence"], tuple(map(tuple, claim["fragments"])))
+
+    @classmethod
+    def of(cls, claim: Claim) -> "ClaimKey":
+        return cls(claim.citation_id, claim.sentence_id, tuple(map(tuple, claim.fragments)))
+
+
+def claim_text(sentence: str, fragments: Sequence[Sequence[int]]) -> str:
+    return " ".join(sentence[start:end] for start, end in fragments)
+
+
+def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
+    """The same spans are always the same Claim, so ratings count again if the spans come back."""
+    stored = Claim.objects.filter(sentence__in={key.sentence_id for key in keys})
+    claims = {ClaimKey.of(claim): claim for claim in stored}
+    missing = [key for key in dict.fromkeys(keys) if key not in claims]
+    sentences = Sentence.objects.filter(pk__in={key.sentence_id for key in missing})
+    texts = dict(sentences.order_by().values_list("pk", "text"))
+    new = Claim.objects.bulk_create(
+        Claim(
+            citation_id=key.citation_id,
+            sentence_id=key.sentence_id,
+            fragments=[list(fragment) for fragment in key.fragments],
+            text=claim_text(texts[key.sentence_id], key.fragments),
+        )
+        for key in missing
+    )
+    return claims | dict(zip(missing, new, strict=True))
+
+
+def draws_blind(project: Project, serial: int) -> bool:
+    """Multiples of the golden ratio spread evenly, so even a small project gets its share."""
+    return serial * GOLDEN_RATIO % 1 * 100 < project.blind_percent
+
+
+def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, state: str) -> Item:
+    return Item(
+        project=project,
+        kind=Item.Kind.RATING,
+        state=state,
+        sentence_id=claim.sentence_id,
+        citation_id=claim.citation_id,
+        claim=claim,
+        abstract_id=abstract_id,
+        is_blind=draws_blind(project, claim.pk),
+        needs_suggestion=state != Item.State.RETIRED,
+    )

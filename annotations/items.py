@@ -1,0 +1,231 @@
+"""Derives a citation's items, claims and verdicts from what is known about it.
+
+Nothing else decides which claims are current, so it is always safe to sync again.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, prefetch_related_objects
+
+from annotations.bulk import batches, lock, locking, save_fields
+from annotations.claims import ClaimKey, claims_for, draws_blind, new_rating_item
+from annotations.models import Basis, Claim, Item, Verdict
+from annotations.signals import suggestions_wanted
+from annotations.verdicts import (
+    Standing,
+    load_scores,
+    standing_of,
+    sync_uncited,
+    withdrawn,
+    write_verdicts,
+)
+from corpus.models import Citation, Project, Sentence
+
+REASON_FOR_NO_ABSTRACT: dict[str, str] = {
+    Citation.State.NOT_FOUND: Verdict.Reason.NOT_FOUND,
+    Citation.State.NO_ABSTRACT: Verdict.Reason.NO_ABSTRACT,
+    Citation.State.SERVICE_DOWN: Verdict.Reason.SERVICE_DOWN,
+    Citation.State.OFFLINE: Verdict.Reason.OFFLINE,
+}
+
+
+@dataclass
+class _Link:
+    """All that hangs on one citation."""
+
+    citation_id: int
+    state: str
+    abstract_id: int | None
+    is_replaced: bool
+    span_item: Item
+    verdicts: dict[int | None, Verdict] = field(default_factory=dict)  # By claim id.
+    claims: list[Claim] = field(default_factory=list)
+    rating_items: dict[int | None, Item] = field(default_factory=dict)  # Live ones, by claim id.
+
+
+def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
+    """Takes the same few queries for each batch, however large the batch or the project."""
+    for batch in batches(sorted(set(citation_ids))):
+        with transaction.atomic():
+            new_span_items = _add_span_items(batch)
+            links = _load(batch)
+            _find_claims(links)
+            woken = _sync_states(links)
+            _sync_verdicts(links, by)
+            ask_for_suggestions(item.project_id for item in [*new_span_items, *woken])
+
+
+def sync_items(items: Sequence[Item], by: User | None = None) -> None:
+    """Follow up a change to the answers or suggestions of these locked items."""
+    sync_citations((item.citation_id for item in items if item.citation_id), by)
+    sync_uncited([item for item in items if not item.citation_id], by)
+
+
+def retire_article(article_id: int) -> None:
+    """Withdraw the items and verdicts of an article that has a newer version."""
+    citations = Citation.objects.filter(sentence__article=article_id)
+    sync_citations(citations.values_list("pk", flat=True))
+    for batch in batches(Item.objects.filter(sentence__article=article_id, citation=None)):
+        with transaction.atomic():
+            items = lock(batch)
+            save_fields(
+                [item for item in items if _move(item, Item.State.RETIRED)],
+                ["state", "needs_suggestion"],
+            )
+            sync_uncited(items)
+
+
+def ask_for_suggestions(project_ids: Iterable[int]) -> None:
+    for project_id in set(project_ids):
+        transaction.on_commit(partial(suggestions_wanted.send, Item, project_id=project_id))
+
+
+def _add_span_items(citation_ids: list[int]) -> list[Item]:
+    known = Item.objects.filter(kind=Item.Kind.SPANS, citation__in=citation_ids)
+    missing = set(citation_ids) - set(known.values_list("citation", flat=True))
+    rows = list(
+        Citation.objects.filter(pk__in=missing)
+        .exclude(sentence__kind=Sentence.Kind.REFERENCE)
+        .order_by("pk")
+        .values_list("pk", "sentence", "sentence__article__project")
+    )
+    projects = Project.objects.in_bulk({project_id for _, _, project_id in rows})
+    items = [
+        Item(
+            project_id=project_id,
+            kind=Item.Kind.SPANS,
+            sentence_id=sentence_id,
+            citation_id=citation_id,
+            is_blind=draws_blind(projects[project_id], citation_id),
+        )
+        for citation_id, sentence_id, project_id in rows
+    ]
+    return Item.objects.bulk_create(items, ignore_conflicts=True)
+
+
+def _load(citation_ids: list[int]) -> list[_Link]:
+    locked = locking(Item.objects.filter(kind=Item.Kind.SPANS, citation__in=citation_ids))
+    span_items = {item.citation_id: item for item in locked.select_related("project")}
+    # Read only now, so that whatever the last holder of the locks wrote is seen.
+    unsettled = [item for item in span_items.values() if not item.resolution]
+    prefetch_related_objects([item for item in unsettled if item.suggestion_id], "suggestion")
+    rows = (
+        Citation.objects.filter(pk__in=list(span_items))
+        .annotate(successor=F("sentence__article__replaced_by"))
+        .order_by("pk")
+        .values_list("pk", "state", "abstract", "successor")
+    )
+    links: dict[int | None, _Link] = {
+        pk: _Link(pk, state, abstract_id, successor is not None, span_items[pk])
+        for pk, state, abstract_id, successor in rows
+    }
+    for verdict in Verdict.objects.filter(citation__in=list(links)).select_related("claim"):
+        links[verdict.citation_id].verdicts[verdict.claim_id] = verdict
+    return list(links.values())
+
+
+def _claim_keys(link: _Link) -> list[ClaimKey]:
+    item = link.span_item
+    if link.is_replaced:
+        return []
+    if item.resolution:
+        return [ClaimKey.marked(link.citation_id, claim) for claim in item.resolution["claims"]]
+    # Once a person has rated the model's claim, a later model may not take it away.
+    current = [verdict for verdict in link.verdicts.values() if verdict.is_current]
+    if any(verdict.basis in {Basis.REVIEWER, Basis.ANNOTATORS} for verdict in current):
+        return [ClaimKey.of(verdict.claim) for verdict in current if verdict.claim]
+    suggested = item.suggestion.content["claims"] if item.suggestion else []
+    return [ClaimKey.marked(link.citation_id, claim) for claim in suggested]
+
+
+def _find_claims(links: list[_Link]) -> None:
+    keys = [_claim_keys(link) for link in links]
+    claims = claims_for([key for group in keys for key in group])
+    for link, group in zip(links, keys, strict=True):
+        link.claims = [claims[key] for key in group]
+
+
+def _move(item: Item, state: str) -> bool:
+    """Give an item its state, and say whether that changed it."""
+    if item.state == state:
+        return False
+    if Item.State.RETIRED in {item.state, state}:
+        item.needs_suggestion = state in {Item.State.WAITING, Item.State.OPEN}
+    item.state = state
+    return True
+
+
+def _sync_states(links: list[_Link]) -> list[Item]:
+    """Make, open and retire items. Returns those that now wait for the model."""
+    stored = defaultdict(list)
+    citation_ids = [link.citation_id for link in links]
+    for item in Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids):
+        stored[item.citation_id].append(item)
+
+    new, moved = [], []
+    for link in links:
+        spans = link.span_item
+        if _move(
+            spans, Item.State.RETIRED if link.is_replaced else spans.live_state(is_asked=True)
+        ):
+            moved.append(spans)
+        is_asked = spans.state == Item.State.SETTLED
+        to_rate = {claim.pk: claim for claim in link.claims} if link.abstract_id else {}
+        for item in stored[link.citation_id]:
+            is_live = item.claim_id in to_rate and item.abstract_id == link.abstract_id
+            if is_live:
+                link.rating_items[item.claim_id] = item
+            if _move(item, item.live_state(is_asked=is_asked) if is_live else Item.State.RETIRED):
+                moved.append(item)
+        for claim in to_rate.values():
+            if claim.pk not in link.rating_items:
+                state = Item.State.OPEN if is_asked else Item.State.WAITING
+                new.append(new_rating_item(spans.project, claim, link.abstract_id, state))
+                link.rating_items[claim.pk] = new[-1]
+    Item.objects.bulk_create(new)
+    save_fields(moved, ["state", "needs_suggestion"])
+    return [item for item in [*new, *moved] if item.needs_suggestion]
+
+
+def _sync_verdicts(links: list[_Link], by: User | None) -> None:
+    load_scores(item for link in links for item in link.rating_items.values())
+    wanted = []
+    for link in links:
+        standings = _standings(link)
+        for claim, standing in standings:
+            verdict = link.verdicts.pop(claim.pk if claim else None, None) or Verdict(
+                project_id=link.span_item.project_id,
+                sentence_id=(claim or link.span_item).sentence_id,
+                citation_id=link.citation_id,
+                claim=claim,
+            )
+            wanted.append((verdict, standing))
+        wanted += [(verdict, withdrawn(verdict)) for verdict in link.verdicts.values()]
+    write_verdicts(wanted, by)
+
+
+def _standings(link: _Link) -> list[tuple[Claim | None, Standing]]:
+    if link.is_replaced:
+        return []
+    if not link.claims:
+        return [(None, _claimless_standing(link.span_item))]
+    if not link.abstract_id:
+        reason = REASON_FOR_NO_ABSTRACT.get(link.state, Verdict.Reason.PENDING)
+        return [(claim, Standing(reason=reason)) for claim in link.claims]
+    return [(claim, standing_of(link.rating_items[claim.pk])) for claim in link.claims]
+
+
+def _claimless_standing(item: Item) -> Standing:
+    if item.resolution:
+        no_paper = item.resolution["no_paper"]
+        reason = Verdict.Reason.NO_PAPER if no_paper else Verdict.Reason.NO_CLAIM
+        return Standing(reason=reason, basis=item.basis)
+    if item.suggestion:
+        version = item.suggestion.model_version
+        return Standing(reason=Verdict.Reason.NO_CLAIM, basis=Basis.MODEL, model_version=version)
+    return Standing()

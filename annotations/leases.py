@@ -1,0 +1,54 @@
+"""Taking and freeing an item's slots. `Item.taken` counts its answers and held leases."""
+
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotations.bulk import locking
+from annotations.models import Answer, Item, Lease
+from corpus.models import Project
+
+
+def deadline(project: Project) -> datetime:
+    return timezone.now() + timedelta(minutes=project.lease_minutes)
+
+
+@transaction.atomic
+def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
+    """Lease an item if it has a free slot, and this person holds none of the others."""
+    item = Item.objects.filter(pk=item_id)
+    # The database lets through only as many takers as there are slots, and locks the row for each.
+    free = item.filter(state=Item.State.OPEN, taken__lt=project.overlap)
+    if not free.update(taken=F("taken") + 1):
+        return None
+    lease = Lease.objects.filter(item=item_id, user=user).first()
+    answers = Answer.objects.filter(item=item_id, user=user, kind=Answer.Kind.ANNOTATION)
+    if answers.exists() or (lease and lease.state == Lease.State.HELD):
+        transaction.set_rollback(True)
+        return None
+    if lease is None:
+        suggestion_id = item.values_list("suggestion", flat=True).get()
+        lease = Lease(item_id=item_id, user=user, suggestion_id=suggestion_id)
+    lease.state, lease.expires_at = Lease.State.HELD, deadline(project)
+    lease.save()
+    return lease
+
+
+def end_leases(leases: QuerySet[Lease]) -> None:
+    """Free the slots of those that are held."""
+    held = leases.filter(state=Lease.State.HELD)
+    for lease_id, item_id in list(held.order_by("item").values_list("pk", "item")):
+        item = Item.objects.filter(pk=item_id)
+        with transaction.atomic():
+            list(locking(item).values_list("pk"))
+            # Its holder may have answered or renewed it since it was listed.
+            if held.filter(pk=lease_id).update(state=Lease.State.LAPSED):
+                item.update(taken=F("taken") - 1)
+
+
+def end_expired_leases() -> None:
+    """Run by whoever asks for work, so that expiry needs no scheduler."""
+    end_leases(Lease.objects.filter(expires_at__lte=timezone.now()))

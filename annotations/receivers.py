@@ -1,0 +1,41 @@
+"""What annotations does when something changes in the corpus or the team."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
+
+from annotations.items import retire_article, sync_citations
+from annotations.leases import end_leases
+from annotations.models import Lease
+from annotations.queue import apply_overlap
+from corpus.models import Membership, Project
+from corpus.signals import article_replaced, citations_changed
+
+
+@receiver(citations_changed)
+def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
+    sync_citations(citation_ids)
+
+
+@receiver(article_replaced)
+def retire_replaced_article(article_id: int, **_: Any) -> None:
+    retire_article(article_id)
+
+
+@receiver(post_save, sender=Project)
+def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -> None:
+    if not created and not raw:
+        apply_overlap(instance)
+
+
+@receiver(pre_delete, sender=Membership)
+def free_leases_of_removed_member(instance: Membership, **_: Any) -> None:
+    end_leases(Lease.objects.filter(user=instance.user_id, item__project=instance.project_id))
+
+
+@receiver(pre_delete, sender=User)
+def free_leases_of_deleted_user(instance: User, **_: Any) -> None:
+    end_leases(Lease.objects.filter(user=instance))
