@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from annotations.quality import views
 
 app_name = "quality"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("items/", views.items, name="items"),
+    path("dashboard/", views.dashboard, name="dashboard"),
+    path("dashboard/pair/", views.pair, name="pair"),
+]

@@ -1,0 +1,62 @@
+"""Annotators' work as plain records, so that the counting needs no database."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from annotations.quality.coefficients import whole_score
+
+
+class Group(StrEnum):
+    """What an item's annotators saw of the model."""
+
+    BLIND = "blind"
+    PREFILLED = "prefilled"
+    # Not blind, but answered before the model had a suggestion, or imported.
+    UNAIDED = "unaided"
+
+
+class Person(NamedTuple):
+    key: str  # Tells an account from a name in an imported file, even if they read the same.
+    name: str
+
+
+@dataclass
+class Work:
+    """One annotator's answer, with the suggestion that was frozen for it."""
+
+    person: Person
+    content: Any
+    day: date
+    seconds: float | None = None
+    suggested: Any = None
+    model_version: str = ""
+    outcome: str = ""
+
+    @cached_property
+    def scores(self) -> list[int]:
+        return _scores(self.content)
+
+    @cached_property
+    def suggested_scores(self) -> list[int]:
+        return _scores(self.suggested) if self.suggested else []
+
+
+@dataclass
+class AnsweredItem:
+    kind: str
+    is_blind: bool
+    links: int
+    answers: list[Work]
+
+    @cached_property
+    def group(self) -> Group:
+        if self.is_blind:
+            return Group.BLIND
+        return Group.PREFILLED if any(work.suggested for work in self.answers) else Group.UNAIDED
+
+
+def _scores(content: Any) -> list[int]:
+    return [whole_score(rating["score"]) for rating in content["ratings"]]

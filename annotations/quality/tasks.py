@@ -1,0 +1,15 @@
+from annotations.quality.figures import ProjectFigures, project_figures
+from corpus.models import Project
+from jobs.kinds import job
+from jobs.models import Job, Queue
+from jobs.running import Attempt
+
+
+@job(Queue.INTAKE)
+def count_figures(attempt: Attempt, *, project_id: int) -> ProjectFigures | None:
+    """The job's result is the stored copy of the figures."""
+    project = Project.objects.filter(pk=project_id).first()
+    earlier = Job.objects.filter(fingerprint=attempt.job.fingerprint, state=Job.State.SUCCEEDED)
+    # The newest stays, to be shown until this one ends.
+    earlier.exclude(pk__in=earlier.order_by("-pk").values("pk")[:1]).delete()
+    return project_figures(project) if project else None
