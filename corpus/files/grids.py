@@ -1,0 +1,111 @@
+"""CSV, TSV and xlsx as grids: numbered lines of cells, with no header chosen yet."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from corpus.files import limits
+from corpus.files.archives import suffix_of
+from corpus.files.problems import Place, Problem
+from corpus.files.writing import spreadsheet_original
+from jobs.errors import UserError
+
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
+_QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])')
+
+# The default would refuse a long abstract. `values.exact_text` enforces the real limit.
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+
+Line = tuple[int, Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file: a sheet of a workbook, or a text under one separator."""
+
+    lines: Callable[[], Iterator[Line | Problem]]
+    sheet: str = ""
+
+
+def text_grids(text: str, name: str) -> list[Grid]:
+    """The text under each separator that it may have, the likeliest first."""
+    if declared := _SEPARATOR_LINE.match(text):
+        text, separators = text[declared.end() :], declared[1]
+    else:
+        separators = "\t,;|" if suffix_of(name) in (".tsv", ".tab") else ",;\t|"
+    usable = [separator for separator in separators if separator not in '"\r'] or [","]
+    return [Grid(partial(_text_lines, text, name, separator)) for separator in usable]
+
+
+def sheet_grids(data: bytes, name: str) -> list[Grid]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles and such, which are not read.
+            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
+        raise _damaged(name) from error
+    return [Grid(partial(_sheet_lines, sheet, name), sheet.title) for sheet in workbook.worksheets]
+
+
+def _text_lines(text: str, name: str, separator: str) -> Iterator[Line | Problem]:
+    is_tsv = separator == "\t"
+    reader = csv.reader(
+        _without_trailing_spaces(text),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if is_tsv and _quotes_are_text(text) else csv.QUOTE_MINIMAL,
+        skipinitialspace=not is_tsv,
+        strict=True,
+    )
+    while True:
+        line = reader.line_num + 1
+        try:
+            yield line, [spreadsheet_original(cell) for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error:
+            reach = f" It runs on to line {reader.line_num}." if reader.line_num > line else ""
+            yield Problem(
+                Place(name, line),
+                "",
+                f"A quotation mark is not closed where its cell ends.{reach} "
+                'Put the cell in quotes, and double each " inside it.',
+            )
+
+
+def _without_trailing_spaces(text: str) -> Iterator[str]:
+    """Lines, less the spaces after a closing quote that a strict reader would refuse."""
+    is_inside_quotes = False
+    for line in io.StringIO(text, newline=""):
+        is_inside_quotes ^= line.count('"') % 2 == 1
+        trimmed = line.rstrip(" \r\n")
+        yield f"{trimmed}\n" if trimmed.endswith('"') and not is_inside_quotes else line
+
+
+def _quotes_are_text(text: str) -> bool:
+    """Spreadsheets quote the cells of a TSV as in a CSV. Scripts mostly write them as they are."""
+    accounted_for = 0
+    for found in _QUOTED_TSV_CELL.finditer(text):
+        if "\t" in found[0] and "\n" in found[0]:  # A quotation that opens and closes rows apart.
+            return True
+        accounted_for += found[0].count('"')
+    return accounted_for < text.count('"')
+
+
+def _sheet_lines(sheet: Any, name: str) -> Iterator[Line]:
+    sheet.reset_dimensions()  # Some programs declare a size smaller than what they wrote.
+    try:
+        for line, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
+            yield line, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+    except Exception as error:
+        raise _damaged(name) from error
+
+
+def _damaged(name: str) -> UserError:
+    return UserError(f"“{name}” is not a workbook that can be read. Save it again as .xlsx or CSV.")

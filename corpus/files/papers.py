@@ -1,0 +1,113 @@
+"""Files of papers: a table with abstracts, or PubMed XML."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from corpus.drafts import PaperDraft, PassageDraft
+from corpus.files import limits, values
+from corpus.files.columns import check_columns, known_keys, rows_by_field
+from corpus.files.problems import BadRowsError, FieldError, Problem, Row, quoted, read_each
+from corpus.files.tables import Fields, read_table
+from corpus.reading import abstract_passages
+from corpus.services.pubmed import parse_pubmed_xml
+from jobs.errors import UserError
+
+PAPER_FIELDS: Fields = {
+    "abstract": ("abstract", "abstracttext", "abstractnote"),
+    "title": ("title", "papertitle", "articletitle"),
+    "url": ("url", "link", "paperurl", "href"),
+    "doi": ("doi",),
+    "pmid": ("pmid", "pubmedid"),
+    "pmcid": ("pmcid", "pmc"),
+    "journal": ("journal", "journalbook", "publicationtitle", "sourcetitle"),
+    "year": ("year", "publicationyear"),
+}
+
+# For each identifier: its form with the prefixes that people leave on, and an example.
+_IDENTIFIERS = {
+    "doi": (r"(?:doi:?\s*|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S{1,280})", "10.1000/xyz"),
+    "pmid": (r"(?:pmid:?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?", "12345678"),
+    "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
+}
+
+
+def read_papers(data: bytes, name: str) -> list[PaperDraft]:
+    """Every paper in the file, or a UserError that lists the rows that cannot be read."""
+    if is_pubmed_xml(data):
+        entries: list[PaperDraft | Problem] = [*pubmed_papers(data, name)]
+    else:
+        table = read_table(data, name, known_keys(PAPER_FIELDS))
+        check_columns(table, PAPER_FIELDS, {}, required=["abstract"])
+        entries = list(papers_in(rows_by_field(table, PAPER_FIELDS, {})))
+    if problems := [entry for entry in entries if isinstance(entry, Problem)]:
+        raise BadRowsError(problems, "Mend the file of papers and try again.")
+    if not entries:
+        raise UserError(f"“{name}” holds no papers. Give one on each row, with its abstract.")
+    return [entry for entry in entries if isinstance(entry, PaperDraft)]
+
+
+def is_pubmed_xml(data: bytes) -> bool:
+    start = data[:4096].replace(b"\0", b"")  # The same test then serves for UTF-16.
+    return bool(re.match(rb"[\x80-\xff\s]*(<[?!][^>]*>\s*)*<Pubmed(Book)?Article", start))
+
+
+def pubmed_papers(data: bytes, name: str) -> list[PaperDraft]:
+    limits.check_size(len(data), name)
+    return list(parse_pubmed_xml(data))
+
+
+def papers_in(rows: Iterable[Row | Problem]) -> Iterator[PaperDraft | Problem]:
+    """A paper for each row, whose values are named after `PAPER_FIELDS`."""
+    first_rows: dict[tuple[str, str], tuple[Row, PaperDraft]] = {}
+
+    def read(row: Row) -> PaperDraft:
+        paper = _paper(row)
+        for field in ("url", *_IDENTIFIERS):
+            if identifier := getattr(paper, field):
+                first, same = first_rows.setdefault((field, identifier), (row, paper))
+                if same.passages != paper.passages:
+                    raise FieldError(field, f"{first.place} gives it another abstract. Keep one.")
+        return paper
+
+    return read_each(rows, read)
+
+
+def passages_of(abstract: object) -> tuple[PassageDraft, ...]:
+    """An abstract given as one text, or as a JSON list of its sentences."""
+    if not isinstance(abstract, list):
+        text = values.text(abstract, "abstract")
+        return abstract_passages(text) if text else ()
+    sentences = (values.text(sentence, "abstract") for sentence in abstract)
+    return tuple(PassageDraft(sentence) for sentence in sentences if sentence)
+
+
+def _paper(row: Row) -> PaperDraft:
+    get = row.values.get
+    year = values.whole_number(get("year"), "year")
+    if year is not None and not 1500 <= year <= 2999:
+        raise FieldError("year", f"{year} is not a year. Write it with four digits.")
+    pmcid = _identifier(row, "pmcid")
+    paper = PaperDraft(
+        title=values.text(get("title"), "title"),
+        passages=passages_of(get("abstract")),
+        url=values.address(get("url"), "url"),
+        doi=_identifier(row, "doi").lower(),
+        pmid=_identifier(row, "pmid"),
+        pmcid=pmcid and f"PMC{pmcid}",
+        journal=values.text(get("journal"), "journal"),
+        year=year,
+    )
+    if not paper.passages:
+        raise FieldError("abstract", "It is missing or empty. Fill it in.")
+    if not (paper.url or paper.doi or paper.pmid or paper.pmcid):
+        raise FieldError("url", "No link could lead to it. Give a url, doi, pmid or pmcid.")
+    return paper
+
+
+def _identifier(row: Row, field: str) -> str:
+    written = values.text(row.values.get(field), field)
+    form, example = _IDENTIFIERS[field]
+    found = re.fullmatch(form, written, re.IGNORECASE | re.ASCII)
+    if written and not found:
+        raise FieldError(field, f"{quoted(written)} is not a {field.upper()}, such as {example}.")
+    return found[1] if found else ""
