@@ -7,9 +7,9 @@ from datetime import date
 from statistics import median
 from typing import TypedDict
 
-from annotations.quality.coefficients import SCORES
 from annotations.quality.records import AnsweredItem, Group, Person, Work
 
+SCORES = range(1, 6)
 KINDS = ("spans", "rating")
 # Where one bar of the time plot ends and the next begins, in seconds.
 SECONDS_EDGES = (5, 10, 20, 40, 80, 160)
@@ -82,7 +82,7 @@ class Activity:
                 self._add_scores(work)
 
     def _add_scores(self, work: Work) -> None:
-        for rater, scores in [("people", work.scores), ("model", work.suggested_scores)]:
+        for rater, scores in [("people", work.given), ("model", work.suggested)]:
             if scores:
                 self.scores["passages", rater].update(scores)
                 self.scores["best", rater][max(scores)] += 1

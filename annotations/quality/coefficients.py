@@ -1,27 +1,19 @@
 """Chance-corrected agreement on a 1-5 scale.
 
-Both coefficients take counts, not rows, so that a project of any size fits in a few hundred numbers.
+Both coefficients take counts, not rows, so that any project fits in a few hundred numbers.
 Both are None where their formula divides by zero: with no data, or no variation in the scores.
 """
 
 from collections import Counter
 from collections.abc import Mapping
 from itertools import permutations, product
-from math import floor
 from typing import Literal
-
-SCORES = range(1, 6)
-
-
-def whole_score(score: float) -> int:
-    """The nearest point of the scale, for a model's fractional score. Halves round up."""
-    return min(max(floor(score + 0.5), SCORES[0]), SCORES[-1])
 
 
 def weighted_kappa(
     pairs: Mapping[tuple[int, int], int], weights: Literal["linear", "quadratic"]
 ) -> float | None:
-    """Cohen's weighted kappa, from how often each (first rater's, second rater's) score occurred."""
+    """Cohen's weighted kappa, from how often two raters gave each pair of scores."""
     power = 1 if weights == "linear" else 2
     first: Counter[int] = Counter()
     second: Counter[int] = Counter()

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from annotations.quality.agreement import Agreement, AgreementFigures
-from annotations.quality.records import AnsweredItem, Group, Person, Work
+from annotations.quality.records import AnsweredItem, Group, Person
 
 # Keyed by each Group, and by "all".
 Grouped = dict[str, AgreementFigures]
@@ -30,18 +30,12 @@ class GroupedAgreement:
         self.items = 0
         self.groups = {group: Agreement() for group in Group}
 
-    def add_people(self, item: AnsweredItem, answers: Sequence[Work]) -> None:
+    def add(self, item: AnsweredItem, answers: Sequence[Any]) -> None:
         self.items += 1
         if item.kind == "spans":
-            self.groups[item.group].add_spans([work.content for work in answers], item.links)
+            self.groups[item.group].add_spans(answers, item.links)
         else:
-            self.groups[item.group].add_scores([work.scores for work in answers])
-
-    def add_suggestion(self, item: AnsweredItem, work: Work) -> None:
-        if item.kind == "spans":
-            self.groups[item.group].add_spans([work.content, work.suggested], item.links)
-        else:
-            self.groups[item.group].add_scores([work.scores, work.suggested_scores])
+            self.groups[item.group].add_scores(answers)
 
     def figures(self) -> Grouped:
         apart = {group.value: counts.figures() for group, counts in self.groups.items()}
@@ -57,12 +51,12 @@ class Comparisons:
     def add(self, item: AnsweredItem) -> None:
         # Kappa tells its first rater from its second, and who was quicker must not decide that.
         answers = sorted(item.answers, key=lambda work: work.person)
-        self.people.add_people(item, answers)
+        self.people.add(item, [work.given for work in answers])
         for first, second in combinations(answers, 2):
-            self.pairs[first.person, second.person].add_people(item, [first, second])
+            self.pairs[first.person, second.person].add(item, [first.given, second.given])
         for work in answers:
             if work.suggested:
-                self.model.add_suggestion(item, work)
+                self.model.add(item, [work.given, work.suggested])
 
     def figures(self) -> ComparisonFigures:
         pairs: list[PairFigures] = [

@@ -14,6 +14,7 @@ from annotations.models import Answer, Item
 from annotations.quality.activity import KINDS, Activity, ActivityFigures
 from annotations.quality.comparisons import ComparisonFigures, Comparisons
 from annotations.quality.records import AnsweredItem, Person, Work
+from annotations.settlement import whole_ratings
 from corpus.models import Citation, Project
 
 COUNTED_STATES = (Item.State.OPEN, Item.State.REVIEW, Item.State.SETTLED)
@@ -100,10 +101,17 @@ def _work(row: Any) -> Work:
         person = Person(f"imported:{row['imported_name']}", f"{row['imported_name']} (imported)")
     return Work(
         person=person,
-        content=row["content"],
+        given=_comparable(row["item__kind"], row["content"]),
         day=row["created_at"].astimezone(timezone.get_default_timezone()).date(),
         seconds=row["seconds"],
-        suggested=row["suggestion__content"],
+        suggested=_comparable(row["item__kind"], row["suggestion__content"]),
         model_version=row["suggestion__model_version"] or "",
         outcome=row["outcome"],
     )
+
+
+def _comparable(kind: str, content: Any) -> Any:
+    """Scores as the workbench shows them, so that accepting a suggestion is agreeing with it."""
+    if content and kind == Item.Kind.RATING:
+        return [rating["score"] for rating in whole_ratings(content)]
+    return content

@@ -1,4 +1,4 @@
-"""Searching a project's items. A filter reveals what it filters by, so each role has its own set."""
+"""Searching items. A filter reveals what it filters by, so each role has its own set."""
 
 import re
 from typing import Any
@@ -87,5 +87,6 @@ class ReviewerItemFilter(ItemFilter):
         return items.filter(Exists(answers_to_item().filter(theirs)))
 
     def commented(self, items: Items, name: str, wanted: bool) -> Items:
-        has_comment = Exists(answers_to_item().exclude(comment=""))
+        # The flag covers a comment that was left with a skip, and so is on no answer.
+        has_comment = Q(has_comment=True) | Exists(answers_to_item().exclude(comment=""))
         return items.filter(has_comment if wanted else ~has_comment)

@@ -5,9 +5,8 @@ from datetime import date, timedelta
 from itertools import pairwise
 from math import ceil
 
-from annotations.quality.activity import SECONDS_EDGES, Timing
+from annotations.quality.activity import SCORES, SECONDS_EDGES, Timing
 from annotations.quality.charts import Chart, bar_chart, line_chart
-from annotations.quality.coefficients import SCORES
 from annotations.quality.figures import Day
 
 MOST_DATES = 60

@@ -6,8 +6,6 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from annotations.quality.coefficients import whole_score
-
 
 class Group(StrEnum):
     """What an item's annotators saw of the model."""
@@ -28,20 +26,12 @@ class Work:
     """One annotator's answer, with the suggestion that was frozen for it."""
 
     person: Person
-    content: Any
+    given: Any  # A SpanContent, or a whole score for each passage. So is `suggested`, or None.
     day: date
-    seconds: float | None = None
-    suggested: Any = None
-    model_version: str = ""
-    outcome: str = ""
-
-    @cached_property
-    def scores(self) -> list[int]:
-        return _scores(self.content)
-
-    @cached_property
-    def suggested_scores(self) -> list[int]:
-        return _scores(self.suggested) if self.suggested else []
+    seconds: float | None
+    suggested: Any
+    model_version: str
+    outcome: str
 
 
 @dataclass
@@ -56,7 +46,3 @@ class AnsweredItem:
         if self.is_blind:
             return Group.BLIND
         return Group.PREFILLED if any(work.suggested for work in self.answers) else Group.UNAIDED
-
-
-def _scores(content: Any) -> list[int]:
-    return [whole_score(rating["score"]) for rating in content["ratings"]]

@@ -1,15 +1,19 @@
 from datetime import datetime
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from annotations.models import Item
+from annotations.qualification import allow_retake
 from annotations.quality import plots
 from annotations.quality.figures import ProjectFigures
 from annotations.quality.filters import item_filter
 from annotations.quality.listing import around_link, attach_answers, item_page
+from annotations.quality.qualifying import standings
 from annotations.quality.snapshots import current_figures
 from annotations.quality.tables import GROUP_NAMES, agreement_table
 from annotations.quality.tasks import count_figures
@@ -43,6 +47,8 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
         return redirect("quality:dashboard", request.project.slug)
     figures, job = current_figures(request.project)
     context: dict[str, Any] = {"figures": figures, "job": job}
+    if request.project.pass_percent is not None:
+        context["standings"] = standings(request.project)
     if figures:
         pairs = Paginator(figures["agreement"]["pairs"], PAIRS_PER_PAGE)
         context |= _laid_out(figures) | {"page": pairs.get_page(request.GET.get("page"))}
@@ -57,6 +63,15 @@ def pair(request: ProjectRequest) -> HttpResponse:
             context = {"pair": found, "table": agreement_table(found["groups"])}
             return render(request, "quality/pair.html", context)
     raise Http404("These two people have answered no item in common.")
+
+
+@project_view(Role.ADMIN)
+@require_POST
+def retake(request: ProjectRequest, result_id: int) -> HttpResponse:
+    result = get_object_or_404(request.project.qualifications, pk=result_id)
+    allow_retake(result)
+    messages.success(request, f"{result.user} can take the qualification round again.")
+    return redirect("quality:dashboard", request.project.slug)
 
 
 def _laid_out(figures: ProjectFigures) -> dict[str, Any]:

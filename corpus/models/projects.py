@@ -39,7 +39,7 @@ class Project(models.Model):
     queue_order = models.CharField(max_length=20, choices=QueueOrder, default=QueueOrder.AGE)
     lease_minutes = models.PositiveSmallIntegerField(
         default=30,
-        validators=[MinValueValidator(1)],
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
         help_text="An item left unanswered for this long goes to somebody else.",
     )
     blind_percent = models.PositiveSmallIntegerField(

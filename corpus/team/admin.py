@@ -13,7 +13,6 @@ from corpus.models import Membership, Project, Role
 from corpus.projects import create_project
 from corpus.team.forms import ProjectForm
 from corpus.team.members import change_role, check_an_admin_stays, remove_member
-from corpus.team.settings import save_settings
 from jobs.errors import UserError
 
 
@@ -34,7 +33,7 @@ class ProjectAdmin(admin.ModelAdmin[Project]):
 
     def save_model(self, request: Any, obj: Project, form: ProjectForm, change: bool) -> None:
         if change:
-            save_settings(obj)
+            obj.save()
         else:
             obj.pk = create_project(owner=request.user, **form.cleaned_data).pk
             obj.refresh_from_db()

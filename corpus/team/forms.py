@@ -38,4 +38,8 @@ class ProjectForm(forms.ModelForm[Project]):
             "pass_percent",
         ]
         labels = {"lease_minutes": "Minutes that a person may hold an item"}
+        help_texts = {
+            "overlap": "Two or more gives agreement figures, and sends disagreements to review. "
+            "Raising it reopens the items that annotators settled with fewer answers.",
+        }
         error_messages = {"name": {"unique": "Another project has this name. Choose another."}}

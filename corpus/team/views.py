@@ -18,7 +18,6 @@ from corpus.models import Invitation, Project, Role
 from corpus.team import invitations
 from corpus.team.forms import InvitationForm, ProjectForm, RoleForm, SignUpForm
 from corpus.team.members import change_role, remove_member
-from corpus.team.settings import save_settings
 from jobs.errors import UserError
 
 
@@ -80,7 +79,7 @@ def settings(request: ProjectRequest) -> HttpResponse:
     # A form changes its instance even when it is invalid, and the page's frame shows the project.
     form = ProjectForm(request.POST or None, instance=Project.objects.get(pk=request.project.pk))
     if form.is_valid():
-        save_settings(form.instance)
+        form.save()
         messages.success(request, "The settings are saved.")
         return redirect("team:settings", request.project.slug)
     return render(request, "team/settings.html", {"form": form})

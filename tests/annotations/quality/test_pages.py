@@ -1,0 +1,45 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+
+pytestmark = pytest.mark.browser
+
+HEAT = [[[0, 4]]]
+
+
+@pytest.fixture
+def answered(desk, project, annotator, teammate):
+    project.pass_percent = 80
+    project.save()
+    project.qualifications.create(user=teammate, percent=40, passed=False)
+    for is_blind in (True, False):
+        spans = desk.spans(suggested=HEAT, is_blind=is_blind, is_gold=True, state="settled")
+        rating = desk.rating(suggested=[1.5, 4.2], is_blind=is_blind, state="review")
+        for person in (annotator, teammate):
+            desk.answer(spans, person, HEAT, outcome="accepted", seconds=3, comment="Which study?")
+            desk.answer(rating, person, [1, 5], outcome="edited", seconds=25)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
+def test_pages_are_accessible_and_fit_the_screen(scheme, width, answered, project, page_of, owner):
+    page = page_of(owner, color_scheme=scheme, viewport={"width": width, "height": 800})
+
+    def check():
+        found = Axe().run(page).response["violations"]
+        assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    for route in ("team:settings", "quality:items", "quality:dashboard"):
+        assert page.goto(reverse(route, args=[project.slug])).ok
+        check()
+    page.get_by_role("link", name="annotator and teammate").click()
+    page.get_by_role("heading", name="annotator and teammate").wait_for()
+    check()
+
+    page.goto(reverse("team:members", args=[project.slug]))
+    page.get_by_role("button", name="Make a link").click()
+    link = page.get_by_label("Invitation link").input_value()
+    check()
+    page.context.clear_cookies()
+    page.goto(link)
+    check()
