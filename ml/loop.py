@@ -1,4 +1,4 @@
-"""The training loop of the transformer models: batches, progress, the best epoch, resuming."""
+"""The training loop that the models share: batches, progress, the best epoch, resuming."""
 
 import math
 import random
@@ -9,21 +9,22 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import torch
-from torch import Tensor
-from transformers import get_linear_schedule_with_warmup
+from torch import Tensor, nn
 
 from ml.batching import shuffled_batches
 from ml.checkpoints import load_checkpoint, save_checkpoint
-from ml.devices import mixed_precision, training_precision
+from ml.devices import mixed_precision
 from ml.errors import ModelError
 from ml.evaluation import HEADLINES
-from ml.network import Network, trained_weights
+from ml.network import trained_weights
+from ml.optimizing import Optimizing
 from ml.progress import Progress
+from ml.recipes import Recipe
 from ml.records import SPANS
+from ml.runtime import Runtime
 
 Item = TypeVar("Item")
 
-WARM_UP_SHARE = 0.06
 CHECKPOINT_SECONDS = 120
 
 
@@ -50,26 +51,28 @@ class _Standing:
 class Loop(Generic[Item]):
     """Trains a network through one stage, from that stage's checkpoint if there is one."""
 
-    def __init__(self, network: Network, stage: Stage[Item], checkpoints: Path) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        recipe: Recipe,
+        runtime: Runtime,
+        stage: Stage[Item],
+        checkpoints: Path,
+    ) -> None:
         self.network = network
         self.stage = stage
-        self.recipe = network.recipe
-        self.device = network.runtime.device
+        self.recipe = recipe
+        self.runtime = runtime
         self.file = checkpoints / f"{stage.name}.pt"
         self.steps_per_epoch = len(self._batches(1))
         self.total = self.steps_per_epoch * stage.epochs
-        self.weights = [weight for weight in network.parameters() if weight.requires_grad]
-        self.optimizer = torch.optim.AdamW(self.weights, self.recipe.learning_rate, fused=True)
-        self.schedule = get_linear_schedule_with_warmup(
-            self.optimizer, int(self.total * WARM_UP_SHARE), self.total
-        )
-        self.scaler = torch.GradScaler(enabled=training_precision(self.device) == torch.float16)
+        self.optimizing = Optimizing(network, recipe, runtime.device, self.total)
         self.standing = _Standing()
         self.saved_at = time.monotonic()
 
     def run(self) -> None:
         self._resume()
-        while self.standing.step < self.total:
+        while self.standing.step < self.total and not self.optimizing.exhausted:
             finished, position = divmod(self.standing.step, self.steps_per_epoch)
             self._train_epoch(finished + 1, position)
         self.network.load_state_dict(self.standing.best_weights, strict=False)
@@ -98,17 +101,11 @@ class Loop(Generic[Item]):
     def _step(self, batch: Sequence[Item]) -> float:
         # Seeding each step makes a resumed run the same as one that was never stopped.
         torch.manual_seed(self.recipe.seed * 1_000_003 + self.standing.step)
-        with mixed_precision(self.device):
+        with mixed_precision(self.runtime.device):
             loss = self.stage.loss(batch)
         if not loss.isfinite():
             raise ModelError("Training diverged: the loss is not finite. Lower the learning rate.")
-        self.scaler.scale(loss).backward()
-        self.scaler.unscale_(self.optimizer)
-        torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
-        self.scaler.step(self.optimizer)
-        self.scaler.update()
-        self.schedule.step()
-        self.optimizer.zero_grad()
+        self.optimizing.step(loss)
         return loss.item()
 
     def _judge(self, epoch: int) -> dict[str, Any] | None:
@@ -116,10 +113,11 @@ class Loop(Generic[Item]):
         if self.stage.measure is None:
             return None
         self.network.eval()
-        with mixed_precision(self.device):
+        with mixed_precision(self.runtime.device):
             dev = self.stage.measure()
         task = self.recipe.task
         merit = dev[HEADLINES[task]] * (1 if task == SPANS else -1)
+        self.optimizing.end_epoch(merit)
         eligible = epoch >= min(self.recipe.min_epochs, self.stage.epochs)
         if eligible and merit >= self.standing.best_merit:
             self.standing.best_merit = merit
@@ -130,8 +128,7 @@ class Loop(Generic[Item]):
         state = {
             "standing": vars(self.standing),
             "weights": trained_weights(self.network),
-            "optimizer": self.optimizer.state_dict(),
-            "schedule": self.schedule.state_dict(),
+            "optimizing": self.optimizing.state_dict(),
         }
         save_checkpoint(self.file, state)
         self.saved_at = time.monotonic()
@@ -140,10 +137,9 @@ class Loop(Generic[Item]):
         if state := load_checkpoint(self.file):
             self.standing = _Standing(**state["standing"])
             self.network.load_state_dict(state["weights"], strict=False)
-            self.optimizer.load_state_dict(state["optimizer"])
-            self.schedule.load_state_dict(state["schedule"])
+            self.optimizing.load_state_dict(state["optimizing"])
             self._report(message=f"Resumed from the checkpoint at step {self.standing.step}")
 
     def _report(self, **details: Any) -> None:
         progress = Progress(self.stage.name, self.standing.step, self.total, **details)
-        self.network.runtime.on_progress(progress)
+        self.runtime.on_progress(progress)

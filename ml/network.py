@@ -1,5 +1,6 @@
 """A pretrained transformer with a head: loading it, adapting it and saving it."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,13 @@ ENCODER_FOLDER = "encoder"
 WEIGHTS_FILE = "weights.safetensors"
 
 
-def load_pretrained(folder: Path, auto_class: Any, **options: Any) -> tuple[Any, Any]:
+def load_pretrained(folder: Path) -> tuple[Any, Any]:
     """The tokenizer and the network in a folder."""
     # It warns of each head that it adds or drops, which is just what is being asked of it.
     transformers.logging.set_verbosity_error()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        return tokenizer, auto_class.from_pretrained(folder, **options)
+        return tokenizer, transformers.AutoModel.from_pretrained(folder)
     except (OSError, ValueError, TypeError, SafetensorError) as error:
         raise ModelError(
             f"The encoder in {folder} cannot be loaded ({error}). "
@@ -49,9 +50,7 @@ class Network(nn.Module):
     An adapter for an encoder from the hub is saved alone. Any other encoder is saved with it.
     """
 
-    def __init__(
-        self, recipe: Recipe, runtime: Runtime, saved: Path | None, auto_class: Any, **options: Any
-    ) -> None:
+    def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
         super().__init__()
         self.recipe = recipe
         self.runtime = runtime
@@ -60,7 +59,7 @@ class Network(nn.Module):
             bundled or not recipe.adapter_rank or Path(recipe.encoder).expanduser().is_dir()
         )
         source = bundled or runtime.locate(recipe.encoder)
-        self.tokenizer, self.encoder = load_pretrained(source, auto_class, **options)
+        self.tokenizer, self.encoder = load_pretrained(source)
         self.max_tokens = token_limit(recipe, self.tokenizer)
         if recipe.adapter_rank:
             self.encoder = _with_adapter(self.encoder, recipe.adapter_rank)
@@ -100,13 +99,9 @@ class Network(nn.Module):
 
 
 def _with_adapter(encoder: Any, rank: int) -> Any:
-    from peft import LoraConfig, get_peft_model  # Slow to import, and most models do without.
+    # Slow to import, and it warns about transformers 4, which flair needs.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        from peft import LoraConfig, get_peft_model
 
-    has_head = encoder.base_model is not encoder
-    config = LoraConfig(
-        r=rank,
-        lora_alpha=2 * rank,
-        target_modules="all-linear",
-        task_type="SEQ_CLS" if has_head else None,
-    )
+    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
     return get_peft_model(encoder, config)

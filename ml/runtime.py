@@ -36,7 +36,8 @@ class Model(Protocol):
     def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
         """A model that is yet to be trained, or the one saved in a folder."""
 
-    def fit(self, lesson: Lesson) -> None: ...
+    def fit(self, lesson: Lesson) -> dict[str, Any] | None:
+        """Train. A model that learnt from the dev data too returns cross-validated figures."""
 
     def save(self, folder: Path) -> None: ...
 

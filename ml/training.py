@@ -20,6 +20,8 @@ from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
 from ml.records import SPANS
 from ml.runtime import Lesson, Runtime
+from ml.spans.words import split_words
+from ml.support.decision import without_blanks
 
 
 def train(
@@ -62,24 +64,30 @@ def train(
     draft = lesson.checkpoints / "model"
     with memory_advice(_advice(recipe)):
         on_progress(Progress("prepare", message=f"Loading the model on {runtime.device}"))
-        _fit(recipe, runtime, lesson, start_from, draft)
-        on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
-        saved = build_model(recipe, runtime, draft)
-        saved.freeze()
-        card = replace(card, dev_metrics=evaluate(recipe.task, dev, saved.predict))
+        cross_validated = _fit(recipe, runtime, lesson, start_from, draft)
+        card = replace(card, dev_metrics=cross_validated or _measure(recipe, runtime, dev, draft))
     _publish(draft, card, folder)
     return card
 
 
 def _fit(
     recipe: Recipe, runtime: Runtime, lesson: Lesson, start_from: Path | None, draft: Path
-) -> None:
+) -> dict[str, Any] | None:
     torch.manual_seed(recipe.seed)
     model = build_model(recipe, runtime, start_from)
-    model.fit(lesson)
+    cross_validated = model.fit(lesson)
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     model.save(draft)
+    return cross_validated
+
+
+def _measure(recipe: Recipe, runtime: Runtime, dev: Sequence[Any], draft: Path) -> dict[str, Any]:
+    """The figures of the model as it was saved, which also proves that it loads."""
+    runtime.on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
+    model = build_model(recipe, runtime, draft)
+    model.freeze()
+    return evaluate(recipe.task, dev, model.predict)
 
 
 def _publish(draft: Path, card: Card, folder: Path) -> None:
@@ -95,18 +103,20 @@ def _continuing(parent: Recipe, asked: Recipe) -> Recipe:
             f"A {asked.task} model cannot start from a {parent.task} model. "
             "Start from a model of the same task."
         )
-    return replace(parent, epochs=asked.epochs, seed=asked.seed, stages=(), min_epochs=1)
+    return replace(
+        parent, epochs=asked.epochs, seed=asked.seed, stages=(), min_epochs=1, learns_from_dev=False
+    )
 
 
 def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
     """The examples that can teach something, in an order that depends on their content alone."""
     if recipe.task == SPANS:
-        usable = [example for example in examples if example.text.strip()]
+        usable = [example for example in examples if split_words(example)]
         usable = single_link(usable) if recipe.single_link_only else usable
     elif any(len(example.scores) != len(example.passages) for example in examples):
         raise ModelError(f"Some {split} claims lack scores. Give one score for each passage.")
     else:
-        usable = [example for example in examples if example.passages]
+        usable = [example for example in map(without_blanks, examples) if example.passages]
     if not usable:
         raise ModelError(
             f"There are no {split} examples. Collect more answers, or add a public data set."

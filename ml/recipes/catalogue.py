@@ -13,6 +13,7 @@ ROBERTA = "FacebookAI/roberta-base"
 XLNET = "xlnet/xlnet-base-cased"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MINILM_RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+DEEPER_MINILM_RANKER = "cross-encoder/ms-marco-MiniLM-L12-v2"
 ROBERTA_STS = "cross-encoder/stsb-roberta-base"
 DEBERTA_NLI = "cross-encoder/nli-deberta-v3-base"
 
@@ -45,6 +46,7 @@ def _bilstm_crf(stack: str, *, link: bool = True, single: bool = False) -> Recip
         architecture="flair",
         epochs=60,
         learning_rate=0.1,
+        optimizer="sgd",
         lstm_layers=2,
         link_feature=link,
         single_link_only=single,
@@ -103,8 +105,8 @@ SPANS_CPU = Recipe(
     description="For a CPU: a small BiLSTM-CRF over MiniLM, with the link feature.",
     architecture="flair",
     encoder=MINILM,
-    epochs=10,
-    learning_rate=0.1,
+    epochs=8,
+    learning_rate=3e-3,
     batch_size=16,
     lstm_layers=1,
     hidden_size=128,
@@ -174,6 +176,17 @@ STARTERS = [
         marker_share=0.3,
         lstm_layers=1,
         hidden_size=64,
+    ),
+    Recipe(
+        name="support-starter",
+        task=SUPPORT,
+        description="The shipped verifier: ridge regression over two frozen cross-encoders.",
+        architecture="ensemble",
+        encoder=ROBERTA_STS,
+        extra_encoders=(DEEPER_MINILM_RANKER,),
+        epochs=1,
+        max_tokens=256,
+        learns_from_dev=True,
     ),
 ]
 

@@ -16,9 +16,11 @@ class Recipe:
     # A hub name or a local folder. Empty for a flair stack that has no transformer.
     encoder: str
     epochs: int
-    learning_rate: float
+    learning_rate: float = 5e-5
     seed: int = 1
     batch_size: int = 32
+    # AdamW warms up and decays linearly. SGD halves its rate whenever the dev score stalls.
+    optimizer: Literal["adamw", "sgd"] = "adamw"
     max_tokens: int = 128
     # Above 0, the encoder is frozen and only a LoRA adapter of this rank is trained and saved.
     adapter_rank: int = 0
@@ -44,6 +46,8 @@ class Recipe:
     medical_file: str = ""
     # The first epoch that may be chosen by its dev score.
     min_epochs: int = 1
+    # An ensemble can learn from the dev data too, since it cross-validates over all that it sees.
+    learns_from_dev: bool = False
 
     @property
     def encoders(self) -> tuple[str, ...]:

@@ -20,8 +20,7 @@ def label(
     links = Counter(example.text for example in examples)
     sentences = []
     for example in examples:
-        if not (words := split_words(example)):
-            continue
+        words = split_words(example)
         if draw.random() < marker_share:
             # A marker ends the sentence, unless it must say which of several claims it is for.
             follows_claim = links[example.text] > 1 or draw.random() < 0.15

@@ -9,7 +9,6 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel
 
 from ml.batching import map_in_batches
 from ml.evaluation.spans import measure_spans
@@ -37,7 +36,7 @@ class Encoded:
 
 class Tagger(Network):
     def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
-        super().__init__(recipe, runtime, saved, AutoModel)
+        super().__init__(recipe, runtime, saved)
         self.link_input = None
         if recipe.link_feature:
             # Added to the input, so that every layer can attend to the link. Zero at first.
@@ -65,7 +64,7 @@ class Tagger(Network):
             loss=self._loss,
             measure=lambda: measure_spans(lesson.dev, self.predict(lesson.dev)),
         )
-        Loop(self, stage, lesson.checkpoints).run()
+        Loop(self, self.recipe, self.runtime, stage, lesson.checkpoints).run()
 
     @torch.no_grad()
     def predict(self, examples: Sequence[SpanExample]) -> list[SpanPrediction]:

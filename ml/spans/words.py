@@ -100,7 +100,7 @@ def around_link(words: list[Word], limit: int) -> list[Word]:
 
 
 def render(words: Sequence[Word]) -> tuple[str, list[int]]:
-    """The words with ordinary spacing, as encoders saw text in pretraining, and each one's start."""
+    """The words with ordinary spacing, as encoders expect them, and where each one starts."""
     text, starts = "", []
     attach, quoting = True, False
     for word in words:

@@ -1,0 +1,93 @@
+"""What the ensemble knows of a pair: frozen encoders' views of it, word overlap and position."""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from ml.network import load_pretrained, token_limit
+from ml.recipes import Recipe
+from ml.records import SupportExample
+from ml.support.pairs import TextPair, tokenize
+
+STEM_LENGTH = 5
+FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be been being between both but by can could
+        did do does during each for from had has have how however if in into is it its may might
+        more most much no not of on one only or other our over s should so some such than that the
+        their them there these they this those through to up was we well were what when where which
+        while who will with would you your""",
+    )
+)
+
+
+class Reader:
+    """A frozen cross-encoder. Its inner layers say more about a pair than its own score does."""
+
+    def __init__(self, folder: Path, recipe: Recipe, device: torch.device) -> None:
+        self.tokenizer, self.encoder = load_pretrained(folder)
+        self.encoder.to(device).eval()
+        self.max_tokens = token_limit(recipe, self.tokenizer)
+        self.vector_size = 2 * int(self.encoder.config.hidden_size)
+
+    @torch.no_grad()
+    def read(self, pairs: Sequence[TextPair]) -> list[Tensor]:
+        """For each pair: a vector for each side, then how well the sides align in each layer."""
+        inputs = tokenize(self.tokenizer, pairs, self.max_tokens)
+        sides = torch.tensor(
+            [
+                [[side == wanted for side in inputs.sequence_ids(row)] for row in range(len(pairs))]
+                for wanted in (0, 1)
+            ],
+            device=self.encoder.device,
+        )
+        output = self.encoder(**inputs.to(self.encoder.device), output_hidden_states=True)
+        layers = output.hidden_states
+        claim, passage = sides
+        upper = torch.stack(layers[len(layers) * 2 // 3 :]).float().mean(0)
+        columns = [_mean(upper, claim), _mean(upper, passage)]
+        for layer in layers:
+            unit = torch.nn.functional.normalize(layer, dim=-1)
+            likeness = (unit @ unit.mT).float()
+            for own, other in ((claim, passage), (passage, claim)):
+                nearest = likeness.masked_fill(~other[:, None], 0).amax(-1, keepdim=True)
+                columns.append(_mean(nearest, own))
+        return list(torch.cat(columns, 1).cpu())
+
+
+def _mean(values: Tensor, mask: Tensor) -> Tensor:
+    return (values * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
+
+
+def surface_features(example: SupportExample) -> Tensor:
+    """For each passage: the words that it shares with the claim, lengths, and its position."""
+    claim = _stems(example.claim)
+    passages = [_stems(passage) for passage in example.passages]
+    in_abstract = len(claim & set().union(*passages)) / max(len(claim), 1)
+    last = len(passages) - 1
+    return torch.tensor(
+        [
+            [
+                len(claim & passage) / max(len(claim), 1),
+                len(claim & passage) / max(len(passage), 1),
+                claim.isdisjoint(passage),
+                in_abstract,
+                math.log1p(len(claim)),
+                math.log1p(len(passage)),
+                index == 0,
+                index == last,
+                index / max(last, 1),
+            ]
+            for index, passage in enumerate(passages)
+        ]
+    )
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[^\W\d_]+|\d+", text.lower())
+    return {word[:STEM_LENGTH] for word in words if word not in FUNCTION_WORDS}

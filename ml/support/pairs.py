@@ -1,0 +1,47 @@
+"""(claim, passage) pairs, as the encoders read them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from ml.records import SupportExample
+
+Value = TypeVar("Value")
+TextPair = tuple[str, str]
+
+# Far beyond any token limit, so this only saves tokenising what would be cut anyway.
+MAX_CHARACTERS = 5000
+
+
+def text_pairs(examples: Iterable[SupportExample]) -> list[TextPair]:
+    return [(example.claim, passage) for example in examples for passage in example.passages]
+
+
+def pair_length(pair: Sequence[Any]) -> int:
+    return len(pair[0]) + len(pair[1])
+
+
+def by_example(values: Iterable[Value], examples: Iterable[SupportExample]) -> list[list[Value]]:
+    """One value for each pair, grouped as the pairs were."""
+    remaining = iter(values)
+    return [list(islice(remaining, len(example.passages))) for example in examples]
+
+
+def tokenize(tokenizer: Any, pairs: Sequence[Sequence[Any]], max_tokens: int) -> Any:
+    """A padded batch. A pair that is too long loses the end of its longer side."""
+    return tokenizer(
+        [_clean(pair[0]) for pair in pairs],
+        [_clean(pair[1]) for pair in pairs],
+        padding=True,
+        truncation=True,
+        max_length=max_tokens,
+        return_tensors="pt",
+    )
+
+
+def _clean(text: str) -> str:
+    """Single spaces, composed accents, and no control characters or halves of surrogate pairs."""
+    spaced = " ".join(text.split())[:MAX_CHARACTERS]
+    visible = (letter for letter in spaced if unicodedata.category(letter)[0] != "C")
+    return unicodedata.normalize("NFC", "".join(visible))
