@@ -51,3 +51,5 @@ class PaperDraft:
     notice: str = ""
     is_preprint: bool = False
     source: str = "user"
+    # Further keys to file the paper under, such as `pii:…`.
+    aliases: tuple[str, ...] = ()

@@ -15,6 +15,8 @@ class Article(models.Model):
     publisher = models.TextField(blank=True)
     published_on = models.DateField(null=True, blank=True)
     digest = models.CharField(max_length=64)
+    # What its versions have in common: the URL, else the title.
+    story = models.CharField(max_length=320, blank=True, editable=False)
     version = models.PositiveIntegerField(default=1)
     replaced_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="earlier_versions"
@@ -26,6 +28,7 @@ class Article(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="article_once")]
+        indexes = [models.Index(fields=["project", "story"], name="article_story")]
 
     def __str__(self) -> str:
         return self.title or self.url or "Untitled article"
@@ -70,6 +73,8 @@ class Citation(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     url = models.TextField()
+    # The key of the URL, by which a paper added later finds the citations that wait for it.
+    key = models.CharField(max_length=320, blank=True, editable=False)
     state = models.CharField(max_length=20, choices=State, default=State.PENDING)
     problem = models.TextField(blank=True, help_text="Why there is no abstract, for the user.")
     paper = models.ForeignKey(
@@ -78,11 +83,17 @@ class Citation(models.Model):
     abstract = models.ForeignKey(
         Abstract, models.RESTRICT, null=True, blank=True, related_name="citations"
     )
+    failures = models.PositiveSmallIntegerField(default=0, editable=False)
+    retry_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         ordering = ["sentence_id", "start", "pk"]
         constraints = [
             models.CheckConstraint(condition=Q(start__lt=F("end")), name="citation_has_anchor")
+        ]
+        indexes = [
+            models.Index(fields=["key"], name="citation_key"),
+            models.Index(fields=["state"], name="citation_state"),
         ]
 
     def __str__(self) -> str:

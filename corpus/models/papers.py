@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 
 from corpus.models.projects import Project
 
@@ -7,6 +8,8 @@ class Paper(models.Model):
     """A publication. One that a user supplied belongs to that project; the rest are shared."""
 
     class Notice(models.TextChoices):
+        """The gravest comes first."""
+
         RETRACTED = "retracted", "Retracted"
         CONCERN = "concern", "Expression of concern"
         CORRECTED = "corrected", "Corrected"
@@ -24,10 +27,33 @@ class Paper(models.Model):
     species = models.JSONField(default=list, blank=True)
     notice = models.CharField(max_length=20, choices=Notice, blank=True)
     is_preprint = models.BooleanField(default=False)
+    checked_at = models.DateTimeField(
+        null=True, blank=True, help_text="When the services last gave a full answer about it."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.title or self.doi or self.pmid or "Untitled paper"
+
+
+class PaperKey(models.Model):
+    """One name of a paper: an identifier, or a URL that leads to it."""
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="keys")
+    # The paper's own project, repeated here so that the database can keep each name unique.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="+")
+    key = models.CharField(max_length=320)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["key", "project"], name="library_key_once"),
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(project=None), name="shared_key_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class Abstract(models.Model):
@@ -36,6 +62,7 @@ class Abstract(models.Model):
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="abstracts")
     version = models.PositiveIntegerField(default=1)
     source = models.CharField(max_length=40, help_text="The service that gave it, or “user”.")
+    digest = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

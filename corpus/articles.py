@@ -1,0 +1,202 @@
+"""Storing articles: each once, a changed one as a new version, its research links as citations."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from corpus.citations import announce, match_stored
+from corpus.domains import research_domains
+from corpus.drafts import ArticleDraft, Link, SentenceDraft
+from corpus.links import leads_to_research, link_key, url_key
+from corpus.models import Article, Citation, Project, Sentence
+from corpus.papers import batches, find_papers
+from corpus.signals import article_replaced
+from corpus.text import storable
+from jobs.errors import UserError
+
+# Fewer sentences than this cannot show that two articles with one title are the same story.
+MIN_SENTENCES_TO_COMPARE = 3
+
+
+def store_article(
+    project: Project,
+    draft: ArticleDraft,
+    *,
+    added_by: User | None = None,
+    every_link_cites: bool = False,
+) -> tuple[Article, bool]:
+    """The stored article, and whether it is new."""
+    [stored] = store_articles(
+        project, [draft], added_by=added_by, every_link_cites=every_link_cites
+    )
+    return stored
+
+
+def store_articles(
+    project: Project,
+    drafts: Iterable[ArticleDraft],
+    *,
+    added_by: User | None = None,
+    every_link_cites: bool = False,
+) -> list[tuple[Article, bool]]:
+    """`store_article` for each draft, in order. Each batch commits, unless the caller is atomic."""
+    return [
+        stored
+        for batch in batches(drafts, 200)
+        for stored in _store_batch(project, batch, added_by, every_link_cites)
+    ]
+
+
+@transaction.atomic
+def cite_link(sentence: Sentence, start: int, end: int, url: str) -> Citation:
+    """Make a citation of one of the sentence's other links. Doing so twice gives the same one."""
+    locked = Sentence.objects.select_for_update().get(pk=sentence.pk)
+    if existing := locked.citations.filter(start=start, end=end, url=storable(url)).first():
+        return existing
+    if [start, end, url] not in locked.other_links:
+        raise UserError("This sentence has no such link. Reload the page and choose it again.")
+    sentence.other_links = [link for link in locked.other_links if link != [start, end, url]]
+    sentence.save(update_fields=["other_links"])
+    citation = _citation(sentence, Link(start, end, url))
+    _add_citations(locked.article.project_id, [citation])
+    return citation
+
+
+@transaction.atomic
+def _store_batch(
+    project: Project, drafts: Sequence[ArticleDraft], added_by: User | None, every_link_cites: bool
+) -> list[tuple[Article, bool]]:
+    # Writers to one project take turns, so that two copies of a story cannot both be the newest.
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    digests = [_digest(draft) for draft in drafts]
+    known = {article.digest: article for article in project.articles.filter(digest__in=digests)}
+    results, new = [], []
+    for draft, digest in zip(drafts, digests, strict=True):
+        is_new = digest not in known
+        if is_new:
+            _check(draft)
+            known[digest] = Article(
+                project=project,
+                digest=digest,
+                story=_story(draft),
+                title=storable(draft.title),
+                url=storable(draft.url),
+                publisher=storable(draft.publisher),
+                published_on=draft.published_on,
+                added_by=added_by,
+            )
+            new.append((known[digest], draft))
+        results.append((known[digest], is_new))
+    Article.objects.bulk_create(article for article, _ in new)
+    _add_sentences(project, new, every_link_cites)
+    for article, draft in new:
+        if article.story:
+            _replace_earlier_version(article, draft)
+    return results
+
+
+def _add_sentences(
+    project: Project, articles: Sequence[tuple[Article, ArticleDraft]], every_link_cites: bool
+) -> None:
+    urls = {link.url for _, draft in articles for each in draft.sentences for link in each.links}
+    cited = urls if every_link_cites else _research_urls(project, urls)
+    sentences, citations = [], []
+    for article, draft in articles:
+        for position, each in enumerate(draft.sentences):
+            links = dict.fromkeys(each.links)
+            sentence = Sentence(
+                article=article,
+                position=position,
+                paragraph=each.paragraph,
+                kind=each.kind,
+                text=storable(each.text),
+                other_links=[
+                    [link.start, link.end, storable(link.url)]
+                    for link in links
+                    if link.url not in cited
+                ],
+            )
+            sentences.append(sentence)
+            citations += [_citation(sentence, link) for link in links if link.url in cited]
+    Sentence.objects.bulk_create(sentences, batch_size=2000)
+    _add_citations(project.pk, citations)
+
+
+def _research_urls(project: Project, urls: set[str]) -> set[str]:
+    domains = research_domains()
+    others = {url: link_key(url) for url in urls if not leads_to_research(url, domains)}
+    library = find_papers(project.pk, others.values())
+    return {url for url in urls if url not in others or others[url] in library}
+
+
+def _citation(sentence: Sentence, link: Link) -> Citation:
+    url = storable(link.url)
+    return Citation(sentence=sentence, start=link.start, end=link.end, url=url, key=link_key(url))
+
+
+def _add_citations(project_id: int, citations: Sequence[Citation]) -> None:
+    """Stored papers are attached here and now, so they never wait behind a slow look-up."""
+    from corpus.tasks import resolve_project  # The jobs import this module.
+
+    matched = match_stored(project_id, citations)
+    Citation.objects.bulk_create(citations, batch_size=2000)
+    announce(citation.pk for citation in citations)
+    if len(matched) < len(citations):
+        resolve_project.enqueue(project_id=project_id)
+
+
+def _replace_earlier_version(article: Article, draft: ArticleDraft) -> None:
+    candidates = Article.objects.filter(
+        project=article.project_id, story=article.story, replaced_by=None, pk__lt=article.pk
+    ).order_by("-pk")
+    earlier = next((old for old in candidates[:5] if draft.url or _mostly_same(old, draft)), None)
+    if earlier is None:
+        return
+    article.version = earlier.version + 1
+    article.save(update_fields=["version"])
+    earlier.replaced_by = article
+    earlier.save(update_fields=["replaced_by"])
+    transaction.on_commit(partial(article_replaced.send, Article, article_id=earlier.pk))
+
+
+def _mostly_same(article: Article, draft: ArticleDraft) -> bool:
+    old = set(article.sentences.values_list("text", flat=True))
+    new = {sentence.text for sentence in draft.sentences}
+    return 2 * len(old & new) > max(len(old), len(new))
+
+
+def _story(draft: ArticleDraft) -> str:
+    if draft.url:
+        return url_key(draft.url)
+    if draft.title and len(draft.sentences) >= MIN_SENTENCES_TO_COMPARE:
+        return f"title:{_hash(draft.title)}"
+    return ""
+
+
+def _digest(draft: ArticleDraft) -> str:
+    """Only words and links count: a page, its saved copy and its paste are one article."""
+
+    def content(sentence: SentenceDraft) -> list[object]:
+        links = [(link.start, link.end, url_key(link.url)) for link in sentence.links]
+        return [storable(sentence.text), links]
+
+    return _hash([content(sentence) for sentence in draft.sentences])
+
+
+def _hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _check(draft: ArticleDraft) -> None:
+    if not draft.sentences:
+        raise UserError("The article has no text. Paste its text, or choose another file.")
+    for sentence in draft.sentences:
+        if not all(0 <= link.start < link.end <= len(sentence.text) for link in sentence.links):
+            raise UserError(
+                f"A link lies outside its sentence, “{storable(sentence.text[:60])}”. "
+                "Correct its offsets."
+            )

@@ -1,0 +1,121 @@
+"""Following RSS and Atom feeds, so that new articles arrive by themselves."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from io import BytesIO
+
+import feedparser
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from corpus import limits
+from corpus.articles import store_article
+from corpus.http import Client, Reply, UnavailableError
+from corpus.links import url_key
+from corpus.links.urls import web_url
+from corpus.models import Feed, FeedEntry, Project
+from corpus.reading import read_url
+from corpus.text import one_line
+from jobs.errors import UserError
+
+POLL_EVERY = timedelta(minutes=30)
+MAX_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    # The date of each story's last change as the feed gives it, by the story's URL.
+    stories: dict[str, str]
+
+
+@transaction.atomic
+def follow_feed(project: Project, url: str) -> Feed:
+    from corpus.tasks import poll_feed  # The jobs import this module.
+
+    address = web_url(url)
+    if not address or len(address) > limits.MAX_FEED_URL_CHARACTERS:
+        raise UserError(
+            "Give the feed's address. It starts with http:// or https://, and may have up to "
+            f"{limits.MAX_FEED_URL_CHARACTERS} characters."
+        )
+    if project.feeds.count() >= limits.MAX_FEEDS:
+        raise UserError(f"A project can follow {limits.MAX_FEEDS} feeds. Remove one first.")
+    feed, is_new = project.feeds.get_or_create(url=address)
+    if not is_new:
+        raise UserError("The project follows this feed already.")
+    poll_feed.enqueue(feed_id=feed.pk)
+    return feed
+
+
+def due_feeds() -> QuerySet[Feed]:
+    is_time = Q(polled_at=None) | Q(polled_at__lte=timezone.now() - POLL_EVERY)
+    return Feed.objects.filter(is_time, is_paused=False)
+
+
+def poll(feed: Feed) -> None:
+    """Note which stories are new or changed. A failure is recorded on the feed."""
+    row = Feed.objects.filter(pk=feed.pk)
+    try:
+        listing = Client().get(feed.url, parse_feed)
+    except UserError as error:
+        row.update(polled_at=timezone.now(), error=str(error))
+        return
+    with transaction.atomic():
+        if row.update(polled_at=timezone.now(), error="", title=listing.title):
+            _note_stories(feed, listing.stories)
+
+
+def parse_feed(reply: Reply) -> Listing:
+    try:
+        # A file object, because feedparser would take bytes for a path to open.
+        parsed = feedparser.parse(BytesIO(reply.body), sanitize_html=False)
+    except (ValueError, LookupError, OverflowError, RecursionError):
+        parsed = {}
+    if not parsed.get("version"):
+        raise UserError(
+            "This address is not an RSS or Atom feed. Look for the site's RSS link, and use that."
+        )
+    stories = {}
+    for entry in parsed.entries:
+        link = entry.get("feedburner_origlink") or entry.get("link") or ""
+        if url := web_url(link, reply.url):
+            stories[url] = one_line(dict(entry).get("updated") or "")
+    return Listing(one_line(parsed.feed.get("title") or ""), stories)
+
+
+def _note_stories(feed: Feed, stories: dict[str, str]) -> None:
+    listed = dict(list(stories.items())[: limits.MAX_ARTICLES_PER_POLL])
+    for url, revision in listed.items():
+        entry, _ = feed.entries.get_or_create(
+            key=url_key(url), defaults={"url": url, "revision": revision}
+        )
+        if entry.revision != revision:
+            entry.revision, entry.attempts, entry.state = revision, 0, FeedEntry.State.WAITING
+            entry.save()
+    feed.entries.filter(state=FeedEntry.State.FAILED, attempts__lt=MAX_ATTEMPTS).update(
+        state=FeedEntry.State.WAITING
+    )
+
+
+def waiting_entries(feed_id: int) -> QuerySet[FeedEntry]:
+    entries = FeedEntry.objects.filter(feed=feed_id, feed__is_paused=False)
+    return entries.filter(state=FeedEntry.State.WAITING).order_by("pk")
+
+
+def read_entry(entry: FeedEntry) -> None:
+    """Store an entry's page. One whose site is down is tried again at the next polls."""
+    row = FeedEntry.objects.filter(pk=entry.pk)
+    # Marked first, so that a page which brings the worker down cannot block the feed for good.
+    row.update(
+        state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="Reading was interrupted."
+    )
+    try:
+        store_article(entry.feed.project, read_url(entry.url, rests=True))
+    except UnavailableError as error:
+        row.update(error=str(error))
+    except UserError as error:
+        row.update(error=str(error), attempts=MAX_ATTEMPTS)
+    else:
+        row.update(state=FeedEntry.State.STORED, error="")

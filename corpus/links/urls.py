@@ -1,0 +1,46 @@
+import re
+from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
+
+from corpus import limits
+from corpus.text import storable
+
+# Mail filters, documents and social sites wrap links in their own.
+_WRAPPER = re.compile(
+    r"(www\.)?google\.[a-z.]+/url|lm?\.facebook\.com/l\.php|[\w.]+\.safelinks\.protection\."
+    r"outlook\.com/?|go\.(redirectingat|skimresources)\.com/?|click\.linksynergy\.com/\w+"
+)
+_ARCHIVED = re.compile(r"https?://web\.archive\.org/web/\w+/(https?://.+)")
+
+
+def split_url(url: str) -> SplitResult:
+    """The parts of the URL that a link really leads to; empty ones if it is malformed."""
+    try:
+        parts = urlsplit(url.strip())
+        if archived := _ARCHIVED.match(url):
+            return urlsplit(archived[1])
+        if _WRAPPER.fullmatch(f"{parts.hostname}{parts.path}"):
+            targets = (value for _, value in parse_qsl(parts.query) if value.startswith("http"))
+            return urlsplit(next(targets, url))
+    except ValueError:
+        return urlsplit("")
+    return parts
+
+
+def host_of(parts: SplitResult) -> str:
+    return (parts.hostname or "").removeprefix("www.").rstrip(".")
+
+
+def web_url(href: str, base: str = "") -> str:
+    """The absolute http(s) URL that `href` means, or nothing."""
+    href = re.sub(r"[\t\r\n]", "", storable(href)).strip()
+    if re.match(r"doi:\s*10\.", href, re.IGNORECASE):
+        href = f"https://doi.org/{href[4:].strip()}"
+    elif re.match(r"www\.|(dx\.)?doi\.org/|pubmed\.ncbi\.", href):
+        href = f"https://{href}"
+    try:
+        url = href if re.match("https?://", href) else urljoin(base or "https:", href)
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    is_web = parts.scheme in ("http", "https") and parts.hostname
+    return url if href and is_web and len(url) <= limits.MAX_URL_CHARACTERS else ""

@@ -1,0 +1,148 @@
+"""Reference lists, and the numbered markers in the text that point into them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from corpus.drafts import Link
+from corpus.links import identifiers_in
+from corpus.reading.blocks import Block, link_bare_urls
+from corpus.reading.sentences import NUMBERS
+
+_SURE_LABEL = (
+    r"(?:(?:journal|selected|scientific|key) )?references?(?: (?:list|cited|and notes))?"
+    r"|bibliography|(?:works|literature|sources|studies) cited|citations?|(?:foot|end)notes"
+    r"|(?:article|story|view|\d+) sources?|further reading"
+)
+# “Sources” may also head a section on the sources of vitamin D.
+_DOUBTFUL_LABEL = r"sources?|notes|resources|more information|original (?:paper|study)|papers?"
+_LABEL = re.compile(rf"(?:(?P<sure>{_SURE_LABEL})|{_DOUBTFUL_LABEL})(?: \(\d+\))? ?[:.]?", re.I)
+_INLINE_LABEL = re.compile(rf"(?:{_SURE_LABEL}|sources?|more information) ?: ", re.IGNORECASE)
+_LIST_NAMES = re.compile(
+    r"(?<![a-z])(references|ref-?list|footnotes?|endnotes|bibliography|citations|article-?sources)",
+    re.IGNORECASE,
+)
+_ENTRY_NUMBER = re.compile(r"\[(\d{1,3})\]:? ?|\(?(\d{1,3})[.)] ")
+_HINT_OF_ENTRY = re.compile(
+    r"\bet al\b|\bdoi\b|https?://|\((19|20)\d\d\)|[.,] (19|20)\d\d[.;,]|\b(accessed|retrieved)\b",
+    re.IGNORECASE,
+)
+# An entry that needs no heading: it opens with authors and has a year, or closes with its DOI.
+_ENTRY = re.compile(
+    r"(\[?\d{1,3}[.\])] ?)?[A-Z][\w'’-]+(,( ?[A-Z]\.){1,3}| [A-Z]{1,3})(,| &| and| et al|\.| \()"
+    r".{0,600}(\((19|20)\d\d\)\.|\b(19|20)\d\d( \w{3}( \d+)?)?[;.] ?(\d|(?i:doi)|http))"
+    r"|[^.]{3,80}, (19|20)\d\d\. DOI: |(?i:doi): ?(https?://|10\.)\S+$"
+)
+_PLAIN_MARKER = re.compile(
+    rf"\[({NUMBERS})\]|\(({NUMBERS})\)(?=[.,;]|$)|(?<=[.!?] )\(({NUMBERS})\)"
+)
+
+
+def is_reference_label(text: str) -> bool:
+    return bool(_LABEL.fullmatch(text))
+
+
+def names_references(block: Block) -> bool:
+    """Whether the block's own first words, or the markup around it, call it a reference."""
+    if _INLINE_LABEL.match(block.text):
+        return True
+    if block.element is None:
+        return False
+    around = [block.element, *block.element.iterancestors()][:5]
+    return any(
+        _LIST_NAMES.search(" ".join(element.get(name, "") for name in ("class", "id", "role")))
+        for element in around
+        if element.tag not in ("html", "body", "main", "article") and element.find("h1") is None
+    )
+
+
+def mark_references(blocks: Sequence[Block]) -> None:
+    named = [block for block in blocks if names_references(block)]
+    # A class such as `has-footnotes` on the whole story names no list.
+    if blocks and blocks[0] in named:
+        named = [block for block in named if _looks_like_entry(block)]
+    entries = [*named, *(block for block in blocks if _ENTRY.match(block.text))]
+    for position, block in enumerate(blocks):
+        if label := _LABEL.fullmatch(block.text):
+            section = list(takewhile(_continues_list, _after(blocks, position)))
+            looks = [_looks_like_entry(each) for each in section]
+            if label["sure"] or 2 * sum(looks) > len(looks):
+                block.kind = "heading"
+                # The story may go on after the list with no heading of its own.
+                last = max((at for at, look in enumerate(looks) if look), default=len(looks))
+                entries += section[: last + 1]
+    entries += _footnotes(blocks)
+    for entry in entries:
+        if entry.kind == "body":
+            entry.kind = "reference"
+            link_bare_urls(entry)
+
+
+def resolve_markers(blocks: Sequence[Block]) -> None:
+    """Give each marker that points at a reference the link of that reference."""
+    by_place, by_number = {}, {}
+    for block in blocks:
+        if block.kind == "reference" and (url := _best_link(block)):
+            by_place |= {f"#{place}": url for place in block.places}
+            if number := _number_of(block):
+                by_number[number] = url
+    for block in blocks:
+        if block.kind != "body":
+            continue
+        block.links = [
+            Link(link.start, link.end, url)
+            for link in block.links
+            if not (url := by_place.get(link.url, link.url)).startswith("#")
+        ]
+        if by_number:
+            block.links += _numbered_links(block, by_number)
+
+
+def _numbered_links(block: Block, urls: dict[int, str]) -> list[Link]:
+    free, links = block.free_positions(), []
+    for marker in _PLAIN_MARKER.finditer(block.text):
+        for found in re.finditer(r"(\d+)(?: ?[–-] ?(\d+))?", marker[0]):
+            start, end = marker.start() + found.start(), marker.start() + found.end()
+            numbers = range(int(found[1]), int(found[2] or found[1]) + 1)
+            if all(free[start:end]) and len(numbers) <= 30:
+                links += [Link(start, end, urls[each]) for each in numbers if each in urls]
+    return links
+
+
+def _footnotes(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Entries under no heading: those that a marker above points at, and `[3] …` lines."""
+    pointed_at: set[str] = set()
+    for block in blocks:
+        if not pointed_at.isdisjoint(block.places) or re.match(r"\[\d{1,3}\]:? ", block.text):
+            yield block
+        pointed_at.update(
+            link.url[1:]
+            for link in block.links
+            if link.url.startswith("#")
+            and re.fullmatch(r"[\[(]?\d{1,3}[\])]?|[*†‡]", block.text[link.start : link.end])
+        )
+
+
+def _after(blocks: Sequence[Block], position: int) -> Iterator[Block]:
+    return (blocks[at] for at in range(position + 1, len(blocks)))
+
+
+def _continues_list(block: Block) -> bool:
+    return block.kind != "heading" and not is_reference_label(block.text)
+
+
+def _looks_like_entry(block: Block) -> bool:
+    is_bare_link = bool(block.links) and not block.text.endswith((".", "”"))
+    is_numbered = _number_of(block) is not None
+    hinted = _HINT_OF_ENTRY.search(block.text)
+    return block.linked_share > 0.5 or is_bare_link or is_numbered or bool(hinted)
+
+
+def _number_of(block: Block) -> int | None:
+    written = _ENTRY_NUMBER.match(block.text)
+    return int(written[1] or written[2]) if written else block.number
+
+
+def _best_link(entry: Block) -> str:
+    urls = [link.url for link in entry.web_links]
+    return next((url for url in urls if identifiers_in(url)), urls[0] if urls else "")

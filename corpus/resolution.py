@@ -1,0 +1,218 @@
+"""From a citation's URL to its abstract, or to the reason why there is none.
+
+The quickest sources come first, and each result is stored and announced as soon as it is known.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
+from corpus.http import FetchError, UnavailableError
+from corpus.links import id_keys, identifiers_in, link_key
+from corpus.lookups import Lookup, ask_services, merged
+from corpus.models import Citation, Paper
+from corpus.papers import batches, current_abstracts, file_under, find_papers, ids_of, save_papers
+from corpus.services.landing import Landing, visit
+from jobs.errors import UserError
+
+State = Citation.State
+Progress = Callable[[int, int], None]
+
+FIRST_RETRY = timedelta(minutes=5)
+LONGEST_RETRY = timedelta(days=1)
+
+_PASTE = "Paste the abstract, or add the paper to the project's library."
+
+
+@dataclass(eq=False)
+class _Search(Lookup):
+    """The look-up for all citations whose URLs have one key."""
+
+    url: str = ""
+    citations: dict[int, list[Citation]] = field(default_factory=lambda: defaultdict(list))
+    landing: Landing | None = None
+    refusal: str = ""
+    is_settled: bool = False
+
+
+def resolve_citations(
+    citations: Iterable[Citation], *, offline: bool = False, progress: Progress | None = None
+) -> None:
+    """Find the abstract of each citation that has none. A failing service raises nothing."""
+    searches = _match_stored(citations)
+    if offline or settings.OFFLINE:
+        _leave_offline(searches)
+        return
+
+    def report() -> None:
+        if progress:
+            progress(sum(search.is_settled for search in searches), len(searches))
+
+    _ask_services(searches, report)
+    # Pages are slow, and come one by one; a few at a time lets their results out early.
+    for batch in batches(filter(_needs_page, searches), 5):
+        for search in batch:
+            _visit_page(search)
+            report()
+        _ask_services(batch, report)
+        for search in batch:
+            _settle(search)
+    report()
+
+
+def due_citations() -> QuerySet[Citation]:
+    """Those that are new, or whose time to be tried again has come."""
+    due = Q(state=State.PENDING)
+    if not settings.OFFLINE:
+        is_time = Q(retry_at=None) | Q(retry_at__lte=timezone.now())
+        due |= Q(state=State.OFFLINE) | (Q(state=State.SERVICE_DOWN) & is_time)
+    return Citation.objects.filter(due, sentence__article__project__is_scratch=False)
+
+
+def refresh_paper(paper: Paper) -> None:
+    """Fetch a shared paper again, for a new notice or a corrected abstract."""
+    lookup = Lookup(ids_of(paper))
+    list(ask_services([lookup]))
+    if lookup.outages and not lookup.has_abstract:
+        raise UserError(f"{' '.join(lookup.outages.values())} Try again later.")
+    if lookup.record:
+        follow_papers([_share(lookup)])
+
+
+def _match_stored(citations: Iterable[Citation]) -> list[_Search]:
+    """Settle what is stored already, and return the searches that the rest need."""
+    waiting = {each.pk: each for each in citations if each.state != State.RESOLVED}
+    by_project = defaultdict(list)
+    for batch in batches(waiting):
+        rows = Citation.objects.filter(pk__in=batch).values_list("pk", "sentence__article__project")
+        for pk, project_id in rows:
+            by_project[project_id].append(waiting[pk])
+
+    searches: dict[str, _Search] = {}
+    for project_id, own in by_project.items():
+        matched = set(match_stored(project_id, own))
+        save_outcomes(matched)
+        for citation in own:
+            if citation not in matched:
+                ids = ids_of(citation.paper or Paper()) | identifiers_in(citation.url)
+                # What one project's library says of a URL is not for another project to act on.
+                key = " ".join([link_key(citation.url), *sorted(id_keys(ids))])
+                search = searches.setdefault(key, _Search(ids, url=citation.url))
+                search.citations[project_id].append(citation)
+    return list(searches.values())
+
+
+def _ask_services(searches: Sequence[_Search], report: Callable[[], None]) -> None:
+    by_lookup: dict[Lookup, _Search] = {each: each for each in searches if not each.is_settled}
+    for found in ask_services(list(by_lookup)):
+        for lookup in found:
+            _settle(by_lookup[lookup])
+        report()
+    for search in searches:
+        if not _needs_page(search):
+            _settle(search)
+
+
+def _needs_page(search: _Search) -> bool:
+    """PubMed's own pages know nothing that its service does not."""
+    in_url = identifiers_in(search.url)
+    if search.is_settled or search.landing or in_url.keys() & {"pmid", "pmcid", "ppr"}:
+        return False
+    return not in_url or not (search.record or search.outages)
+
+
+def _visit_page(search: _Search) -> None:
+    search.landing = Landing()
+    try:
+        search.landing = visit(search.url, to_the_end=bool(identifiers_in(search.url)))
+    except UnavailableError as error:
+        search.outages["page"] = str(error)
+    except FetchError as error:
+        search.refusal = str(error)
+    search.ids |= search.landing.ids
+    known = find_papers(None, id_keys(search.landing.ids)).values()
+    abstracts = current_abstracts(known)
+    if paper := next((each for each in known if each.pk in abstracts), None):
+        file_under(paper, link_key(search.url))
+        _conclude(search, lambda project_id: paper)
+
+
+def _settle(search: _Search) -> None:
+    if search.is_settled:
+        return
+    shared = _share(search, *_link_alias(search)) if search.record else None
+    page = search.landing.record if search.landing else None
+    if page and page.passages and not search.has_abstract:
+        # Any page can claim any DOI, so its abstract stays within the project that links to it.
+        draft = replace(merged(search.record or page, page), url=search.url)
+        search.outages.clear()
+        _conclude(search, lambda project_id: save_papers(project_id, [draft])[0])
+    else:
+        _conclude(search, lambda project_id: shared)
+
+
+def _link_alias(search: _Search) -> list[str]:
+    """The link's key, if the link itself led to this paper and not a library record."""
+    from_link = identifiers_in(search.url) | (search.landing.ids if search.landing else {})
+    return [link_key(search.url)] if from_link else []
+
+
+def _share(lookup: Lookup, *aliases: str) -> Paper:
+    assert lookup.record
+    [paper] = save_papers(None, [replace(lookup.record, aliases=lookup.record.aliases + aliases)])
+    if lookup.has_abstract or not lookup.outages:
+        Paper.objects.filter(pk=paper.pk).update(checked_at=timezone.now())
+    return paper
+
+
+def _conclude(search: _Search, paper_for: Callable[[int], Paper | None]) -> None:
+    search.is_settled = True
+    for project_id, citations in search.citations.items():
+        paper = paper_for(project_id)
+        abstract = current_abstracts([paper]).get(paper.pk) if paper else None
+        for citation in citations:
+            citation.paper = paper or citation.paper
+            if citation.paper and (abstract or not search.outages):
+                give_paper(citation, citation.paper, abstract)
+            elif search.outages:
+                _postpone(citation, search.outages.values())
+            else:
+                citation.state, citation.problem = State.NOT_FOUND, _why_not_found(search)
+                citation.retry_at = None
+        # With the paper's identifiers known, the library may turn out to hold it after all.
+        match_stored(project_id, citations)
+        save_outcomes(citations)
+
+
+def _postpone(citation: Citation, reasons: Iterable[str]) -> None:
+    wait = min(FIRST_RETRY * 2 ** min(citation.failures, 10), LONGEST_RETRY)
+    citation.state, citation.retry_at = State.SERVICE_DOWN, timezone.now() + wait
+    citation.failures = min(citation.failures + 1, 1000)
+    citation.problem = (
+        f"{' '.join(reasons)} Factcheck tries again by itself while it runs. To go on now, paste "
+        "the abstract."
+    )
+
+
+def _why_not_found(search: _Search) -> str:
+    if search.ids:
+        names = " or ".join(f"{scheme.upper()} {value}" for scheme, value in search.ids.items())
+        return f"No paper service has a record for {names}. Check the link. {_PASTE}"
+    reason = search.refusal or "The linked page names no DOI or PubMed id."
+    return f"The link does not say which paper it means. {reason} {_PASTE}"
+
+
+def _leave_offline(searches: Sequence[_Search]) -> None:
+    citations = [each for search in searches for own in search.citations.values() for each in own]
+    for citation in citations:
+        citation.state, citation.retry_at = State.OFFLINE, None
+        citation.problem = (
+            f"The library has no abstract for this link, and Factcheck is working offline. {_PASTE}"
+        )
+    save_outcomes(citations)

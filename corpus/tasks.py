@@ -1,0 +1,79 @@
+"""Long work is done a piece at a time and queued again, so that a new check gets its turn."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+
+from corpus import feeds, resolution
+from corpus.articles import store_article
+from corpus.models import Feed, Paper, Project
+from corpus.reading import read_url
+from jobs.errors import UserError
+from jobs.kinds import job
+from jobs.models import Queue
+from jobs.running import Attempt
+
+CITATIONS_PER_JOB = 200
+
+
+@job(Queue.INTAKE)
+def fetch_article(
+    attempt: Attempt, *, project_id: int, url: str, user_id: int | None = None
+) -> dict[str, Any]:
+    attempt.report(message="Fetching the page…")
+    draft = read_url(url)
+    project = Project.objects.filter(pk=project_id).first()
+    if project is None:
+        raise UserError("The project was deleted while its page was being fetched.")
+    user = User.objects.filter(pk=user_id).first() if user_id else None
+    article, created = store_article(project, draft, added_by=user)
+    return {"article_id": article.pk, "created": created}
+
+
+@job(Queue.INTAKE)
+def resolve_project(attempt: Attempt, *, project_id: int) -> None:
+    due = resolution.due_citations().filter(sentence__article__project=project_id)
+    # The newest first: somebody is probably watching those.
+    citations = list(due.select_related("paper").order_by("-pk")[:CITATIONS_PER_JOB])
+    resolution.resolve_citations(
+        reversed(citations),
+        progress=lambda done, total: attempt.report(done, total, "Looking for the papers…"),
+    )
+    if len(citations) == CITATIONS_PER_JOB:
+        resolve_project.enqueue(project_id=project_id)
+
+
+@job(Queue.INTAKE, every=timedelta(minutes=5))
+def retry_citations(attempt: Attempt) -> None:
+    due = resolution.due_citations().order_by()
+    for project_id in due.values_list("sentence__article__project", flat=True).distinct():
+        resolve_project.enqueue(project_id=project_id)
+
+
+@job(Queue.INTAKE)
+def refresh_paper(attempt: Attempt, *, paper_id: int) -> None:
+    if paper := Paper.objects.filter(pk=paper_id, project=None).first():
+        resolution.refresh_paper(paper)
+
+
+@job(Queue.INTAKE, every=timedelta(minutes=5))
+def poll_feeds(attempt: Attempt) -> None:
+    if not settings.OFFLINE:
+        for feed in feeds.due_feeds():
+            poll_feed.enqueue(feed_id=feed.pk)
+
+
+@job(Queue.INTAKE)
+def poll_feed(attempt: Attempt, *, feed_id: int) -> None:
+    if feed := Feed.objects.filter(pk=feed_id).first():
+        feeds.poll(feed)
+        read_feed_entry.enqueue(feed_id=feed_id)
+
+
+@job(Queue.INTAKE)
+def read_feed_entry(attempt: Attempt, *, feed_id: int) -> None:
+    if entry := feeds.waiting_entries(feed_id).first():
+        feeds.read_entry(entry)
+        read_feed_entry.enqueue(feed_id=feed_id)

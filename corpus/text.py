@@ -1,0 +1,32 @@
+"""Small repairs that all text gets on its way in."""
+
+import re
+
+# PostgreSQL refuses NUL, no UTF-8 encoder takes a lone surrogate, and lxml refuses the rest.
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
+
+
+def storable(text: str) -> str:
+    """Replace what no database should hold, one character for one, so that offsets stay valid."""
+    return _UNSTORABLE.sub(lambda found: " " if found[0] < " " else "\ufffd", text)
+
+
+def visible(text: str) -> str:
+    """Drop soft hyphens and zero-width characters, which would cut words in two for the models."""
+    return _INVISIBLE.sub("", storable(text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(visible(text).split())
+
+
+def superscript(text: str) -> str:
+    """Write raised text so that ten to the fifth never reads as 105."""
+    if re.fullmatch(r"[0-9+\-−–=()]+", text):
+        return text.translate(_SUPERSCRIPTS)
+    if text in {"st", "nd", "rd", "th", "TM"} or not re.search(r"\w", text):
+        return text
+    return f"^{text}" if text.isalnum() else f"^({text})"
