@@ -1,7 +1,7 @@
 """Who may see a project. Outsiders get 404, so that they cannot learn that it exists."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -28,6 +28,17 @@ def projects_for(user: User | AnonymousUser) -> QuerySet[Project]:
     if not isinstance(user, User):
         return projects.none()
     return projects if user.is_superuser else projects.filter(memberships__user=user)
+
+
+def projects_managed_by(user: User | AnonymousUser) -> QuerySet[Project]:
+    if not isinstance(user, User) or user.is_superuser:
+        return projects_for(user)
+    return Project.objects.filter(memberships__user=user, memberships__role=Role.ADMIN)
+
+
+def is_admin(user: User | AnonymousUser) -> bool:
+    """An admin of the site or of any project. They may create projects and train models."""
+    return user.is_superuser or projects_managed_by(user).exists()
 
 
 def role_of(user: User, project: Project) -> Role:
@@ -59,9 +70,10 @@ def project_view(needs: Role) -> Callable[[View], View]:
 def current_project(request: HttpRequest) -> dict[str, Any]:
     """Context processor: the project of a `project_view`, and what this user may do in it."""
     role: Role | None = getattr(request, "role", None)
+    context = {"is_admin": partial(is_admin, request.user)} if hasattr(request, "user") else {}
     if role is None:
-        return {}
-    return {
+        return context
+    return context | {
         "project": getattr(request, "project", None),
         "can_review": role.includes(Role.REVIEWER),
         "can_manage": role.includes(Role.ADMIN),

@@ -1,17 +1,28 @@
 from django.contrib import admin
-from django.contrib.auth import views as auth_views
-from django.http import HttpResponse
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
+from factcheck_site.views import accounts, health, projects
+
+project_pages = [
+    path("", projects.project_home, name="project"),
+    path("", include("annotations.workbench.urls")),
+    path("", include("annotations.quality.urls")),
+    path("", include("annotations.interchange.urls")),
+    path("", include("verification.urls")),
+]
+
 urlpatterns = [
-    path("", lambda request: HttpResponse("home"), name="home"),
-    path("sign-in/", auth_views.LoginView.as_view(), name="login"),
-    path("sign-out/", auth_views.LogoutView.as_view(), name="logout"),
+    path("", projects.home, name="home"),
+    path("healthz", health.healthz, name="healthz"),
+    path("setup/<str:token>/", accounts.setup, name="setup"),
+    path("sign-in/", accounts.sign_in, name="login"),
+    path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("account/", accounts.ChangePassword.as_view(), name="account"),
     path("admin/", admin.site.urls),
+    path("demo/", projects.demo, name="demo"),
+    path("projects/new/", projects.new_project, name="new_project"),
+    path("projects/<slug:slug>/", include(project_pages)),
     path("", include("corpus.urls")),
     path("", include("corpus.team.urls")),
-    path("projects/<slug:slug>/", include("annotations.workbench.urls")),
-    path("projects/<slug:slug>/", include("annotations.quality.urls")),
-    path("projects/<slug:slug>/", include("annotations.interchange.urls")),
-    path("projects/<slug:slug>/", include("verification.urls")),
 ]

@@ -1,23 +1,68 @@
+import time
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
 
 from jobs.errors import UserError
 from ml.errors import ModelError
+from ml.progress import Progress
+
+PROGRESS_EVERY_SECONDS = 5
+
+
+def prepare_database() -> None:
+    """Create or upgrade the tables, if they need it."""
+    with FileLock(settings.FACTCHECK_HOME / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 class FactcheckCommand(BaseCommand):
-    """A command that ends with a plain message, and no traceback, on a fault the user can mend."""
+    """Sets up an empty home, and ends with a plain message on a fault that the user can mend."""
 
     requires_system_checks: list[str] = []
+    requires_database = True
     suppressed_base_arguments = {"--settings", "--pythonpath", "--no-color", "--force-color"}
+    _last_progress = ("", 0.0)
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        if self.requires_database:
+            prepare_database()
         try:
             return super().execute(*args, **options)
         except (UserError, ModelError) as error:
             raise CommandError(str(error)) from error
 
+    def emit(self, chunks: Iterable[bytes]) -> None:
+        """Write data to standard output, byte for byte."""
+        self.stdout.flush()
+        for chunk in chunks:
+            self.stdout.buffer.write(chunk)
+        self.stdout.buffer.flush()
+
     def note(self, message: str) -> None:
         """Tell the user something on standard error, which keeps standard output for data."""
         self.stderr.write(message, style_func=str)
+
+    def show_progress(self, progress: Progress) -> None:
+        """Note each new stage, and every few seconds how far it has come."""
+        stage, noted_at = self._last_progress
+        if progress.stage != stage or time.monotonic() - noted_at > PROGRESS_EVERY_SECONDS:
+            self._last_progress = (progress.stage, time.monotonic())
+            count = f" ({progress.done}/{progress.total})" if progress.total else ""
+            self.note(f"{progress.message or progress.stage}{count}")

@@ -15,6 +15,7 @@ from django.utils import timezone
 from jobs.errors import JobStopped, UserError
 from jobs.models import Job
 from ml.errors import ModelError
+from ml.progress import Progress
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +37,10 @@ class Attempt:
         wanted = self.row().filter(cancel_requested=False)
         if not wanted.update(done=done, total=total, message=message, heartbeat_at=timezone.now()):
             raise JobStopped
+
+    def on_progress(self, progress: Progress) -> None:
+        """`report`, as the callback that models take."""
+        self.report(progress.done, progress.total, progress.message)
 
     def row(self) -> QuerySet[Job]:
         """The job's row, for as long as no later attempt has taken it over."""
@@ -69,6 +74,10 @@ def execute(job_id: int, function: Callable[..., Any]) -> None:
             Job.State.FAILED,
             error=f"{type(error).__name__}: {error}. The worker's log has the details.",
         )
+    except BaseException:
+        # The worker is being stopped, so the next one need not wait for the heartbeat to lapse.
+        attempt.row().update(state=Job.State.QUEUED)
+        raise
     else:
         attempt.finish(Job.State.SUCCEEDED, result=result)
 

@@ -13,8 +13,28 @@ from corpus.projects import create_project
 from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.running import execute
+from tests.support.public_data import write_public_data
+from tests.support.stack import Installation
 
 ROOT = Path(__file__).resolve().parent.parent
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_itemcollected(item):
+    if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
+        item.add_marker("database")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("no_skips"):
+        report.outcome = "failed"
+    return report
 
 
 @pytest.fixture(scope="session")
@@ -131,3 +151,16 @@ def page_of(live_server, new_page, client_of):
         return page
 
     return signed_in
+
+
+@pytest.fixture
+def installation(tmp_path):
+    installed = Installation(tmp_path)
+    yield installed
+    installed.close()
+
+
+@pytest.fixture
+def public_data(settings, tmp_path):
+    settings.DATASETS_DIR = write_public_data(tmp_path / "datasets")
+    return settings.DATASETS_DIR

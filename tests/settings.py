@@ -14,8 +14,8 @@ os.environ["CELERY_BROKER_URL"] = ""
 # Playwright keeps an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
-from factcheck_site.settings import *  # noqa: F403
-from factcheck_site.settings import DATABASES, FACTCHECK_HOME
+from factcheck_site.settings import *  # noqa: E402, F403
+from factcheck_site.settings import DATABASES, FACTCHECK_HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

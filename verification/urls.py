@@ -1,4 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from verification.views import articles, checks, reports
 
 app_name = "verification"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("check/", checks.check, name="check"),
+    path("check/<int:job_id>/", checks.fetching, name="fetching"),
+    path("articles/", articles.articles, name="articles"),
+    path("articles/<int:article_id>/", articles.article, name="article"),
+    path("articles/<int:article_id>/again/", articles.try_again, name="try_again"),
+    path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
+    path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),
+    path("report/", reports.report, name="report"),
+    path("report/export.<slug:format_name>", reports.export_report, name="export_report"),
+]

@@ -1,0 +1,3 @@
+from factcheck_site.cli import main
+
+main()

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+
+from corpus.access import is_admin
+
+
+class FactcheckAdminSite(admin.AdminSite):
+    """Also lets in the admins of projects, who see only their own training runs and models."""
+
+    site_header = site_title = "Factcheck admin"
+    index_title = "Models, data and people"
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return super().has_permission(request) or is_admin(request.user)
+
+    @method_decorator(login_not_required)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated and not self.has_permission(request):
+            raise PermissionDenied("Only an admin can open this.")
+        return redirect_to_login(request.GET.get("next", "/admin/"))

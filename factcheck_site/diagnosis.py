@@ -1,0 +1,100 @@
+"""Tests of everything that an installation depends on."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+
+from corpus.models import Project
+from corpus.services import probe_services
+from factcheck_site.celery import app
+from jobs.commands import prepare_database
+from jobs.errors import UserError
+from jobs.models import Queue, Worker
+from ml.errors import ModelError
+from ml.progress import OnProgress
+from ml.records import SpanExample, SupportExample
+from verification import inference
+from verification.model_files import local_folder
+from verification.models import ModelVersion, Task
+from verification.versions import active_version
+
+PARTS = ("database", "workers", "models", "services")
+LOW_DISK_BYTES = 10**9
+SAMPLES = {
+    Task.SPANS.value: SpanExample("A trial found that walking lowers blood sugar.", (2, 7)),
+    Task.SUPPORT.value: SupportExample("Walking lowers blood sugar", ("Glucose fell in walkers.",)),
+}
+
+
+class Result(NamedTuple):
+    name: str
+    ok: bool
+    detail: str
+
+
+def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
+    database = _attempt("Database", _database)
+    if "database" in parts or not database.ok:
+        yield database
+        yield _attempt("Disk", _disk)
+    if "workers" in parts and database.ok:
+        yield _attempt("Broker", _broker)
+        for queue in Queue:
+            yield _attempt(f"{queue.label} worker", partial(_worker, queue))
+    if "models" in parts and database.ok:
+        scopes = [None, *Project.objects.filter(is_scratch=False)]
+        for version in dict.fromkeys(active_version(t, scope) for t in Task for scope in scopes):
+            yield _attempt(version.get_task_display(), partial(_model, version, on_progress))
+    if "services" in parts:
+        if settings.OFFLINE:
+            yield Result("Paper services", True, "not asked, because FACTCHECK_OFFLINE is set")
+        else:
+            yield from (Result(probe.name, probe.ok, probe.detail) for probe in probe_services())
+
+
+def _attempt(name: str, test: Callable[[], str]) -> Result:
+    try:
+        return Result(name, True, test())
+    except (UserError, ModelError) as error:
+        return Result(name, False, str(error))
+
+
+def _database() -> str:
+    try:
+        prepare_database()
+    except DatabaseError as error:
+        raise UserError(f"{' '.join(str(error).split())}. Check DATABASE_URL.") from error
+    return f"{connection.display_name}, {connection.settings_dict['NAME']}"
+
+
+def _disk() -> str:
+    free = shutil.disk_usage(settings.FACTCHECK_HOME).free
+    detail = f"{free / 10**9:.1f} GB free in {settings.FACTCHECK_HOME}"
+    if free < LOW_DISK_BYTES:
+        raise UserError(f"Only {detail}. Free some space before you train.")
+    return detail
+
+
+def _broker() -> str:
+    with app.connection_for_write() as broker:
+        try:
+            broker.ensure_connection(max_retries=0)
+        except Exception as error:  # Each transport has its own errors.
+            raise UserError(f"{error} Check CELERY_BROKER_URL.") from error
+        return str(broker.as_uri())  # Without its password.
+
+
+def _worker(queue: Queue) -> str:
+    if names := list(Worker.objects.alive().filter(queue=queue).values_list("name", flat=True)):
+        return ", ".join(names)
+    raise UserError(f"None is running. Run `factcheck serve`, or `factcheck worker {queue}`.")
+
+
+def _model(version: ModelVersion, on_progress: OnProgress) -> str:
+    model = inference.load(version.task, local_folder(version), on_progress)
+    model.predict([SAMPLES[version.task]])
+    return f"{version} loads and predicts"

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from factcheck_site.diagnosis import PARTS, diagnose
+from jobs.commands import FactcheckCommand
+from jobs.errors import UserError
+
+
+class Command(FactcheckCommand):
+    help = "Test the database, the workers, the active models and each paper service."
+    requires_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+
+    def handle(self, *, only: list[str], **_: Any) -> None:
+        failed = []
+        for result in diagnose(only, self.show_progress):
+            self.stdout.write(f"{'ok' if result.ok else 'FAILED':8}{result.name:18}{result.detail}")
+            if not result.ok:
+                failed.append(result.name)
+        if failed:
+            raise UserError(f"These need attention: {', '.join(failed)}.")

@@ -1,0 +1,3 @@
+from verification.admin import runs, versions
+
+__all__ = ["runs", "versions"]

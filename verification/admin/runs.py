@@ -1,0 +1,111 @@
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.admin.helpers import AdminForm
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotations.models import Item
+from annotations.quality.charts import Chart, line_chart
+from corpus.access import is_admin, projects_managed_by
+from jobs import control
+from ml.datasets import DATASETS, is_present
+from ml.evaluation import HEADLINES
+from verification import tasks
+from verification.admin.base import ProjectAdminsAdmin
+from verification.admin.launch_form import LaunchForm
+from verification.models import TrainingRun
+from verification.training import launching
+
+
+@admin.register(TrainingRun)
+class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
+    list_display = ["__str__", "task", "project", "dataset", "state", "version", "created_at"]
+    list_filter = ["task"]
+    list_select_related = ["project", "job", "version"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[TrainingRun]:
+        runs = super().get_queryset(request)
+        if request.user.is_superuser:
+            return runs
+        return runs.filter(project__in=projects_managed_by(request.user))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return is_admin(request.user)
+
+    def has_delete_permission(self, request: HttpRequest, obj: TrainingRun | None = None) -> bool:
+        is_running = obj and obj.job and not obj.job.is_finished
+        return is_admin(request.user) and not is_running
+
+    def state(self, run: TrainingRun) -> str:
+        if run.job is None:
+            return "Succeeded" if run.version else "Begun on the command line"
+        return (
+            "Waiting: no worker is running" if run.job.lacks_worker else run.job.get_state_display()
+        )
+
+    def add_view(self, request: Any, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if not self.has_add_permission(request):
+            return super().add_view(request)
+        if (name := request.POST.get("fetch")) in DATASETS:
+            return self.act(request, {"fetch": partial(tasks.fetch_dataset.enqueue, name=name)})
+        form, readiness = LaunchForm(request.user, request.POST or None), None
+        if form.is_valid():
+            run = form.unsaved_run()
+            readiness = launching.check(run)
+            if "launch" in request.POST and not readiness.problems:
+                return redirect("admin:verification_trainingrun_change", launching.launch(run).pk)
+        return self.page(
+            request,
+            "launch",
+            "Launch a training run",
+            form=AdminForm(form, form.FIELDSETS, {}),
+            readiness=readiness,
+            **_available_data(request),
+        )
+
+    def change_view(
+        self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        run = self.row(request, object_id)
+        if request.method == "POST":
+            actions = {
+                "cancel": lambda: run.job and control.cancel(run.job),
+                "resume": partial(launching.resume, run),
+                "stop_retraining": partial(launching.stop_retraining, run.task, run.project),
+            }
+            return self.act(request, actions)
+        return self.page(
+            request, "run", str(run), run=run, state=self.state(run), charts=_learning_curves(run)
+        )
+
+
+def _available_data(request: HttpRequest) -> dict[str, Any]:
+    settled = {
+        kind: Count("items", filter=Q(items__kind=kind, items__state=Item.State.SETTLED))
+        for kind in Item.Kind.values
+    }
+    datasets = [
+        (one, name, is_present(name, settings.DATASETS_DIR), tasks.fetch_dataset.latest(name=name))
+        for name, one in DATASETS.items()
+    ]
+    return {
+        "projects": projects_managed_by(request.user).annotate(**settled),
+        "datasets": datasets,
+        "is_fetching": any(job and not job.is_finished for *_, job in datasets),
+    }
+
+
+def _learning_curves(run: TrainingRun) -> list[Chart]:
+    points = [point for point in run.curve if None not in point.values()]
+    if not points:
+        return []
+    epochs = [str(point["epoch"]) for point in points]
+    titles = {"dev": f"Dev {HEADLINES[run.task].replace('_', ' ')}", "loss": "Training loss"}
+    return [
+        line_chart(title, "Epoch", epochs, {title: [max(p[key], 0) for p in points]}, style=".2f")
+        for key, title in titles.items()
+    ]

@@ -1,0 +1,23 @@
+from importlib import import_module
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class VerificationConfig(AppConfig):
+    name = "verification"
+    verbose_name = "Models and training"
+
+    def ready(self) -> None:
+        import_module("verification.receivers")
+        post_migrate.connect(_list_starters, sender=self)
+
+
+def _list_starters(*, apps: Any = None, using: str, **_: Any) -> None:
+    from verification.models import ModelVersion, Task
+
+    # The table is absent when the migrations were run backwards.
+    if apps is None or "modelversion" in apps.all_models["verification"]:
+        for task in Task:
+            ModelVersion.objects.using(using).get_or_create(task=task, is_starter=True)

@@ -1,0 +1,39 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import FactcheckCommand
+from jobs.errors import UserError
+from ml.datasets import DATASETS, SPLITS
+from ml.evaluation import evaluate, measure, read_score_file
+from verification import inference
+from verification.management.options import add_model_options, chosen_folder, chosen_project
+from verification.models import Task
+from verification.training.data import evaluation_examples
+
+
+class Command(FactcheckCommand):
+    help = "Measure a model on a public data set, or on a project's held-out answers. Prints JSON."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("task", choices=Task.values)
+        add_model_options(parser)
+        parser.add_argument("--dataset", choices=DATASETS, help="default: the project's answers")
+        parser.add_argument("--split", choices=SPLITS, default="test", help="default: %(default)s")
+        parser.add_argument(
+            "--scores", type=Path, help="measure this file of scores, one a pair, not a model"
+        )
+
+    def handle(self, *, task: str, scores: Path | None, **options: Any) -> None:
+        if scores and task != Task.SUPPORT:
+            raise UserError("--scores is for the support task.")
+        examples: list[Any] = evaluation_examples(
+            task, chosen_project(options), options["dataset"], options["split"]
+        )
+        if scores:
+            figures = measure(task, examples, read_score_file(scores, examples))
+        else:
+            model = inference.load(task, chosen_folder(task, options), self.show_progress)
+            figures = evaluate(task, examples, model.predict)
+        self.stdout.write(json.dumps(figures, indent=2))

@@ -1,0 +1,24 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from corpus.models import Project
+from corpus.projects import find_project
+from verification.versions import model_folder
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", help="a version's number, “starter”, or a folder (default: the active model)"
+    )
+    parser.add_argument("--project", help="the project whose active model and answers to use")
+
+
+def chosen_project(options: dict[str, Any]) -> Project | None:
+    return find_project(options["project"]) if options["project"] else None
+
+
+def chosen_folder(task: str, options: dict[str, Any]) -> Path:
+    return model_folder(task, options["model"], chosen_project(options))

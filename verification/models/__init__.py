@@ -1,0 +1,4 @@
+from verification.models.runs import Placement, TrainingRun
+from verification.models.versions import Activation, Comparison, ModelVersion, Task
+
+__all__ = ["Activation", "Comparison", "ModelVersion", "Placement", "Task", "TrainingRun"]

@@ -1,0 +1,100 @@
+import hashlib
+import json
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from corpus.models import Project
+from ml import records
+from ml.cards import read_card, starter_folder
+
+
+class Task(models.TextChoices):
+    SPANS = records.SPANS, "Claim extractor"
+    SUPPORT = records.SUPPORT, "Verifier"
+
+
+class ModelVersion(models.Model):
+    """A trained model, or the starter that ships with the package."""
+
+    task = models.CharField(max_length=20, choices=Task)
+    is_starter = models.BooleanField(default=False)
+    project = models.ForeignKey(
+        Project,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="model_versions",
+        verbose_name="trained on the answers of",
+    )
+    # Both are empty for a starter, which is read from the package and so follows upgrades.
+    storage_folder = models.CharField(max_length=200, blank=True)
+    stored_card = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task"], condition=Q(is_starter=True), name="starter_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        """The name that suggestions, verdicts and reports cite."""
+        if self.is_starter:
+            release = hashlib.sha256(json.dumps(self.card).encode()).hexdigest()[:7]
+            return f"{self.task}-starter@{release}"
+        return f"{self.card['recipe']['name']}#{self.pk}"
+
+    @cached_property
+    def card(self) -> dict[str, Any]:
+        """Its recipe, seed, data digest and dev scores."""
+        if self.is_starter:
+            return read_card(starter_folder(self.task)).to_dict()
+        return dict(self.stored_card)
+
+
+class Activation(models.Model):
+    """A version put to use. The newest that was not rolled back is the active one."""
+
+    # Empty for the site's default, which serves every project that has not chosen its own.
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, related_name="activations"
+    )
+    version = models.ForeignKey(ModelVersion, models.PROTECT, related_name="activations")
+    activated_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    activated_at = models.DateTimeField(auto_now_add=True)
+    rolled_back_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.version} for {self.project or 'the site'}"
+
+
+class Comparison(models.Model):
+    """A version beside the one that was active, on the same held-out items."""
+
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="comparisons")
+    baseline = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="+")
+    data = models.CharField(max_length=400, help_text="What the two were measured on, in words.")
+    # `ml.evaluation.compare` of baseline (a) and version (b): under "all", "blind" and "prefilled".
+    figures = models.JSONField()
+    differences = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.version} against {self.baseline}"
+
+    @property
+    def is_worse(self) -> bool:
+        return bool(self.figures["all"]["better"] == "a")
+
+    @property
+    def is_better(self) -> bool:
+        return bool(self.figures["all"]["better"] == "b")

@@ -1,0 +1,35 @@
+import shutil
+from typing import Any
+
+from django.db import transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from annotations.signals import item_settled, suggestions_wanted
+from verification.model_files import delete_folder
+from verification.models import ModelVersion, TrainingRun
+from verification.tasks import prefill_project
+from verification.training.launching import retrain_if_due
+from verification.training.running import work_folder
+
+
+@receiver(suggestions_wanted)
+def queue_prefill(*, project_id: int, **_: Any) -> None:
+    prefill_project.enqueue(project_id=project_id)
+
+
+@receiver(item_settled)
+def queue_retraining(*, project_id: int, **_: Any) -> None:
+    retrain_if_due(project_id)
+
+
+@receiver(post_delete, sender=ModelVersion)
+def delete_model_files(*, instance: ModelVersion, **_: Any) -> None:
+    if instance.storage_folder:
+        transaction.on_commit(lambda: delete_folder(instance.storage_folder))
+
+
+@receiver(post_delete, sender=TrainingRun)
+def delete_checkpoints(*, instance: TrainingRun, **_: Any) -> None:
+    folder = work_folder(instance)
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))

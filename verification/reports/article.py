@@ -1,0 +1,92 @@
+"""An article laid out for the result page: paragraphs with their claims marked."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from django.db.models import QuerySet
+
+from annotations.models import Item, Verdict
+from corpus.models import Article, Sentence
+from verification.reports.findings import Finding, finding, with_evidence
+
+
+@dataclass(frozen=True)
+class Run:
+    """A stretch of a sentence that is marked in one way throughout."""
+
+    text: str
+    label: str
+    is_link: bool
+    # The numbers of the findings whose claim, or whose bare link, ends here.
+    numbers: list[int]
+
+
+@dataclass(frozen=True)
+class Numbered:
+    number: int
+    finding: Finding
+    span_item_id: int | None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: str
+    sentences: list[list[Run]]
+    findings: list[Numbered]
+
+
+def lay_out(article: Article) -> list[Paragraph]:
+    findings = _findings_by_sentence(article)
+    paragraphs = []
+    sentences = article.sentences.prefetch_related("citations")
+    for (_, kind), group in groupby(sentences, lambda one: (one.paragraph, one.kind)):
+        members = list(group)
+        paragraphs.append(
+            Paragraph(
+                kind,
+                [list(_runs(sentence, findings[sentence.pk])) for sentence in members],
+                [numbered for sentence in members for numbered in findings[sentence.pk]],
+            )
+        )
+    return paragraphs
+
+
+def verdicts_of(article: Article) -> QuerySet[Verdict]:
+    current = Verdict.objects.filter(sentence__article=article, is_current=True)
+    return with_evidence(current).order_by("sentence__position", "citation__start", "pk")
+
+
+def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:
+    span_items = Item.objects.filter(sentence__article=article, kind=Item.Kind.SPANS)
+    item_ids = dict(span_items.values_list("citation_id", "pk"))
+    findings = defaultdict(list)
+    for number, verdict in enumerate(verdicts_of(article), 1):
+        numbered = Numbered(number, finding(verdict), item_ids.get(verdict.citation_id))
+        findings[verdict.sentence_id].append(numbered)
+    return findings
+
+
+def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
+    links = [(citation.start, citation.end) for citation in sentence.citations.all()]
+    marks = []
+    ending_at = defaultdict(list)
+    for numbered in findings:
+        verdict = numbered.finding.verdict
+        if verdict.claim:
+            marks += [(start, end, verdict.label) for start, end in verdict.claim.fragments]
+            ending_at[verdict.claim.fragments[-1][1]].append(numbered.number)
+        elif verdict.citation:
+            ending_at[verdict.citation.end].append(numbered.number)
+
+    cuts = {0, len(sentence.text), *(edge for span in (*links, *marks) for edge in span[:2])}
+    for start, end in pairwise(sorted(cuts)):
+        labels = {label for left, right, label in marks if left <= start < right}
+        yield Run(
+            sentence.text[start:end],
+            # Labels are declared worst first, and words shared by two claims show the worse.
+            next((label for label in Verdict.Label.values if label in labels), ""),
+            any(left <= start < right for left, right in links),
+            ending_at[end],
+        )

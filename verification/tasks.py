@@ -1,0 +1,57 @@
+import time
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotations.items import sync_citations
+from annotations.models import Item
+from corpus.models import Project
+from jobs.kinds import job
+from jobs.models import Queue
+from jobs.running import Attempt
+from verification.models import ModelVersion, TrainingRun
+from verification.prefill import prefill, unsynced_citations
+from verification.training.comparing import compare_with_active
+from verification.training.data import fetch_public_data
+from verification.training.running import carry_out
+
+TURN_SECONDS = 10
+
+
+@job(Queue.CHECKS)
+def prefill_project(attempt: Attempt, *, project_id: int) -> None:
+    """Work for one turn and then queue again, so that a large project does not hold up others."""
+    deadline = time.monotonic() + TURN_SECONDS
+    for project in Project.objects.filter(pk=project_id):
+        for _ in prefill(project, attempt.on_progress):
+            if time.monotonic() > deadline:
+                prefill_project.enqueue(project_id=project_id)
+                return
+
+
+@job(Queue.CHECKS, every=timedelta(minutes=10))
+def catch_up(attempt: Attempt) -> None:
+    """Pick up work whose signal was lost in a crash, or whose model could not be loaded."""
+    sync_citations(unsynced_citations())
+    pending = Item.objects.filter(needs_suggestion=True, project__is_scratch=False)
+    for project_id in pending.values_list("project_id", flat=True).distinct():
+        prefill_project.enqueue(project_id=project_id)
+    yesterday = timezone.now() - timedelta(days=1)
+    Project.objects.filter(is_scratch=True, created_at__lt=yesterday).delete()
+
+
+@job(Queue.TRAINING)
+def train(attempt: Attempt, *, run_id: int) -> dict[str, int]:
+    return {"version_id": carry_out(TrainingRun.objects.get(pk=run_id), attempt.on_progress).pk}
+
+
+@job(Queue.TRAINING)
+def compare(attempt: Attempt, *, version_id: int, project_id: int | None) -> dict[str, int]:
+    version = ModelVersion.objects.get(pk=version_id)
+    project = Project.objects.get(pk=project_id) if project_id else None
+    return {"comparison_id": compare_with_active(version, project, attempt.on_progress).pk}
+
+
+@job(Queue.TRAINING)
+def fetch_dataset(attempt: Attempt, *, name: str) -> None:
+    fetch_public_data(name, None, attempt.on_progress)

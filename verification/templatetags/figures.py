@@ -1,0 +1,21 @@
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    if value is None:
+        return "undefined"
+    return str(value) if isinstance(value, int) else f"{value:.3f}"
+
+
+@register.filter
+def figure_name(name: str) -> str:
+    words = name.replace("paper_", "by the paper's rule: ").replace("_", " ").capitalize()
+    return words.replace("f1", "F1").replace("Mse", "MSE")
+
+
+@register.filter
+def setting(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

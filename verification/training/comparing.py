@@ -1,0 +1,98 @@
+"""A version beside the active one, on the same held-out items."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from corpus.models import Project
+from jobs.errors import UserError
+from ml.datasets import DATASETS
+from ml.evaluation import compare
+from ml.progress import OnProgress, Progress
+from ml.records import Example, Prediction, SpanExample, SpanPrediction, SupportPrediction
+from ml.verdicts import rated_verdict
+from verification import inference
+from verification.model_files import local_folder
+from verification.models import Comparison, ModelVersion, TrainingRun
+from verification.training.data import Labelled, examples_of, project_data, public_data
+from verification.training.splits import DEV
+from verification.versions import active_version
+
+DIFFERENCES_KEPT = 200
+CHUNK = 64
+
+
+def compare_with_active(
+    version: ModelVersion, project: Project | None, on_progress: OnProgress
+) -> Comparison:
+    baseline = active_version(version.task, project)
+    if baseline == version:
+        raise UserError(f"{version} is the active model here. Choose another version to compare.")
+    rows, description = _held_out(version, project)
+    examples = examples_of(rows)
+    old, new = (_predict(model, examples, on_progress) for model in (baseline, version))
+
+    groups = {"all": list(range(len(rows)))}
+    for index, row in enumerate(rows):
+        if row.item_id:
+            groups.setdefault("blind" if row.is_blind else "prefilled", []).append(index)
+    figures = {
+        name: compare(
+            version.task, *([column[index] for index in indices] for column in (examples, old, new))
+        ).to_dict()
+        for name, indices in groups.items()
+    }
+    differences = [
+        _difference(rows[index], old[index], new[index])
+        for index in figures["all"]["differing"][:DIFFERENCES_KEPT]
+    ]
+    return Comparison.objects.create(
+        version=version,
+        baseline=baseline,
+        project=project,
+        data=description,
+        figures=figures,
+        differences=differences,
+    )
+
+
+def _held_out(version: ModelVersion, project: Project | None) -> tuple[list[Labelled], str]:
+    if project and (rows := project_data(version.task, project).test):
+        return rows, f"the held-out items of {project}"
+    # Choosing a model is selection, so a public set lends its dev split and never its test split.
+    if run := TrainingRun.objects.filter(version=version).exclude(dataset="").first():
+        title = DATASETS[run.dataset].title
+        return public_data(version.task, run.dataset, DEV), f"the dev split of {title}"
+    raise UserError("There are no held-out items yet. Settle more answers, then compare again.")
+
+
+def _predict(
+    version: ModelVersion, examples: Sequence[Example], on_progress: OnProgress
+) -> list[Prediction]:
+    model = inference.load(version.task, local_folder(version), on_progress)
+    predictions = []
+    for start in range(0, len(examples), CHUNK):
+        on_progress(Progress("compare", start, len(examples), message=f"Measuring {version}"))
+        predictions += model.predict(examples[start : start + CHUNK])
+    return predictions
+
+
+def _difference(row: Labelled, old: Prediction, new: Prediction) -> dict[str, Any]:
+    example = row.example
+    if isinstance(example, SpanExample):
+        text, people = example.text, _in_words(example.text, SpanPrediction(example.spans, 1))
+    else:
+        text, people = example.claim, rated_verdict(example.scores)
+    return {
+        "item": row.item_id,
+        "blind": row.is_blind,
+        "text": text,
+        "people": people,
+        "baseline": _in_words(text, old),
+        "version": _in_words(text, new),
+    }
+
+
+def _in_words(text: str, prediction: Prediction) -> str:
+    if isinstance(prediction, SupportPrediction):
+        return prediction.verdict
+    return " … ".join(text[start:end] for start, end in prediction.spans) or "(no claim)"

@@ -1,0 +1,114 @@
+"""Checking a run before it starts, launching it, and launching it again as answers come in."""
+
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db import transaction
+
+from annotations.models import Item
+from corpus.models import Project
+from jobs.errors import UserError
+from jobs.models import Job
+from ml import recipes
+from ml.errors import ModelError
+from verification import tasks
+from verification.models import TrainingRun
+from verification.training.data import gather
+from verification.versions import ITEM_KINDS, active_version
+
+MIN_TRAIN = 10
+MIN_DEV = 2
+
+
+@dataclass(frozen=True)
+class Readiness:
+    train: int = 0
+    dev: int = 0
+    test: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def check(run: TrainingRun) -> Readiness:
+    """How much data an unsaved run would have, and all that would stop it."""
+    if not run.dataset and not (run.project and run.use_answers):
+        return Readiness(problems=["Choose a project’s answers, a public data set, or both."])
+    problems = []
+    if run.retrain_every and not (run.project and run.use_answers):
+        problems.append("Retraining follows a project’s answers. Choose a project and use them.")
+    if not run.start_from:
+        problems += recipes.problems(
+            run.recipe, settings.DATASETS_DIR, encoders=settings.ENCODERS_DIR
+        )
+    try:
+        data = gather(run.task, run.project, run.dataset, use_answers=run.use_answers)
+    except ModelError as error:
+        return Readiness(problems=[*problems, str(error)])
+    if len(data.train) < MIN_TRAIN or len(data.dev) < MIN_DEV:
+        problems.append(
+            f"Too few settled answers: {len(data.train)} to train on and {len(data.dev)} for "
+            f"choosing the epoch, where {MIN_TRAIN} and {MIN_DEV} are needed. "
+            "Annotate more items, or add a public data set."
+        )
+    return Readiness(len(data.train), len(data.dev), len(data.test), problems)
+
+
+@transaction.atomic
+def launch(run: TrainingRun) -> TrainingRun:
+    """Save a run that has passed `check`, and hand it to the training worker."""
+    if run.retrain_every:
+        stop_retraining(run.task, run.project)
+    run.save()
+    run.job = tasks.train.enqueue(run_id=run.pk)
+    run.save(update_fields=["job"])
+    return run
+
+
+@transaction.atomic
+def resume(run: TrainingRun) -> None:
+    """Continue a failed or cancelled run from its last checkpoint."""
+    if not run.job or run.job.state not in (Job.State.FAILED, Job.State.CANCELLED):
+        raise UserError("Only a run that failed or was cancelled can be resumed.")
+    run.job = tasks.train.enqueue(run_id=run.pk)
+    run.save(update_fields=["job"])
+
+
+def interrupted_run(number: int) -> TrainingRun:
+    """A run that the `train` command began and did not finish."""
+    run = TrainingRun.objects.filter(pk=number, job=None, version=None).first()
+    if run is None:
+        raise UserError(f"Run {number} is not an unfinished run from the command line.")
+    return run
+
+
+def stop_retraining(task: str, project: Project | None) -> None:
+    TrainingRun.objects.filter(task=task, project=project).update(retrain_every=None)
+
+
+def retrain_if_due(project_id: int) -> None:
+    """Repeat each run that asked for it, once enough items have settled since it was launched."""
+    standing = TrainingRun.objects.filter(project_id=project_id, retrain_every__isnull=False)
+    for last in standing.exclude(job__state__in=Job.UNFINISHED):
+        settled = Item.objects.filter(
+            project_id=project_id,
+            kind=ITEM_KINDS[last.task],
+            state=Item.State.SETTLED,
+            settled_at__gt=last.created_at,
+        )
+        if settled.count() < (last.retrain_every or 0):
+            continue
+        with transaction.atomic():
+            # Of two answers that settle at once, only the one that takes the schedule launches.
+            if standing.filter(pk=last.pk).update(retrain_every=None):
+                launch(_repeat_of(last))
+
+
+def _repeat_of(run: TrainingRun) -> TrainingRun:
+    return TrainingRun(
+        task=run.task,
+        stored_recipe=run.stored_recipe,
+        project=run.project,
+        dataset=run.dataset,
+        start_from=active_version(run.task, run.project) if run.start_from else None,
+        retrain_every=run.retrain_every,
+        is_automatic=True,
+    )

@@ -1,0 +1,86 @@
+"""Carrying out a run: train, store the version, and compare it with the active one."""
+
+import pickle
+import shutil
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+
+from jobs.errors import UserError
+from ml.errors import ModelError
+from ml.progress import OnProgress, Progress
+from verification.model_files import local_folder, store_folder
+from verification.models import ModelVersion, TrainingRun
+from verification.training.comparing import compare_with_active
+from verification.training.data import Data, examples_of, gather
+from verification.training.recorder import Recorder
+from verification.versions import activate
+
+
+def work_folder(run: TrainingRun) -> Path:
+    return Path(settings.FACTCHECK_HOME, "checkpoints", f"run-{run.pk}")
+
+
+def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
+    """Safe to call again after a crash: it resumes from the last checkpoint or finished step."""
+    recorder = Recorder(run, on_progress)
+    if run.log:
+        recorder.log("Resuming")
+    version = run.version or _train(run, recorder)
+    shutil.rmtree(work_folder(run), ignore_errors=True)
+
+    recorder(Progress("compare", message="Comparing with the active model"))
+    try:
+        comparison = compare_with_active(version, run.project, on_progress)
+    except (UserError, ModelError) as error:
+        recorder.log(f"Not compared: {error}")
+    else:
+        if run.is_automatic and comparison.is_better:
+            activate(version, run.project, user=None)
+            recorder.log(f"Activated, because it did better than {comparison.baseline}")
+    recorder.log(f"Finished: {version}")
+    return version
+
+
+def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
+    # Imported here because the web process imports this module, and must stay free of torch.
+    from ml.training import train
+
+    work = work_folder(run)
+    data = _frozen_data(run, work / "data.pickle")
+    recorder.log(f"{len(data.train)} training and {len(data.dev)} dev examples")
+    card = train(
+        run.recipe,
+        examples_of(data.train),
+        examples_of(data.dev),
+        work / "model",
+        data_dir=settings.DATASETS_DIR,
+        checkpoints=work,
+        on_progress=recorder,
+        device=settings.DEVICE,
+        start_from=local_folder(run.start_from) if run.start_from else None,
+        encoders=settings.ENCODERS_DIR,
+    )
+    storage_folder = store_folder(work / "model")
+    with transaction.atomic():
+        run.version = ModelVersion.objects.create(
+            task=run.task,
+            project=run.project,
+            storage_folder=storage_folder,
+            stored_card=card.to_dict(),
+        )
+        run.save(update_fields=["version"])
+    return run.version
+
+
+def _frozen_data(run: TrainingRun, path: Path) -> Data:
+    """Answers keep arriving, but a checkpoint is good only for the data that it began with."""
+    if not path.exists():
+        data = gather(run.task, run.project, run.dataset, use_answers=run.use_answers)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        partial.write_bytes(pickle.dumps(data))
+        partial.replace(path)
+    frozen: Data = pickle.loads(path.read_bytes())
+    return frozen

@@ -1,0 +1,100 @@
+from collections import defaultdict
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotations.models import Verdict
+from corpus.access import ProjectRequest, project_view
+from corpus.articles import cite_link
+from corpus.library import paste_abstract
+from corpus.models import Article, Citation, Role, Sentence
+from jobs.errors import UserError
+from verification import checks
+from verification.reports.article import lay_out, verdicts_of
+from verification.reports.formats import CAVEAT, Report
+
+ARTICLES_PER_PAGE = 30
+
+
+@project_view(Role.REVIEWER)
+def articles(request: ProjectRequest) -> HttpResponse:
+    listed = request.project.articles.filter(replaced_by=None).order_by("-pk")
+    if text := request.GET.get("q", "").replace("\0", "").strip():
+        listed = listed.filter(Q(title__icontains=text) | Q(publisher__icontains=text))
+    page = Paginator(listed, ARTICLES_PER_PAGE).get_page(request.GET.get("page"))
+    verdicts = Verdict.objects.filter(sentence__article__in=list(page), is_current=True)
+    counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Verdict.Label.values, 0))
+    for article_id, label, count in verdicts.values_list("sentence__article", "label").annotate(
+        Count("pk")
+    ):
+        counts[article_id][label] = count
+    rows = [(article, counts.get(article.pk)) for article in page]
+    return render(request, "verification/articles.html", {"page": page, "rows": rows, "q": text})
+
+
+@project_view(Role.REVIEWER)
+def article(request: ProjectRequest, article_id: int) -> HttpResponse:
+    shown = _article(request, article_id)
+    # Read first: work that ends while the rest is read then costs one more refresh, not the last.
+    is_pending = verdicts_of(shown).filter(reason=Verdict.Reason.PENDING).exists()
+    work = checks.work_on(shown)
+    counts = Report(str(shown), verdicts_of(shown)).counts()
+    context = {
+        "article": shown,
+        "jobs": work,
+        "is_busy": is_pending or bool(work),
+        "is_stuck": any(job.state in (job.State.FAILED, job.State.CANCELLED) for job in work),
+        "counts": counts,
+        "no_links": "" if checks.citations_of(shown).exists() else checks.NO_LINKS,
+        "paragraphs": lay_out(shown),
+        "other_links": [
+            (sentence, start, sentence.text[start:end], url)
+            for sentence in shown.sentences.exclude(other_links=[])
+            for start, end, url in sentence.other_links
+        ],
+        "caveat": CAVEAT,
+    }
+    return render(request, "verification/article.html", context)
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def try_again(request: ProjectRequest, article_id: int) -> HttpResponse:
+    checks.try_again(_article(request, article_id))
+    return redirect("verification:article", request.project.slug, article_id)
+
+
+@project_view(Role.REVIEWER)
+def add_abstract(request: ProjectRequest, citation_id: int) -> HttpResponse:
+    citation = get_object_or_404(
+        Citation, pk=citation_id, sentence__article__project=request.project
+    )
+    text = request.POST.get("abstract", "")
+    if request.method == "POST":
+        try:
+            paste_abstract(citation, text)
+        except UserError as error:
+            messages.error(request, str(error))
+        else:
+            return redirect(
+                "verification:article", request.project.slug, citation.sentence.article_id
+            )
+    return render(request, "verification/abstract.html", {"citation": citation, "text": text})
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def check_link(request: ProjectRequest, sentence_id: int, start: int) -> HttpResponse:
+    sentence = get_object_or_404(Sentence, pk=sentence_id, article__project=request.project)
+    for link in sentence.other_links:
+        if link[0] == start:
+            cite_link(sentence, *link)
+    return redirect("verification:article", request.project.slug, sentence.article_id)
+
+
+def _article(request: ProjectRequest, article_id: int) -> Article:
+    return get_object_or_404(request.project.articles, pk=article_id)
