@@ -12,7 +12,7 @@ from annotations.quality.records import AnsweredItem, Group, Person, Work
 SCORES = range(1, 6)
 KINDS = ("spans", "rating")
 # Where one bar of the time plot ends and the next begins, in seconds.
-SECONDS_EDGES = (5, 10, 20, 40, 80, 160)
+SECONDS_EDGES = (5, 10, 20, 40, 80)
 
 
 class Timing(TypedDict):

@@ -9,9 +9,9 @@ ENOUGH = 20
 Bands = list[tuple[float, str]]
 SHARE: Bands = [
     (0.9, "nearly always"),
-    (0.6, "more often than not"),
+    (0.6, "usually"),
     (0.4, "about half the time"),
-    (0, "less often than not"),
+    (0, "seldom"),
 ]
 KAPPA: Bands = [
     (0.8, "almost perfect"),

@@ -19,7 +19,6 @@ from jobs.errors import UserError
 @admin.register(Project)
 class ProjectAdmin(admin.ModelAdmin[Project]):
     form = ProjectForm
-    fields = ProjectForm.Meta.fields
     list_display = ["name", "members", "overlap", "blind_percent", "created_at"]
     search_fields = ["name"]
 

@@ -1,5 +1,5 @@
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import UserCreationForm, UsernameField
 from django.contrib.auth.models import User
 
 from corpus.models import Project, Role
@@ -21,7 +21,7 @@ class SignUpForm(UserCreationForm[User]):
     class Meta:
         model = User
         fields = ["username"]
-        field_classes = UserCreationForm.Meta.field_classes
+        field_classes = {"username": UsernameField}
         help_texts = {"username": "Your team sees this name. Letters, digits and @ . + - _ only."}
 
 

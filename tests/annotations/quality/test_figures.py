@@ -136,8 +136,8 @@ def test_outcomes_times_and_scores_are_counted(desk, project, annotator):
     assert activity["suggestions"] == [{"kind": "rating", "model_version": "starter", **outcomes}]
     assert activity["people"][0]["suggestions"] == outcomes
     seconds = activity["seconds"]["rating"]
-    assert seconds["prefilled"] == {"median": 5, "n": 3, "histogram": [1, 1, 0, 1, 0, 0, 0]}
-    assert seconds["blind"] == {"median": 900, "n": 1, "histogram": [0, 0, 0, 0, 0, 0, 1]}
+    assert seconds["prefilled"] == {"median": 5, "n": 3, "histogram": [1, 1, 0, 1, 0, 0]}
+    assert seconds["blind"] == {"median": 900, "n": 1, "histogram": [0, 0, 0, 0, 0, 1]}
     assert activity["scores"] == {
         "passages": {"people": [5, 0, 0, 4, 0], "model": [5, 0, 4, 0, 0]},
         "best": {"people": [1, 0, 0, 4, 0], "model": [1, 0, 4, 0, 0]},
