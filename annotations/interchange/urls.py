@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from annotations.interchange import views
 
 app_name = "interchange"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("files/", views.files, name="files"),
+    path("files/export/", views.export, name="export"),
+    path("files/<int:upload_id>/", views.upload, name="upload"),
+    path("files/<int:upload_id>/discard/", views.discard, name="discard"),
+]

@@ -1,4 +1,5 @@
 from annotations.models.answers import Answer, AnswerRevision, Lease, Qualification
+from annotations.models.imports import Upload
 from annotations.models.items import Basis, Claim, Evidence, Item, Suggestion
 from annotations.models.verdicts import Verdict, VerdictChange
 
@@ -12,6 +13,7 @@ __all__ = [
     "Lease",
     "Qualification",
     "Suggestion",
+    "Upload",
     "Verdict",
     "VerdictChange",
 ]

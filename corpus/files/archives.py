@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from corpus.files import limits
+from corpus.limits import MEGABYTE
 from jobs.errors import UserError
 
 # What `zipfile` raises for a damaged, encrypted or oddly compressed archive.
@@ -42,6 +43,9 @@ def open_zip(data: bytes, name: str) -> zipfile.ZipFile:
     except ZIP_ERRORS as error:
         raise UserError(f"“{name}” is damaged ({error}). Save or download it again.") from error
     _check_contents([entry.file_size for entry in archive.infolist()], name)
+    # Python unpacks the other methods with no cap on memory.
+    if {e.compress_type for e in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise UserError(f"“{name}” is compressed in an unusual way. Make a standard zip.")
     return archive
 
 
@@ -107,7 +111,7 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 
 def _is_hidden(name: str) -> bool:
-    """Whether it is an operating system's or an editor's own file."""
+    """Whether an operating system or an editor put it there."""
     parts = [part for part in PurePosixPath(name).parts if part != ".."]
     return any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
@@ -118,5 +122,5 @@ def _check_contents(sizes: list[int], name: str) -> None:
             f"“{name}” holds more than the limit of {limits.MAX_MEMBERS:,} files. Split it."
         )
     if sum(sizes) > limits.MAX_UNPACKED_BYTES:
-        megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+        megabytes = limits.MAX_UNPACKED_BYTES // MEGABYTE
         raise UserError(f"“{name}” unpacks to more than the limit of {megabytes} MB. Split it.")

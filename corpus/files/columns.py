@@ -22,7 +22,9 @@ def match_columns(
     taken = {column_key(column) for column in chosen.values()}
     matched = {}
     for field, keys in fields.items():
-        wanted = [column_key(chosen[field])] if field in chosen else [k for k in keys if k not in taken]
+        wanted = (
+            [column_key(chosen[field])] if field in chosen else [k for k in keys if k not in taken]
+        )
         if key := next((key for key in wanted if key and key in by_key), None):
             matched[field] = by_key[key]
     return matched

@@ -23,7 +23,7 @@ def looks_like_json(text: str) -> bool:
 
 
 def json_rows(text: str, name: str) -> Iterator[Row | Problem]:
-    """A broken line of JSON lines is one Problem. A broken array cannot be read on, so it raises."""
+    """A broken line of JSON lines is one Problem. A broken array raises, as its rest is lost."""
     start = _skip(text, 0)
     if text.startswith("[", start):
         return _array(text, name, start)
@@ -96,7 +96,9 @@ def _depth(value: object) -> int:
     depth, level = 0, [value]
     while containers := [each for each in level if isinstance(each, dict | list)]:
         depth += 1
-        level = [v for each in containers for v in (each.values() if isinstance(each, dict) else each)]
+        level = [
+            v for each in containers for v in (each.values() if isinstance(each, dict) else each)
+        ]
     return depth
 
 

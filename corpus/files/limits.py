@@ -1,11 +1,10 @@
 """How much a file may hold. docs/formats.md lists these."""
 
+from corpus.limits import MAX_ZIP_UNPACKED_BYTES, MEGABYTE
 from jobs.errors import UserError
 
-MEGABYTE = 2**20
-
 MAX_FILE_BYTES = 250 * MEGABYTE
-MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_BYTES = MAX_ZIP_UNPACKED_BYTES
 MAX_MEMBERS = 250_000
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000

@@ -25,7 +25,10 @@ PAPER_FIELDS: Fields = {
 
 # For each identifier: its form with the prefixes that people leave on, and an example.
 _IDENTIFIERS = {
-    "doi": (r"(?:doi:?\s*|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S{1,280})", "10.1000/xyz"),
+    "doi": (
+        r"(?:doi:?\s*|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S{1,280})",
+        "10.1000/xyz",
+    ),
     "pmid": (r"(?:pmid:?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?", "12345678"),
     "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
 }
@@ -76,7 +79,10 @@ def passages_of(abstract: object) -> tuple[PassageDraft, ...]:
     """An abstract given as one text, or as a JSON list of its sentences."""
     if not isinstance(abstract, list):
         text = values.text(abstract, "abstract")
-        return abstract_passages(text) if text else ()
+        try:
+            return abstract_passages(text) if text else ()
+        except UserError as error:
+            raise FieldError("abstract", str(error)) from error
     sentences = (values.text(sentence, "abstract") for sentence in abstract)
     return tuple(PassageDraft(sentence) for sentence in sentences if sentence)
 

@@ -99,7 +99,9 @@ def _find_header(grid: Grid, known: Collection[str]) -> _Header | None:
         [(usual, _)] = Counter(sizes).most_common(1)
         index = next(n for n, size in enumerate(sizes) if size >= usual)
     fits = [len(line) <= len(names[index]) for line in names[index:]]
-    return _Header(grid, sample[index][0], names[index], index, matches[index], sum(fits) / len(fits))
+    return _Header(
+        grid, sample[index][0], names[index], index, matches[index], sum(fits) / len(fits)
+    )
 
 
 def _from_workbook(grids: list[Grid], name: str, known: Collection[str], sheet: str) -> Table:

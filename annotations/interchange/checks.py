@@ -1,0 +1,123 @@
+"""Everything that storing could refuse, checked first, so that an import never stops half done."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from annotations.interchange.contents import rating_content, span_content
+from annotations.interchange.offsets import checked_fragments
+from annotations.interchange.records import Document, Judgement, LinkRecord, RatedClaim, Task
+from annotations.models import Answer, Verdict
+from annotations.validation import NEIGHBOURS, clean_comment, clean_ratings, clean_spans
+from corpus.drafts import Link
+from corpus.files.problems import FieldError, quoted
+from corpus.models import Sentence
+from jobs.errors import UserError
+
+MAX_NAME = 200
+
+
+def checked(document: Document) -> Document:
+    """Raises FieldError, with the path of the field in the project's own format."""
+    if not document.sentences:
+        raise FieldError("sentences", "It is empty. Give at least one sentence.")
+    for name, limit in (("digest", 64), ("replaces", 64), ("story", 320)):
+        _check_length(getattr(document, name), limit, name)
+    _check_address(document.url, "url")
+    for n, sentence in enumerate(document.sentences):
+        _check_choice(sentence.kind, Sentence.Kind.values, f"sentences[{n}].kind")
+        for other in sentence.links:
+            _check_anchor(sentence.text, other, f"sentences[{n}].links")
+    for n, link in enumerate(document.links):
+        _check_link(document, link, f"links[{n}]")
+    for n, rated in enumerate(document.uncited):
+        _check_rated(document, rated, bool(rated.evidence and not rated.abstract), f"uncited[{n}]")
+    return document
+
+
+def _check_link(document: Document, link: LinkRecord, path: str) -> None:
+    text = _sentence(document, link.sentence, path)
+    _check_anchor(text, link, path)
+    if document.sentences[link.sentence].kind == Sentence.Kind.REFERENCE and (
+        link.spans or link.rated
+    ):
+        raise FieldError(path, "A link in a reference list has no claims.")
+    if link.spans:
+        first = max(link.sentence - NEIGHBOURS, 0)
+        near = document.sentences[first : link.sentence + NEIGHBOURS + 1]
+        texts = {position: each.text for position, each in enumerate(near, start=first)}
+        _check_task(link.spans, lambda said, _: clean_spans(span_content(said, int), texts), path)
+    if link.paper:
+        _check_length(link.paper.source, 40, f"{path}.paper.source")
+    for n, rated in enumerate(link.rated):
+        _check_rated(document, rated, bool(rated.abstract), f"{path}.rated[{n}]")
+
+
+def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path: str) -> None:
+    text = _sentence(document, rated.claim.sentence, f"{path}.claim")
+    checked_fragments(text, rated.claim.fragments, f"{path}.claim")
+    if not has_passages:
+        raise FieldError(path, "A cited claim needs an “abstract”, and an uncited one “evidence”.")
+    for each in rated.evidence:
+        _check_address(each.source_url, f"{path}.evidence")
+    count = len(rated.passages)
+
+    def check(said: Judgement, is_a_models: bool) -> None:
+        _check_choice(said.verdict or "", ["", *Verdict.Label.values], f"{path}.verdict")
+        _check_choice(said.reason or "", ["", *Verdict.Reason.values], f"{path}.reason")
+        if len(said.ratings) != count or (said.deciding or 0) >= count:
+            raise FieldError(path, f"Give one rating for each of its {count} passages.")
+        if not is_a_models:
+            clean_ratings(rating_content(said), count, whole=False)
+
+    _check_task(rated.task, check, path)
+
+
+def _check_task(task: Task, check: Callable[[Judgement, bool], object], path: str) -> None:
+    try:
+        for said, comment in _peoples_words(task):
+            check(said, False)
+            clean_comment(comment)
+        for suggestion in task.suggestions:
+            check(suggestion.content, True)
+            _check_length(suggestion.model_version, MAX_NAME, f"{path}.model_version")
+    except UserError as error:
+        raise FieldError(path, str(error)) from error
+    for answer in task.answers:
+        _check_length(answer.author, MAX_NAME - len(" (1000000)"), f"{path}.author")
+        _check_choice(answer.kind, Answer.Kind.values, f"{path}.kind")
+        _check_choice(answer.outcome, ["", *Answer.Outcome.values], f"{path}.outcome")
+        if answer.suggestion is not None and answer.suggestion >= len(task.suggestions):
+            raise FieldError(f"{path}.suggestion", "The task has no suggestion of that number.")
+
+
+def _peoples_words(task: Task) -> Iterator[tuple[Judgement, str]]:
+    for answer in task.answers:
+        yield answer.content, answer.comment
+        yield from ((earlier.content, earlier.comment) for earlier in answer.history)
+
+
+def _sentence(document: Document, position: int, path: str) -> str:
+    if position >= len(document.sentences):
+        raise FieldError(f"{path}.sentence", f"There is no sentence {position}; they count from 0.")
+    return document.sentences[position].text
+
+
+def _check_anchor(text: str, link: Link | LinkRecord, path: str) -> None:
+    if not link.start < link.end <= len(text):
+        raise FieldError(path, f"The offsets {link.start}-{link.end} are not inside the sentence.")
+    _check_address(link.url, f"{path}.url")
+
+
+def _check_address(url: str, path: str) -> None:
+    """Pages show these as links, so no other scheme may get in."""
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise FieldError(path, f"{quoted(url)} must start with https:// or http://.")
+
+
+def _check_length(text: str, limit: int, path: str) -> None:
+    if len(text) > limit:
+        raise FieldError(path, f"{quoted(text)} is longer than {limit} characters.")
+
+
+def _check_choice(value: str, choices: Collection[str], path: str) -> None:
+    if value not in choices:
+        raise FieldError(path, f"{quoted(value)} is not one of {', '.join(filter(None, choices))}.")

@@ -1,0 +1,44 @@
+"""Judgements to the JSON that the database holds, and back. One counts sentences; one names ids."""
+
+from collections.abc import Callable
+from typing import Any
+
+from annotations.content import MarkedClaim, RatingContent, SpanContent
+from annotations.interchange.records import ClaimRecord, Judgement, RatingRecord
+
+Renumber = Callable[[int], int]
+
+
+def marked_claim(claim: ClaimRecord, to_id: Renumber) -> MarkedClaim:
+    return {"sentence": to_id(claim.sentence), "fragments": [list(f) for f in claim.fragments]}
+
+
+def span_content(said: Judgement, to_id: Renumber) -> SpanContent:
+    return {"claims": [marked_claim(c, to_id) for c in said.claims], "no_paper": said.no_paper}
+
+
+def rating_content(said: Judgement) -> RatingContent:
+    content: RatingContent = {
+        "ratings": [{"score": r.score, "contradicts": r.contradicts} for r in said.ratings]
+    }
+    if said.verdict:
+        content.update(
+            {"verdict": said.verdict, "reason": said.reason or "", "deciding": said.deciding}
+        )
+    return content
+
+
+def claim_record(sentence: int, fragments: list[list[int]]) -> ClaimRecord:
+    return ClaimRecord(sentence, tuple((start, end) for start, end in fragments))
+
+
+def judgement(content: Any, to_position: Renumber) -> Judgement:
+    claims, ratings = content.get("claims", ()), content.get("ratings", ())
+    return Judgement(
+        tuple(claim_record(to_position(c["sentence"]), c["fragments"]) for c in claims),
+        content.get("no_paper", False),
+        tuple(RatingRecord(float(r["score"]), r.get("contradicts", False)) for r in ratings),
+        content.get("verdict"),
+        content.get("reason") or None,
+        content.get("deciding"),
+    )

@@ -1,0 +1,159 @@
+"""Which format a file is in, and the reader for it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from annotations.interchange.formats import (
+    climate_fever,
+    doccano,
+    label_studio,
+    lossless,
+    pairs,
+    sentences,
+    span_columns,
+)
+from annotations.interchange.reading import Entry, ImportOptions, Reading
+from corpus.decoding import decode_text
+from corpus.files.archives import Member, is_zip
+from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
+from corpus.files.json_rows import looks_like_json
+from corpus.files.papers import PAPER_FIELDS, is_pubmed_xml, papers_in, pubmed_papers
+from corpus.files.problems import Problem, Row, quoted
+from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, read_table
+from corpus.reading import read_article
+from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
+from jobs.errors import UserError
+
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES)
+# In a zip or a folder, files with any other ending are left out.
+SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, ".txt", ".xml", ".conll")
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    read_rows: Callable[[Iterable[Row | Problem], Reading], Iterator[Entry]] | None = None
+    # A format with fields is a table whose columns the user may map.
+    fields: Fields = field(default_factory=dict)
+    required: Sequence[str] = ()
+
+
+FORMATS = {
+    "sentences": Format("Table of sentences", sentences.read, sentences.FIELDS, ["text"]),
+    "papers": Format(
+        "Table of papers", lambda rows, _: papers_in(rows), PAPER_FIELDS, ["abstract"]
+    ),
+    "pubmed": Format("PubMed XML"),
+    "article": Format("Article"),
+    "jsonl": Format("Factcheck JSON lines", lossless.read),
+    "beyond-belief-columns": Format("Beyond Belief columns"),
+    "beyond-belief-pairs": Format(
+        "Beyond Belief pairs", pairs.read, pairs.FIELDS, ["claim", "passage"]
+    ),
+    "climate-fever": Format("CLIMATE-FEVER", climate_fever.read),
+    "brat": Format("brat"),
+    "doccano": Format("doccano", doccano.read),
+    "label-studio": Format("Label Studio", label_studio.read),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file, with its format known."""
+
+    name: str
+    data: bytes
+    format: str
+    table: Table | None = None
+
+    def entries(self, reading: Reading, row_limit: int | None = None) -> Iterator[Entry]:
+        if self.table:
+            return self._from_rows(self.table, reading, row_limit)
+        if self.format == "pubmed":
+            return iter(pubmed_papers(self.data, self.name))
+        if self.format == "article":
+            return iter([read_article(self.data, name=self.name)])
+        read = span_columns.read(decode_text(self.data, self.name), self.name, reading)
+        return islice(read, row_limit)
+
+    def _from_rows(self, table: Table, reading: Reading, row_limit: int | None) -> Iterator[Entry]:
+        form, chosen = FORMATS[self.format], reading.options.columns
+        assert form.read_rows
+        for note in table.notes:
+            reading.notes.say(note)
+        if not form.fields:
+            return form.read_rows(islice(table.rows(), row_limit), reading)
+        check_columns(table, form.fields, chosen, form.required)
+        used = match_columns(table.columns, form.fields, chosen).values()
+        if unused := [quoted(column) for column in table.columns if column not in used]:
+            reading.notes.say(f"Columns that were not read: {', '.join(unused[:30])}.")
+        return form.read_rows(islice(rows_by_field(table, form.fields, chosen), row_limit), reading)
+
+
+def open_source(member: Member, options: ImportOptions) -> Source:
+    """Any file but a brat pair, which is two."""
+    name, data = member.name, member.read()
+    form = options.format or _format_of_text(member, data, options)
+    if form and not FORMATS[form].read_rows:
+        return Source(name, data, form)
+    table = _table(data, name, options)
+    return Source(name, data, form or _format_of_table(table, options), table)
+
+
+def _format_of_text(member: Member, data: bytes, options: ImportOptions) -> str:
+    """Empty for a file of rows, whose format only its columns can tell."""
+    if is_pubmed_xml(data):
+        return "pubmed"
+    if member.suffix in PAGE_SUFFIXES:
+        return "article"
+    if member.suffix == ".xml":
+        raise UserError(f"“{member.name}” is not PubMed XML. Export it from PubMed, or as a table.")
+    if is_zip(data) or member.suffix in (".xls", ".xlsx", *JSON_SUFFIXES):
+        return ""
+    text = decode_text(data, member.name)
+    if span_columns.looks_like_columns(text):
+        return "beyond-belief-columns"
+    if member.suffix in TABLE_SUFFIXES or looks_like_json(text) or options.columns:
+        return ""
+    # Excel saves its "Unicode text" tables as .txt.
+    with suppress(UserError):
+        keys = set(map(column_key, _table(data, member.name, options).columns))
+        if len(keys & _known_keys(options)) > 1:
+            return ""
+    return "article"
+
+
+def _format_of_table(table: Table, options: ImportOptions) -> str:
+    sample = table.sample()
+
+    def has(fields: Fields, *names: str) -> bool:
+        chosen = {name: column for name, column in options.columns.items() if name in fields}
+        return set(names) <= set(match_columns(table.columns, fields, chosen))
+
+    if lossless.KEY in table.columns:
+        return "jsonl"
+    if {"claim", "evidences"} <= set(table.columns):
+        return "climate-fever"
+    if any(map(label_studio.is_task, sample)):
+        return "label-studio"
+    if any(map(doccano.has_spans, sample)) and not options.columns:
+        return "doccano"
+    if has(sentences.FIELDS, "text") and not has(pairs.FIELDS, "claim", "passage", "score"):
+        return "sentences"
+    if has(pairs.FIELDS, "claim", "passage"):
+        return "beyond-belief-pairs"
+    # With an anchor or a claim, it is a table of sentences whose text has another name.
+    of_sentences = has(sentences.FIELDS, "anchor") or has(sentences.FIELDS, "claim")
+    is_papers = has(PAPER_FIELDS, "abstract") or has(PAPER_FIELDS, "pmid")
+    return "papers" if is_papers and not of_sentences else "sentences"
+
+
+def _table(data: bytes, name: str, options: ImportOptions) -> Table:
+    return read_table(data, name, _known_keys(options), options.sheet)
+
+
+def _known_keys(options: ImportOptions) -> set[str]:
+    return known_keys(*(form.fields for form in FORMATS.values()), chosen=options.columns)

@@ -1,0 +1,207 @@
+"""Exports: a stream of bytes, with notes on what the format cannot hold and what is left out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from django.db.models import Count, Q
+
+from annotations.interchange import loading
+from annotations.interchange.formats import (
+    brat,
+    doccano,
+    label_studio_writing,
+    lossless,
+    pairs,
+    sentences,
+    span_columns,
+)
+from annotations.interchange.reading import Notes
+from annotations.interchange.records import Document
+from annotations.models import Basis, Item
+from corpus.files.problems import counted, quoted
+from corpus.models import Project
+from jobs.errors import UserError
+
+JSON_LINES, JSON, TEXT = "application/jsonl", "application/json", "text/plain; charset=utf-8"
+SETTLED_ONLY = "It holds each item's settled answer, and not who answered, comments or suggestions."
+
+
+@dataclass(frozen=True)
+class Export:
+    filename: str
+    content_type: str
+    chunks: Iterator[bytes]  # Nothing is read until these are.
+    notes: list[str]
+    count: int  # Of the sentences or items in it.
+
+
+@dataclass(frozen=True)
+class AnnotationFormat:
+    label: str
+    suffix: str
+    content_type: str
+    write: Callable[[Iterable[Document]], Iterator[bytes]]
+    cannot_hold: str
+    kind: str | None = Item.Kind.SPANS  # None holds both kinds, and retired items too.
+    holds_answers: bool = False
+
+
+ANNOTATION_FORMATS = {
+    "jsonl": AnnotationFormat(
+        "Factcheck JSON lines",
+        "jsonl",
+        JSON_LINES,
+        lossless.write,
+        "It holds every text, link, abstract, answer, revision and suggestion. Accounts, settings "
+        "and drafts stay behind, and an import works the verdicts out again.",
+        kind=None,
+        holds_answers=True,
+    ),
+    "beyond-belief-columns": AnnotationFormat(
+        "Beyond Belief columns",
+        "txt",
+        TEXT,
+        span_columns.write,
+        f"{SETTLED_ONLY} It has no place for URLs, the spaces between tokens, the “no paper” mark, "
+        "or which fragments form one claim.",
+    ),
+    "beyond-belief-pairs": AnnotationFormat(
+        "Beyond Belief pairs",
+        "tsv",
+        "text/tab-separated-values; charset=utf-8",
+        pairs.write,
+        f"{SETTLED_ONLY} It has no place for the news sentence, the paper's URL, tabs, line breaks "
+        "or the “contradicts” mark, which leaves a plain 2.",
+        kind=Item.Kind.RATING,
+    ),
+    "brat": AnnotationFormat(
+        "brat", "zip", "application/zip", brat.write, f"{SETTLED_ONLY} Abstracts stay behind."
+    ),
+    "doccano": AnnotationFormat(
+        "doccano",
+        "jsonl",
+        JSON_LINES,
+        doccano.write,
+        f"{SETTLED_ONLY} Abstracts stay behind. doccano shows a claim's fragments as separate "
+        "spans; the “fragments” key joins them again on import.",
+    ),
+    "label-studio": AnnotationFormat(
+        "Label Studio, claims",
+        "json",
+        JSON,
+        label_studio_writing.write_spans,
+        "It holds everyone's answers and the latest suggestion, but no abstracts, comments, "
+        "revisions or qualification answers.",
+        holds_answers=True,
+    ),
+    "label-studio-ratings": AnnotationFormat(
+        "Label Studio, ratings",
+        "json",
+        JSON,
+        label_studio_writing.write_ratings,
+        "It holds everyone's ratings, but not the news sentence, the paper's URL, suggestions, "
+        "comments, revisions or qualification answers.",
+        kind=Item.Kind.RATING,
+        holds_answers=True,
+    ),
+}
+SENTENCE_FORMATS = {
+    "jsonl": ("JSON lines", JSON_LINES, sentences.write_json_lines),
+    "csv": ("CSV", "text/csv; charset=utf-8", sentences.write_csv),
+}
+FORMATS = {"sentences": list(SENTENCE_FORMATS), "annotations": list(ANNOTATION_FORMATS)}
+SCOPES = {"all": "All that it can hold", "settled": "Settled", "reviewed": "Settled by a reviewer"}
+
+WHY_UNSETTLED: dict[str, str] = {
+    Item.State.WAITING: "their claim is only the model's",
+    Item.State.OPEN: "they still need answers",
+    Item.State.REVIEW: "they wait for a reviewer",
+}
+
+
+def export(project: Project, what: str, format: str, *, only: str = "all") -> Export:
+    """`what` and `format` are from `FORMATS`, and `only` from `SCOPES`."""
+    for given, choices in ((what, FORMATS), (format, FORMATS.get(what, ())), (only, SCOPES)):
+        if given not in choices:
+            raise UserError(f"{quoted(given)} is not one of {', '.join(choices)}. Choose one.")
+    if what == "sentences":
+        return _sentences(project, format)
+
+    form, notes = ANNOTATION_FORMATS[format], Notes()
+    notes.say(form.cannot_hold)
+    wanted, count = _select(project, form, only, notes)
+    if form.write is span_columns.write:
+        left_out = _beyond_columns(project, wanted, notes)
+        wanted, count = wanted & ~Q(pk__in=left_out), count - len(left_out)
+    documents = loading.documents(project, wanted, with_answers=form.holds_answers)
+    name = "annotations" if format == "jsonl" else format
+    return Export(
+        f"{project.slug}-{name}.{form.suffix}",
+        form.content_type,
+        form.write(documents),
+        [f"The export holds {counted(count, 'item')}.", *notes.lines()],
+        count,
+    )
+
+
+def _sentences(project: Project, format: str) -> Export:
+    _, content_type, write = SENTENCE_FORMATS[format]
+    articles = project.articles
+    count = articles.filter(replaced_by=None).aggregate(count=Count("sentences"))["count"]
+    notes = Notes()
+    notes.say(f"The export holds {counted(count, 'sentence')}, with their links to research.")
+    notes.say("It has no place for claims, answers or abstracts. Export annotations for those.")
+    notes.count(
+        "Articles left out because a newer version took their place",
+        times=articles.exclude(replaced_by=None).count(),
+    )
+    chunks = write(loading.sentences(project))
+    return Export(f"{project.slug}-sentences.{format}", content_type, chunks, notes.lines(), count)
+
+
+def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -> tuple[Q, int]:
+    """A filter for the items to export, and their number. Notes how many are not, and why."""
+    groups = project.items.values_list("kind", "state", "basis").annotate(count=Count("pk"))
+    wanted, total = Q(), 0
+    for kind, state, basis, count in groups.order_by("kind", "state", "basis"):
+        if reason := _why_left_out(form, only, kind, state, basis):
+            notes.count(f"Items left out because {reason}", times=count)
+        else:
+            total += count
+    if form.kind:
+        wanted &= Q(kind=form.kind) & ~Q(state=Item.State.RETIRED)
+    if only != "all" or not form.holds_answers:
+        wanted &= Q(state=Item.State.SETTLED)
+    if only == "reviewed":
+        wanted &= Q(basis=Basis.REVIEWER)
+    return wanted, total
+
+
+def _why_left_out(form: AnnotationFormat, only: str, kind: str, state: str, basis: str) -> str:
+    if form.kind and kind != form.kind:
+        return f"this format holds no {'ratings' if kind == Item.Kind.RATING else 'claim spans'}"
+    if state == Item.State.RETIRED:
+        return "their claim, abstract or article was replaced" if form.kind or only != "all" else ""
+    if only == "all" and form.holds_answers:
+        return ""
+    if only == "reviewed" and state == Item.State.SETTLED and basis != Basis.REVIEWER:
+        return "no reviewer has answered them"
+    return WHY_UNSETTLED.get(state, "")
+
+
+def _beyond_columns(project: Project, wanted: Q, notes: Notes) -> list[int]:
+    """The items whose claims one column of tags over one sentence cannot show."""
+    left_out = []
+    rows = project.items.filter(wanted).values_list("pk", "sentence", "resolution")
+    for pk, sentence_id, resolution in rows.iterator():
+        claims = resolution["claims"] if resolution else []
+        spans = sorted(fragment for claim in claims for fragment in claim["fragments"])
+        if any(claim["sentence"] != sentence_id for claim in claims):
+            notes.count("Items left out because a claim lies in a neighbouring sentence")
+        elif any(left[1] > right[0] for left, right in pairwise(spans)):
+            notes.count("Items left out because their claims overlap")
+        else:
+            continue
+        left_out.append(pk)
+    return left_out

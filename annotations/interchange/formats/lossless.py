@@ -1,0 +1,28 @@
+"""The project's own JSON lines: one article on each line, with all that was said about it."""
+
+from collections.abc import Iterable, Iterator
+
+from annotations.interchange.checks import checked
+from annotations.interchange.reading import Entry, Reading
+from annotations.interchange.records import Document
+from corpus.files.problems import FieldError, Problem, Row, quoted, read_each
+from corpus.files.shapes import from_json, to_json
+from corpus.files.writing import json_lines_chunks
+
+KEY, VERSION = "factcheck", 1
+
+
+def read(rows: Iterable[Row | Problem], reading: Reading) -> Iterator[Entry]:
+    return read_each(rows, _document)
+
+
+def write(documents: Iterable[Document]) -> Iterator[bytes]:
+    return json_lines_chunks({KEY: VERSION, **to_json(document)} for document in documents)
+
+
+def _document(row: Row) -> Document:
+    if (version := row.values.get(KEY)) != VERSION:
+        raise FieldError(
+            KEY, f"The format's version is {quoted(version)}, and this Factcheck reads {VERSION}."
+        )
+    return checked(from_json(Document, row.values))

@@ -1,0 +1,69 @@
+"""One document for each text, however often the files repeat it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+from annotations.interchange.reading import Notes
+from annotations.interchange.records import AnswerRecord, Document, LinkRecord, RatedClaim, Task
+
+
+def merged(documents: Iterable[Document], notes: Notes) -> list[Document]:
+    firsts: dict[tuple[str, str], Document] = {}
+    for document in documents:
+        key = document.digest, document.digest_of_words()
+        if key not in firsts:
+            firsts[key] = replace(document, links=[], uncited=[])
+        _add_links(firsts[key].links, document.links, notes)
+        _add_rated(firsts[key].uncited, document.uncited, notes)
+    return list(firsts.values())
+
+
+def _add_links(held: list[LinkRecord], links: list[LinkRecord], notes: Notes) -> None:
+    by_key = {link.key: link for link in held}
+    for link in links:
+        if link.key not in by_key:
+            by_key[link.key] = replace(link, spans=None, rated=[])
+            held.append(by_key[link.key])
+        same = by_key[link.key]
+        same.paper = same.paper or link.paper
+        if link.spans:
+            same.spans = _with_task(same.spans, link.spans, notes)
+        _add_rated(same.rated, link.rated, notes)
+
+
+def _add_rated(held: list[RatedClaim], claims: list[RatedClaim], notes: Notes) -> None:
+    for rated in claims:
+        same = next(
+            (r for r in held if (r.claim, r.passages) == (rated.claim, rated.passages)), None
+        )
+        if same:
+            _with_task(same.task, rated.task, notes)
+        else:
+            held.append(replace(rated, task=_with_task(None, rated.task, notes)))
+
+
+def _with_task(held: Task | None, task: Task, notes: Notes) -> Task:
+    if held is None:
+        held = replace(task, answers=[])
+    else:
+        held.suggestions += [each for each in task.suggestions if each not in held.suggestions]
+    for answer in task.answers:
+        if answer.suggestion is not None:
+            seen = task.suggestions[answer.suggestion]
+            answer = replace(answer, suggestion=held.suggestions.index(seen))
+        _add_answer(held.answers, answer, notes)
+    return held
+
+
+def _add_answer(held: list[AnswerRecord], answer: AnswerRecord, notes: Notes) -> None:
+    """Two different answers under one name are both kept, so that a reviewer decides."""
+    given = {other.author: other.content for other in held if other.kind == answer.kind}
+    names = (answer.author if n == 1 else f"{answer.author} ({n})" for n in count(1))
+    name = next(name for name in names if given.get(name, answer.content) == answer.content)
+    if name in given:
+        notes.count("Answers that are given twice, and stored once")
+        return
+    if name != answer.author:
+        notes.count("Answers that differ from another under the same name, kept as “name (2)”")
+    held.append(answer if name == answer.author else replace(answer, author=name))

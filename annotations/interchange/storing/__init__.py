@@ -1,0 +1,28 @@
+"""Making rows of checked records. Every step first looks for what is there, so it can be rerun."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotations.interchange.records import Document
+from annotations.interchange.storing.citations import store_citations
+from annotations.interchange.storing.tasks import store_tasks
+from annotations.interchange.storing.texts import retire_earlier_versions, store_texts
+from corpus.models import Project
+
+
+@transaction.atomic
+def store_documents(
+    project: Project, documents: Sequence[Document], added_by: User | None
+) -> Counter[str]:
+    """Store one batch, and count what was new."""
+    # Writers to one project take turns, so that two imports cannot both add the same text.
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    added: Counter[str] = Counter()
+    texts = store_texts(project, documents, added_by, added)
+    links = store_citations(project, texts, added)
+    store_tasks(project, texts, links, added)
+    retire_earlier_versions(project, texts)
+    return added

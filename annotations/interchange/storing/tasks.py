@@ -1,0 +1,193 @@
+"""Items, with the suggestions and answers that a file gives for them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from annotations import imported
+from annotations.bulk import lock, save_fields
+from annotations.content import Content
+from annotations.interchange.contents import marked_claim, rating_content, span_content
+from annotations.interchange.records import AnswerRecord, Judgement, Task
+from annotations.interchange.storing.citations import (
+    StoredLink,
+    abstract_words,
+    store_loose_abstracts,
+    words_of,
+)
+from annotations.interchange.storing.texts import StoredText
+from annotations.items import sync_items
+from annotations.models import Answer, AnswerRevision, Item, Suggestion
+from corpus.drafts import PaperDraft
+from corpus.models import Passage, Project
+from corpus.text import storable
+
+CHANGED_ANSWER = "changed answer"
+
+
+@dataclass
+class _Work:
+    item: Item
+    task: Task
+    text: StoredText
+    # The stored row of each of the task's suggestions.
+    suggestions: Sequence[Suggestion] = ()
+
+    def content(self, said: Judgement) -> Content:
+        if self.item.kind == Item.Kind.RATING:
+            return rating_content(said)
+        return span_content(said, self.text.sentence_id)
+
+
+def store_tasks(
+    project: Project, texts: Sequence[StoredText], links: Sequence[StoredLink], added: Counter[str]
+) -> None:
+    """Spans come first, because settling them is what opens the rating items."""
+    items = imported.span_items([link.citation.pk for link in links])
+    spans = [_Work(items[k.citation.pk], k.record.spans, k.text) for k in links if k.record.spans]
+    _store(spans, added)
+    _store([*_cited(project, links), *_uncited(project, texts)], added)
+
+
+def _cited(project: Project, links: Sequence[StoredLink]) -> list[_Work]:
+    rated = [(link, each) for link in links for each in link.record.rated]
+    # A link's own abstract, or an earlier version that it was rated against.
+    earlier = Item.objects.filter(citation__in={link.citation.pk for link, _ in rated})
+    pairs = [*earlier.values_list("citation", "abstract")]
+    pairs += [(link.citation.pk, link.citation.abstract_id) for link, _ in rated]
+    words = abstract_words({abstract_id for _, abstract_id in pairs})
+    abstract_ids = {(citation, words[pk]): pk for citation, pk in pairs if pk}
+
+    keys = [(link.citation.pk, words_of(each.abstract)) for link, each in rated]
+    missing = {
+        k: r.abstract for k, (_, r) in zip(keys, rated, strict=True) if k not in abstract_ids
+    }
+    loose = store_loose_abstracts(project, [PaperDraft(passages=each) for each in missing.values()])
+    abstract_ids.update(zip(missing, loose, strict=True))
+
+    claims = [
+        imported.CitedClaim(
+            key[0], marked_claim(each.claim, link.text.sentence_id), abstract_ids[key]
+        )
+        for key, (link, each) in zip(keys, rated, strict=True)
+    ]
+    items = imported.rating_items(project, claims)
+    return [_Work(item, r.task, link.text) for item, (link, r) in zip(items, rated, strict=True)]
+
+
+def _uncited(project: Project, texts: Sequence[StoredText]) -> list[_Work]:
+    rated = [(text, each) for text in texts for each in text.document.uncited]
+    claims = [
+        imported.UncitedClaim(
+            marked_claim(each.claim, text.sentence_id),
+            [
+                Passage(text=storable(e.text), source_title=e.source_title, source_url=e.source_url)
+                for e in each.evidence
+            ],
+        )
+        for text, each in rated
+    ]
+    items = imported.store_uncited_claims(project, claims)
+    return [_Work(item, r.task, text) for item, (text, r) in zip(items, rated, strict=True)]
+
+
+def _store(works: Sequence[_Work], added: Counter[str]) -> None:
+    stored = Answer.objects.filter(item__in=[work.item for work in works])
+    rows = list(stored.values_list("item", "kind", "imported_name", "user__username"))
+    known = {(item, kind, username or name) for item, kind, name, username in rows}
+    # What a member answered here is theirs to change, even if the file has their name.
+    members = {(item, kind, username) for item, kind, _, username in rows if username}
+
+    answered = {item for item, _, _ in known}
+    _restore_flags([work for work in works if work.item.pk not in answered])
+    _store_suggestions([work for work in works if work.task.suggestions], added)
+
+    given = {(w.item.pk, a.kind, a.author): (w, a) for w in works for a in w.task.answers}
+    written = imported.store_answers(
+        imported.ImportedAnswer(
+            work.item, a.author, work.content(a.content), a.kind, a.comment, a.seconds, a.updated_at
+        )
+        for key, (work, a) in given.items()
+        if key not in members
+    )
+    new = {key: each for key, each in given.items() if key not in known}
+    _restore_details({key: (w, a) for key, (w, a) in new.items() if a.created_at or a.history})
+    added["answer"] += len(new)
+    added[CHANGED_ANSWER] += written - len(new)
+
+
+def _restore_flags(works: Sequence[_Work]) -> None:
+    alike = defaultdict(list)
+    for work in works:
+        if work.task.is_blind is not None:
+            alike[work.task.is_blind, work.task.is_gold].append(work.item.pk)
+    for (is_blind, is_gold), ids in alike.items():
+        Item.objects.filter(pk__in=ids).update(is_blind=is_blind, is_gold=is_gold)
+
+
+def _store_suggestions(works: Sequence[_Work], added: Counter[str]) -> None:
+    stored = defaultdict(list)
+    for row in Suggestion.objects.filter(item__in=[work.item for work in works]):
+        stored[row.item_id].append(row)
+
+    new, times = [], []
+    for work in works:
+        rows = []
+        for record in work.task.suggestions:
+            row = Suggestion(
+                item_id=work.item.pk,
+                model_version=record.model_version,
+                content=work.content(record.content),
+                confidence=record.confidence,
+            )
+            same = (
+                other
+                for other in stored[work.item.pk]
+                if other.model_version == row.model_version
+                and (other.created_at == record.created_at or other.content == row.content)
+            )
+            rows.append(next(same, row))
+            if rows[-1] is row:
+                new.append(row)
+                times.append(record.created_at or timezone.now())
+        work.suggestions = rows
+    added["suggestion"] += len(Suggestion.objects.bulk_create(new))
+    for row, created_at in zip(new, times, strict=True):
+        row.created_at = created_at
+    Suggestion.objects.bulk_update(new, ["created_at"], batch_size=100)
+
+    latest = {row.item_id: row for row in new}
+    items = lock([work.item for work in works if work.item.pk in latest])
+    for item in items:
+        item.suggestion, item.needs_suggestion = latest[item.pk], False
+        item.uncertainty = 1 - min(max(latest[item.pk].confidence, 0), 1)
+    save_fields(items, ["suggestion", "needs_suggestion", "uncertainty"])
+    sync_items(items)
+
+
+def _restore_details(new: dict[tuple[int, str, str], tuple[_Work, AnswerRecord]]) -> None:
+    """What only the project's own format says of an answer: its past and its suggestion."""
+    answers, revisions = [], []
+    for answer in Answer.objects.filter(item__in={item for item, _, _ in new}, user=None):
+        if not (given := new.get((answer.item_id, answer.kind, answer.imported_name))):
+            continue
+        work, record = given
+        answer.created_at = record.created_at or answer.created_at
+        answer.revision, answer.outcome = len(record.history) + 1, record.outcome
+        if record.suggestion is not None:
+            answer.suggestion = work.suggestions[record.suggestion]
+        answers.append(answer)
+        revisions += [
+            AnswerRevision(
+                answer=answer,
+                revision=number,
+                content=work.content(earlier.content),
+                comment=earlier.comment,
+                written_at=earlier.written_at,
+            )
+            for number, earlier in enumerate(record.history, start=1)
+        ]
+    save_fields(answers, ["created_at", "revision", "outcome", "suggestion"])
+    AnswerRevision.objects.bulk_create(revisions)

@@ -1,0 +1,98 @@
+"""An uploaded file's life: stored, previewed, imported by a worker, and then deleted."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from annotations.interchange.importing import import_file
+from annotations.interchange.reading import ImportOptions
+from annotations.interchange.unpacking import Progress
+from annotations.models import Upload
+from corpus.files import limits
+from corpus.models import Project
+from corpus.text import one_line
+from jobs.errors import UserError
+from jobs.models import Job
+
+KEEP_UNIMPORTED = timedelta(days=7)
+
+
+def receive(project: Project, file: "File[Any]", user: User) -> Upload:
+    name = one_line(file.name or "")[-255:] or "upload"
+    limits.check_size(file.size, name)
+    return Upload.objects.create(project=project, name=name, file=file, added_by=user)
+
+
+def options_of(upload: Upload) -> ImportOptions:
+    return ImportOptions(**upload.options)
+
+
+def content_of(upload: Upload) -> bytes:
+    try:
+        with default_storage.open(upload.file.name or "uploads/none") as file:
+            return bytes(file.read())
+    except FileNotFoundError as error:
+        raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
+
+
+@transaction.atomic
+def configure(upload: Upload, options: ImportOptions, *, start: bool) -> Upload:
+    """Save the options, and perhaps queue the import. A second click starts no second one."""
+    from annotations.tasks import import_upload  # The jobs import this module.
+
+    upload = Upload.objects.select_for_update().get(pk=upload.pk)
+    if upload.can_start:
+        upload.options = asdict(options)
+        upload.job = import_upload.enqueue(upload_id=upload.pk) if start else None
+        upload.save(update_fields=["options", "job"])
+    return upload
+
+
+def run_import(upload_id: int, progress: Progress) -> dict[str, Any] | None:
+    upload = Upload.objects.filter(pk=upload_id).select_related("project", "added_by").first()
+    if upload is None:  # Its project was deleted meanwhile.
+        return None
+    if upload.summary is None:
+        summary = import_file(
+            upload.project,
+            content_of(upload),
+            upload.name,
+            options_of(upload),
+            added_by=upload.added_by,
+            progress=progress,
+        )
+        upload.summary = {
+            "headline": summary.headline,
+            "added": summary.added,
+            "notes": summary.notes,
+            "skipped": [str(problem) for problem in summary.skipped],
+        }
+        upload.save(update_fields=["summary"])
+    _remove_file(upload)
+    return {"added": upload.summary["added"], "skipped": len(upload.summary["skipped"])}
+
+
+@transaction.atomic
+def discard(upload: Upload) -> None:
+    upload = Upload.objects.select_for_update().get(pk=upload.pk)
+    if upload.is_importing:
+        raise UserError("This file is being imported. Wait until that has finished.")
+    _remove_file(upload)
+    upload.delete()
+
+
+def remove_stale_files() -> None:
+    old = Upload.objects.filter(created_at__lt=timezone.now() - KEEP_UNIMPORTED).exclude(file="")
+    for upload in old.exclude(job__state__in=Job.UNFINISHED):
+        _remove_file(upload)
+
+
+def _remove_file(upload: Upload) -> None:
+    upload.file.delete(save=False)
+    Upload.objects.filter(pk=upload.pk).update(file="")

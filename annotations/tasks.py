@@ -1,0 +1,17 @@
+from datetime import timedelta
+from typing import Any
+
+from annotations.interchange import uploads
+from jobs.kinds import job
+from jobs.models import Queue
+from jobs.running import Attempt
+
+
+@job(Queue.INTAKE)
+def import_upload(attempt: Attempt, *, upload_id: int) -> dict[str, Any] | None:
+    return uploads.run_import(upload_id, attempt.report)
+
+
+@job(Queue.INTAKE, every=timedelta(days=1))
+def remove_stale_uploads(attempt: Attempt) -> None:
+    uploads.remove_stale_files()
