@@ -7,5 +7,4 @@ urlpatterns = [
     path("items/", views.items, name="items"),
     path("dashboard/", views.dashboard, name="dashboard"),
     path("dashboard/pair/", views.pair, name="pair"),
-    path("dashboard/qualifications/<int:result_id>/retake/", views.retake, name="retake"),
 ]

@@ -1,14 +1,11 @@
 from datetime import datetime
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
 
 from annotations.models import Item
-from annotations.qualification import allow_retake
 from annotations.quality import plots
 from annotations.quality.figures import ProjectFigures
 from annotations.quality.filters import item_filter
@@ -63,15 +60,6 @@ def pair(request: ProjectRequest) -> HttpResponse:
             context = {"pair": found, "table": agreement_table(found["groups"])}
             return render(request, "quality/pair.html", context)
     raise Http404("These two people have answered no item in common.")
-
-
-@project_view(Role.ADMIN)
-@require_POST
-def retake(request: ProjectRequest, result_id: int) -> HttpResponse:
-    result = get_object_or_404(request.project.qualifications, pk=result_id)
-    allow_retake(result)
-    messages.success(request, f"{result.user} can take the qualification round again.")
-    return redirect("quality:dashboard", request.project.slug)
 
 
 def _laid_out(figures: ProjectFigures) -> dict[str, Any]:

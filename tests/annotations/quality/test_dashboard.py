@@ -128,21 +128,15 @@ def test_a_reviewer_can_ask_for_a_new_count(
     assert client.get(url).context["figures"]["activity"]["answers"] == 1
 
 
-def test_qualification_results_are_listed_and_an_admin_allows_a_retake(
-    project, url, client_of, owner, reviewer, annotator, teammate, join
+def test_qualification_results_are_listed(
+    project, url, client_of, reviewer, annotator, teammate, join
 ):
     join("newcomer")
     project.pass_percent = 80
     project.save()
     project.qualifications.create(user=annotator, percent=90, passed=True)
-    failed = project.qualifications.create(user=teammate, percent=40, passed=False)
+    project.qualifications.create(user=teammate, percent=40, passed=False)
     html = client_of(reviewer).get(url).text
     results = re.findall(r'class="badge[^>]*>([^<]*)', html)
     assert results == ["Passed", "Not finished", "Not passed"]
     assert "40%" in html
-
-    retake = reverse("quality:retake", args=[project.slug, failed.pk])
-    assert client_of(reviewer).post(retake).status_code == 403
-    assert retake in client_of(owner).get(url).text
-    client_of(owner).post(retake)
-    assert project.qualifications.get().user == annotator
