@@ -34,6 +34,8 @@ class SupportExample:
     claim: str
     passages: tuple[str, ...]
     scores: tuple[float, ...] = ()
+    # Set only where a data set publishes verdicts of its own, apart from the scores.
+    verdict: str | None = None
 
 
 @dataclass(frozen=True)

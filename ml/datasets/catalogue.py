@@ -65,6 +65,11 @@ DATASETS = {
                 "7092cd63daf1c23b6d3e0c12edd77a0a115ed2c436b14b8a70c55e4605a16680",
             ),
             File(
+                "support/evaluate_dict.json",
+                "Task2/evaluate_dict.json",
+                "742236ee2891a3fe80aa11eba1e53db0d6d1941a09a6a4fd279bc837bd40f820",
+            ),
+            File(
                 "support/example_output.txt",
                 "Task2/example_output.txt",
                 "a177df41180cbe8fbb93216f890b994241832d555fde39e0eb229304fc8b1a3d",

@@ -2,16 +2,18 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
 from ml.datasets.catalogue import dataset_named, file_of
 from ml.datasets.formats import parse_span_columns, parse_support_pairs, read_lines
 from ml.errors import ModelError
-from ml.records import SPANS, SUPPORT, Example, SpanExample
+from ml.records import SPANS, SUPPORT, Example, SpanExample, SupportExample
+from ml.verdicts import rated_verdict
 
 SPLITS = ("train", "dev", "test")
+PUBLISHED_VERDICTS = "support/evaluate_dict.json"
 READERS: dict[str, tuple[str, Callable[[Iterable[str]], Iterable[Example]]]] = {
     SPANS: ("spans/{split}.txt", parse_span_columns),
     SUPPORT: ("support/{split}.tsv", parse_support_pairs),
@@ -29,9 +31,26 @@ def load(name: str, task: str, split: str, data_dir: Path) -> list[Any]:
     file = file_of(name, pattern.format(split=split), data_dir)
     lines = read_lines(file)
     try:
-        return list(parse(lines))
+        examples: list[Any] = list(parse(lines))
     except ModelError as error:
         raise ModelError(f"{file}: {error}") from error
+    if (name, task, split) == ("beyond_belief", SUPPORT, "test"):
+        return _with_published_verdicts(examples, file_of(name, PUBLISHED_VERDICTS, data_dir))
+    return examples
+
+
+def _with_published_verdicts(examples: list[SupportExample], file: Path) -> list[SupportExample]:
+    """Zuo et al. judge verdicts by a second set of scores, which changes 7 of the 82."""
+    try:
+        abstracts = json.loads(file.read_bytes())["file_score"]
+        return [
+            replace(example, verdict=rated_verdict(scores))
+            for example, scores in zip(examples, abstracts, strict=True)
+        ]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(
+            f"{file} does not list the scores of each test claim. Fetch the data set again."
+        ) from error
 
 
 def digest(examples: Iterable[Example]) -> str:

@@ -18,17 +18,22 @@ def measure_support(
 ) -> dict[str, Any]:
     """Verdict figures are for the model's own verdicts and, as `paper_*`, for the paper's rule."""
     rated = [pair for pair in zip(examples, predictions, strict=True) if pair[0].scores]
-    gold = [rated_verdict(example.scores) for example, _ in rated]
+    by_scores = [rated_verdict(example.scores) for example, _ in rated]
+    gold = [example.verdict or rated_verdict(example.scores) for example, _ in rated]
+    verdicts = [found.verdict for _, found in rated]
     by_paper = measure_verdicts(gold, [paper_verdict(found.scores) for _, found in rated])
-    return {
+    figures = {
         "examples": len(rated),
         **measure_scores(
             [score for example, _ in rated for score in example.scores],
             [score for _, found in rated for score in found.scores],
         ),
-        **measure_verdicts(gold, [found.verdict for _, found in rated]),
+        **measure_verdicts(gold, verdicts),
         **{f"paper_{name}": value for name, value in by_paper.items()},
     }
+    if gold != by_scores:
+        figures["accuracy_by_pair_scores"] = measure_verdicts(by_scores, verdicts)["accuracy"]
+    return figures
 
 
 def measure_scores(gold: Sequence[float], predicted: Sequence[float]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -108,8 +108,8 @@ class Decision:
 def without_blanks(example: SupportExample) -> SupportExample:
     """The passages that have text, with their scores; none at all if the claim is blank."""
     kept = [i for i, text in enumerate(example.passages) if text.strip() and example.claim.strip()]
-    return SupportExample(
-        example.claim,
-        tuple(example.passages[index] for index in kept),
-        tuple(example.scores[index] for index in kept) if example.scores else (),
+    return replace(
+        example,
+        passages=tuple(example.passages[index] for index in kept),
+        scores=tuple(example.scores[index] for index in kept) if example.scores else (),
     )

@@ -1,0 +1,58 @@
+import pytest
+from huggingface_hub import constants, file_download, hf_hub_url
+
+from ml import hub
+from ml.errors import ModelError
+
+FILES = ["config.json", "model.safetensors", "vocab.txt"]
+
+
+@pytest.fixture
+def use_hub(monkeypatch, tmp_path):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+
+    def point_at(url):
+        template = url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        assert hf_hub_url("lab/tiny", "config.json").startswith(url)
+
+    return point_at
+
+
+def publish(folder):
+    folder.mkdir(parents=True)
+    for name in (*FILES, "model.onnx"):
+        (folder / name).write_text(name)
+
+
+def test_an_encoder_downloads_once_with_progress(use_hub, file_server, dead_url):
+    root, url = file_server
+    publish(root / "lab/tiny/resolve/main")
+    use_hub(url)
+    assert hub.problem_with("lab/tiny") is None
+    events = []
+    folder = hub.locate("lab/tiny", on_progress=events.append)
+    assert sorted(file.name for file in folder.iterdir()) == FILES
+    assert "Downloading lab/tiny" in events[0].message
+    use_hub(dead_url)
+    assert hub.locate("lab/tiny") == folder
+
+
+@pytest.mark.parametrize("name", ["lab/absent", "not a name"])
+def test_an_unknown_encoder_is_told_apart_from_a_dead_hub(use_hub, file_server, name):
+    use_hub(file_server[1])
+    assert "the hub does not know it" in hub.problem_with(name)
+
+
+def test_a_dead_hub_names_the_remedy(use_hub, dead_url):
+    use_hub(dead_url)
+    with pytest.raises(ModelError, match=r"lab/tiny cannot be downloaded.*reached.*local folder"):
+        hub.locate("lab/tiny")
+
+
+@pytest.mark.parametrize("place", ["lab/tiny", "tiny"])
+def test_a_folder_of_encoders_takes_the_hubs_place(tmp_path, place):
+    publish(tmp_path / place)
+    assert hub.locate("lab/tiny", tmp_path) == tmp_path / place
+    assert "hf download lab/other" in hub.problem_with("lab/other", tmp_path)

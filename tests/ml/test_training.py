@@ -1,0 +1,118 @@
+"""What only some recipes do: flair stacks from files, earlier stages, and refusals."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from flair.data import Dictionary
+from flair.models import LanguageModel
+
+from ml import hub, loop
+from ml.errors import ModelError
+from ml.loading import load_model
+from ml.recipes import RECIPES
+from ml.recipes.catalogue import MINILM
+from ml.records import SpanExample
+from ml.training import train
+
+
+@pytest.fixture
+def launch(tmp_path):
+    def run(name, examples, on_progress=lambda progress: None, **changes):
+        recipe = replace(RECIPES[name], **changes)
+        places = {"data_dir": tmp_path, "checkpoints": tmp_path / "checkpoints"}
+        folder = tmp_path / "model"
+        card = train(recipe, examples, examples, folder, on_progress=on_progress, **places)
+        return card, load_model(folder)
+
+    return run
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    """A file in GloVe's format, which has no header."""
+    (tmp_path / "glove.txt").write_text("that 1 0\nstudy 0 1\n, -1 0\n. 0 -1\n")
+    return (str(tmp_path / "glove.txt"),)
+
+
+def test_a_stack_of_local_files_is_copied_into_the_model(launch, span_examples, vectors, tmp_path):
+    (tmp_path / "word2vec.txt").write_text("2 3\ntea 1 0 0\noil 0 1 0\n")
+    characters = Dictionary()
+    for character in "abcdefghijklmnopqrstuvwxyz .,":
+        characters.add_item(character)
+    LanguageModel(characters, False, hidden_size=16, nlayers=1).save(tmp_path / "backward.pt")
+    card, model = launch(
+        "spans-glove",
+        span_examples,
+        word_vectors=(*vectors, str(tmp_path / "word2vec.txt")),
+        character_models=(str(tmp_path / "backward.pt"),),
+        optimizer="adamw",
+        learning_rate=0.03,
+        epochs=8,
+        batch_size=4,
+        hidden_size=16,
+    )
+    for name in ("glove.txt", "word2vec.txt", "backward.pt"):
+        (tmp_path / name).unlink()
+    assert card.dev_metrics["strict_f1"] > 0.3
+    assert load_model(tmp_path / "model").predict(span_examples) == model.predict(span_examples)
+
+
+@pytest.mark.parametrize("link_feature", [True, False])
+def test_only_the_link_feature_tells_two_links_apart(launch, span_examples, vectors, link_feature):
+    changes = {"word_vectors": vectors, "link_feature": link_feature, "hidden_size": 8}
+    _, model = launch("spans-glove", span_examples, epochs=1, **changes)
+    first, second = model.predict(
+        [SpanExample("Tea aids sleep", link) for link in [(0, 3), (9, 14)]]
+    )
+    assert (first.confidence != pytest.approx(second.confidence)) == link_feature
+
+
+def test_single_link_recipes_leave_out_sentences_with_two(launch, span_examples, vectors):
+    examples = [*span_examples, replace(span_examples[0], link=(0, 1))]
+    card, _ = launch("spans-glove-single", examples, word_vectors=vectors, epochs=1, hidden_size=8)
+    assert card.train_size == len(span_examples) - 1
+
+
+def test_a_run_resumes_in_the_middle_of_an_epoch(launch, span_examples, vectors, monkeypatch):
+    def stop(progress):
+        if progress.done == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    changes = {"word_vectors": vectors, "epochs": 1, "batch_size": 6, "hidden_size": 8}
+    with pytest.raises(KeyboardInterrupt):
+        launch("spans-glove", span_examples, stop, **changes)
+    for examples, steps in ((span_examples, [3, 4]), (span_examples[1:], [1, 2, 3, 4])):
+        events = []
+        launch("spans-glove", examples, events.append, **changes)
+        assert [event.done for event in events if event.loss] == steps
+
+
+def test_a_damaged_vector_file_is_named(launch, span_examples, tmp_path):
+    (tmp_path / "bad.txt").write_text("tea one two\n")
+    with pytest.raises(ModelError, match=r"bad\.txt cannot be loaded"):
+        launch("spans-glove", span_examples, word_vectors=(str(tmp_path / "bad.txt"),))
+
+
+def test_training_on_nothing_is_refused(launch):
+    with pytest.raises(ModelError, match="no training examples"):
+        launch("support-cpu", [])
+
+
+@pytest.mark.models
+def test_earlier_stages_run_in_order_on_a_local_encoder(launch, support_examples, tmp_path):
+    (tmp_path / "stsb").mkdir()
+    (tmp_path / "stsb/stsb-en-train.csv").write_text("A cat sat.,A cat sits.,5\nRain.,A bus.,0\n")
+    (tmp_path / "clinic.tsv").write_text("Take one daily.\tOnce a day.\t4\nFever.\tA cast.\t0\n")
+    encoder = shutil.copytree(hub.locate(MINILM), tmp_path / "encoder")
+    events = []
+    changes = {"encoder": str(encoder), "medical_file": "clinic.tsv", "adapter_rank": 2}
+    card, _ = launch(
+        "support-bert-stsb-medical", support_examples[:2], events.append, epochs=4, **changes
+    )
+    assert [it.stage for it in events if it.loss] == ["stsb"] * 3 + ["medical"] * 3 + ["train"] * 4
+    best = min(event.dev["mse"] for event in events if event.dev and event.epoch >= 3)
+    assert card.dev_metrics["mse"] == pytest.approx(best, abs=0.05)
+    shutil.rmtree(encoder)
+    assert len(load_model(tmp_path / "model").predict(support_examples)) == len(support_examples)
