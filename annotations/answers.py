@@ -58,13 +58,7 @@ def hold(item: Item, user: User) -> Lease:
 
 
 def check_in_round(item: Item, round_: Round) -> None:
-    is_due = item in round_.remaining
-    # A rating item gives away the right spans, so it waits for the span items that are left.
-    too_early = item.kind == Item.Kind.RATING and any(
-        each.kind == Item.Kind.SPANS and each.citation_id == item.citation_id
-        for each in round_.remaining
-    )
-    if not is_due or too_early:
+    if item not in round_.due:
         raise NotQualifiedError("Pass this project's qualification round first, under Annotate.")
 
 
@@ -146,8 +140,7 @@ def why_closed(item: Item, round_: Round | None) -> str:
     if round_.state != "qualifying":
         return "The qualification round is over, so its answers are final."
     # The rating item of the same link shows the right spans.
-    spans_left = any(each.kind == Item.Kind.SPANS for each in round_.remaining)
-    if item.kind == Item.Kind.SPANS and not spans_left:
+    if item.kind == Item.Kind.SPANS and round_.due[0].kind == Item.Kind.RATING:
         return "The round has moved on to ratings, so your spans are final."
     return ""
 

@@ -26,6 +26,12 @@ class Round:
     size: int = 0
     percent: int | None = None
 
+    @property
+    def due(self) -> list[Item]:
+        """Spans come first, because a rating item shows the right spans of its claim."""
+        spans = [item for item in self.remaining if item.kind == Item.Kind.SPANS]
+        return spans or list(self.remaining)
+
 
 def unfinished_round(project: Project, user: User) -> Round | None:
     """None for someone who is free to annotate. A round that is complete is marked here."""
@@ -34,8 +40,7 @@ def unfinished_round(project: Project, user: User) -> Round | None:
     result = project.qualifications.filter(user=user).first()
     if result is None:
         gold = project.items.filter(is_gold=True, state=Item.State.SETTLED).order_by("pk")
-        # Spans come first, because a rating item shows the right spans of its claim.
-        items = sorted(gold[:ROUND_SIZE], key=lambda item: item.kind != Item.Kind.SPANS)
+        items = list(gold[:ROUND_SIZE])
         if not items:
             return Round("no_gold")
         answers = Answer.objects.filter(item__in=items, user=user, kind=Answer.Kind.QUALIFICATION)

@@ -35,10 +35,10 @@ def next_items(
     Someone who has yet to qualify gets gold items instead, whatever kinds they ask for.
     """
     if round_ := unfinished_round(project, user):
-        return list(round_.remaining[:count])
+        return round_.due[:count]
     end_expired_leases()
     leases = Lease.objects.filter(user=user, state=Lease.State.HELD, item__project=project)
-    mine = list(leases.select_related("item").order_by("pk"))
+    mine = list(leases.select_related("item__project").order_by("pk"))
     if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
         end_leases(Lease.objects.filter(pk__in=unwanted))
     held = [each.item for each in mine if each.pk not in unwanted]

@@ -27,7 +27,9 @@ def clean_content(item: Item, content: object) -> Content:
 
 
 def clean_draft(item: Item, content: object) -> object:
-    """As `clean_content`, but a passage that is not rated yet may be null."""
+    """As `clean_content`, but null stands for whatever is not answered yet."""
+    if content is None:
+        return None
     if item.kind == Item.Kind.SPANS:
         return clean_content(item, content)
     ratings = _rating_list(content, len(item.passages))

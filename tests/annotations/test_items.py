@@ -11,6 +11,7 @@ from corpus.signals import article_replaced, citations_changed
 from tests.support.builders import (
     CLAIM,
     answer,
+    configure,
     make_abstract,
     make_article,
     make_rating_item,
@@ -148,8 +149,7 @@ def test_a_new_model_is_asked_only_about_unfinished_items(
 
 
 def test_the_set_share_of_items_is_blind(project):
-    project.blind_percent = 10
-    project.save()
+    configure(project, blind_percent=10)
     assert 18 <= sum(item.is_blind for item in make_span_items(project, 200)) <= 22
 
 

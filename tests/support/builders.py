@@ -22,6 +22,12 @@ PASSAGES = (
 )
 
 
+def configure(project, **settings):
+    for name, value in settings.items():
+        setattr(project, name, value)
+    project.save()
+
+
 def make_abstract(project, passages=PASSAGES, title="Coffee and gout"):
     paper = Paper.objects.create(project=project, title=title)
     abstract = Abstract.objects.create(paper=paper, source="user")

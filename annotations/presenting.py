@@ -1,0 +1,90 @@
+"""An item as JSON for the person who answers it. Nothing else sends an item to an annotator."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from annotations.answers import check_in_round, hold, own_answer, why_closed
+from annotations.leases import end_leases
+from annotations.models import Item, Suggestion
+from annotations.qualification import unfinished_round
+from annotations.settlement import prefill
+from annotations.validation import sentences_in_view
+from corpus.models import Citation
+
+Json = dict[str, Any]
+
+
+def present(item: Item, user: User) -> Json:
+    """The question with this person's own work on it. An unanswered item is leased to them."""
+    round_ = unfinished_round(item.project, user)
+    answer = own_answer(item, user, round_)
+    task: Json = {"answer": None, "draft": None, "closed": "", "round": None}
+    suggestion = None
+    if answer:
+        suggestion = answer.suggestion
+        task["closed"] = why_closed(item, round_)
+        task["answer"] = {
+            "content": answer.content,
+            "comment": answer.comment,
+            "revision": answer.revision,
+        }
+    elif round_:
+        check_in_round(item, round_)
+    else:
+        end_leases(item.leases.filter(expires_at__lte=timezone.now()).exclude(user=user))
+        lease = hold(item, user)
+        suggestion = lease.suggestion
+        if lease.draft or lease.comment:
+            task["draft"] = {"content": lease.draft, "comment": lease.comment}
+    if round_:
+        task["round"] = {"size": round_.size}
+    task["suggestion"] = None if item.is_blind else present_suggestion(item, suggestion)
+    return question(item) | task
+
+
+def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None:
+    if suggestion is None:
+        return None
+    return {
+        "content": prefill(item.kind, suggestion.content),
+        "model": suggestion.model_version,
+        "confidence": suggestion.confidence,
+    }
+
+
+def question(item: Item) -> Json:
+    """What is asked, without anybody's answer."""
+    item = Item.objects.select_related(
+        "sentence__article", "citation__paper", "claim", "abstract__paper"
+    ).get(pk=item.pk)
+    article = item.sentence.article
+    sentences = sentences_in_view(item)
+    links = Citation.objects.filter(sentence__in=sentences).order_by("start", "pk")
+    paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
+    asked: Json = {
+        "id": item.pk,
+        "kind": item.kind,
+        "article": {"title": article.title, "publisher": article.publisher},
+        "sentence": item.sentence_id,
+        "sentences": [{"id": each.pk, "text": each.text} for each in sentences],
+        "links": [
+            {
+                "sentence": link.sentence_id,
+                "start": link.start,
+                "end": link.end,
+                "is_asked": link.pk == item.citation_id,
+            }
+            for link in links
+        ],
+        "url": item.citation.url if item.citation else None,
+        "paper": paper and {"title": paper.title, "journal": paper.journal, "year": paper.year},
+    }
+    if item.claim:
+        asked["claim"] = {"text": item.claim.text, "fragments": item.claim.fragments}
+        asked["passages"] = [
+            {"text": each.text, "section": each.section, "source": each.source_title}
+            for each in item.passages
+        ]
+    return asked

@@ -1,0 +1,95 @@
+"""The annotator's page. It is one shell, and its items come and go as JSON."""
+
+from dataclasses import asdict
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from annotations import answers, queue
+from annotations.errors import AnnotationError
+from annotations.models import Answer
+from annotations.presenting import Json, present
+from annotations.qualification import unfinished_round
+from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
+from corpus.access import ProjectRequest, project_view
+from corpus.models import Role
+
+ITEMS_IN_HAND = 2  # The one on the screen, and the next.
+
+
+@project_view(Role.ANNOTATOR)
+@require_safe
+def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
+    mine = Answer.objects.filter(user=request.user, item__project=request.project)
+    settings = page_settings(request) | {
+        "item": None if item_id is None else item_of(request, item_id).pk,
+        "answered": mine.filter(kind=Answer.Kind.ANNOTATION).count(),
+    }
+    return render(request, "workbench/annotate.html", {"settings": settings})
+
+
+@endpoint(Role.ANNOTATOR)
+def next_tasks(request: ProjectRequest, body: Json) -> Json:
+    """`have` lists the items that the page has loaded already."""
+    project, user = request.project, request.user
+    kind, have = body.get("kind"), body.get("have", [])
+    if kind not in (None, *queue.ALL_KINDS) or not isinstance(have, list):
+        raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
+    kinds = [kind] if kind else queue.ALL_KINDS
+    items = queue.next_items(project, user, kinds, ITEMS_IN_HAND)
+    round_ = unfinished_round(project, user)
+    return {
+        "tasks": [present(item, user) for item in items if item.pk not in have],
+        "in_hand": [item.pk for item in items],
+        "outlook": None if items or round_ else asdict(queue.outlook(project, user, kinds)),
+        "round": round_
+        and {
+            "state": round_.state,
+            "left": len(round_.remaining),
+            "size": round_.size,
+            "percent": round_.percent,
+            "pass_percent": project.pass_percent,
+        },
+    }
+
+
+@endpoint(Role.ANNOTATOR)
+def previous_task(request: ProjectRequest, body: Json) -> Json:
+    item = answers.previous_item(request.project, request.user, whole_number(body, "before"))
+    return {"task": item and present(item, request.user)}
+
+
+@endpoint(Role.ANNOTATOR)
+def open_task(request: ProjectRequest, body: Json, item_id: int) -> Json:
+    return {"task": present(item_of(request, item_id), request.user)}
+
+
+@endpoint(Role.ANNOTATOR)
+def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
+    item = item_of(request, item_id)
+    answers.save_draft(item, request.user, body.get("content"), body.get("comment", ""))
+    return {}
+
+
+@endpoint(Role.ANNOTATOR)
+def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
+    """A first answer, or with `revision` a change to it."""
+    item, user = item_of(request, item_id), request.user
+    content, comment = body.get("content"), body.get("comment", "")
+    if revision := whole_number(body, "revision"):
+        stored = answers.change(item, user, content, comment, revision=revision)
+    else:
+        stored = answers.submit(item, user, content, comment, body.get("seconds"))
+    return {"revision": stored.revision}
+
+
+@endpoint(Role.ANNOTATOR)
+def skip(request: ProjectRequest, body: Json, item_id: int) -> Json:
+    answers.skip(item_of(request, item_id), request.user, body.get("comment", ""))
+    return {}
+
+
+@endpoint(Role.ANNOTATOR)
+def unskip(request: ProjectRequest, body: Json) -> Json:
+    return {"restored": queue.restore_skipped(request.project, request.user)}

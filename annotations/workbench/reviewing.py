@@ -1,0 +1,133 @@
+"""The reviewer's lists, and the screen on which an item is decided."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.views.decorators.http import require_POST, require_safe
+
+from annotations import adjudication, qualification
+from annotations.errors import AnnotationError
+from annotations.models import Item, Lease
+from annotations.presenting import Json, present_suggestion, question
+from annotations.workbench.comparison import Comparison
+from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
+from corpus.access import ProjectRequest, project_view
+from corpus.models import Role
+
+PAGE_SIZE = 50
+
+
+@project_view(Role.REVIEWER)
+@require_safe
+def queue(request: ProjectRequest) -> HttpResponse:
+    project = request.project
+    lists = {
+        "disputes": adjudication.items_in_review(project),
+        "comments": project.items.filter(has_comment=True).order_by("pk"),
+        "gold": project.items.filter(is_gold=True).order_by("pk"),
+    }
+    shown = request.GET.get("show", "")
+    shown = shown if shown in lists else "disputes"
+    items = (
+        lists[shown]
+        .select_related("sentence", "claim")
+        .prefetch_related("answers__user", "leases__user")
+    )
+    results = project.qualifications.select_related("user").order_by("-finished_at")
+    context = {
+        "shown": shown,
+        "counts": {name: listed.count() for name, listed in lists.items()},
+        "page": Paginator(items, PAGE_SIZE).get_page(request.GET.get("page")),
+        "results": [(each, qualification.has_passed(project, each)) for each in results],
+        "round_size": qualification.ROUND_SIZE,
+    }
+    return render(request, "workbench/review_queue.html", context)
+
+
+@project_view(Role.REVIEWER)
+@require_safe
+def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
+    item = item_of(request, item_id)
+    # Read first, so that an answer which comes in while the page is built makes it stale.
+    seen = adjudication.answers_version(item)
+    comparison = Comparison(item)
+    # A dispute is between people, and the model's view is not laid over it.
+    suggestion = None if item.dispute else present_suggestion(item, item.suggestion)
+    settings = page_settings(request) | {
+        "task": question(item) | {"suggestion": suggestion},
+        "choices": comparison.choices(),
+        "start": comparison.starting_point(),
+        "seen": seen,
+        "decide": _url(request, "workbench:decide", item),
+    }
+    siblings = request.project.items.filter(citation=item.citation_id) if item.citation_id else None
+    context = {
+        "item": item,
+        "settings": settings,
+        "columns": comparison.columns(),
+        "history": comparison.history(),
+        "skips": item.leases.filter(state=Lease.State.SKIPPED).select_related("user"),
+        "siblings": siblings and siblings.exclude(pk=item.pk).exclude(state=Item.State.RETIRED),
+        "following": adjudication.next_in_review(item),
+        "return_to": _return_to(request),
+    }
+    return render(request, "workbench/review.html", context)
+
+
+@endpoint(Role.REVIEWER)
+def decide(request: ProjectRequest, body: Json, item_id: int) -> Json:
+    item = item_of(request, item_id)
+    content, note, seen = body.get("content"), body.get("note", ""), whole_number(body, "seen")
+    adjudication.review(item, request.user, content, note, seen=seen)
+    messages.success(request, f"Your decision on item {item.pk} is saved.")
+    # Only someone who is working through the disputes is led on to the next.
+    following = adjudication.next_in_review(item) if item.dispute else item
+    if following:
+        onward = _url(request, "workbench:review", following)
+    else:
+        onward = reverse("workbench:review_queue", args=[request.project.slug])
+    return {"go_to": _return_to(request) or onward}
+
+
+@project_view(Role.REVIEWER)
+@require_POST
+def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
+    item = item_of(request, item_id)
+    try:
+        adjudication.set_gold(item, request.POST.get("gold") == "yes")
+    except AnnotationError as error:
+        messages.error(request, str(error))
+    return redirect(_url(request, "workbench:review", item))
+
+
+@project_view(Role.REVIEWER)
+@require_POST
+def dismiss(request: ProjectRequest, item_id: int) -> HttpResponse:
+    item = item_of(request, item_id)
+    adjudication.dismiss_comments(item)
+    return redirect(_return_to(request) or _url(request, "workbench:review", item))
+
+
+@project_view(Role.REVIEWER)
+@require_POST
+def retake(request: ProjectRequest, result_id: int) -> HttpResponse:
+    result = get_object_or_404(request.project.qualifications, pk=result_id)
+    qualification.allow_retake(result)
+    messages.success(request, f"{result.user} can take the round again.")
+    return redirect(
+        reverse("workbench:review_queue", args=[request.project.slug], query={"show": "gold"})
+    )
+
+
+def _return_to(request: ProjectRequest) -> str:
+    """The page of this site that sent the reviewer here, if any."""
+    url = request.GET.get("next", "")
+    return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else ""
+
+
+def _url(request: ProjectRequest, route: str, item: Item) -> str:
+    url, return_to = reverse(route, args=[request.project.slug, item.pk]), _return_to(request)
+    return f"{url}?{urlencode({'next': return_to})}" if return_to else url

@@ -1,0 +1,49 @@
+import pytest
+
+from annotations.settlement import mean_ratings, outcome_of, settle, verdict_from_ratings
+from tests.support.builders import ratings
+
+
+@pytest.mark.parametrize(
+    ("scores", "finding"),
+    [
+        ((1, 5, 2), ("supported", "", 1)),
+        ((4.5, 1), ("supported", "", 0)),
+        ((1, 4), ("uncertain", "", 1)),
+        ((3, 1), ("uncertain", "", 0)),
+        ((1, 2.5), ("unsupported", "unrelated", 1)),
+        ((4, "x"), ("unsupported", "contradicted", 1)),
+        ((5, "x"), ("uncertain", "disputed", 1)),
+    ],
+)
+def test_the_verdict_of_peoples_ratings(scores, finding):
+    assert verdict_from_ratings(ratings(*scores)["ratings"]) == finding
+
+
+def test_means_are_unrounded_and_keep_anyones_mark():
+    assert mean_ratings([ratings(4, 1, 5), ratings(5, 1, "x")]) == ratings(4.5, 1, "x")
+
+
+@pytest.mark.parametrize(
+    ("answers", "dispute"),
+    [
+        ([(5, 1), (5, 3)], ""),
+        ([(2, 1), (1, 1)], ""),
+        ([("x", 1), ("x", 2)], ""),
+        ([(4, 1), (5, 1)], "verdicts"),
+        ([("x", 1), (2, 1)], "marks"),
+        ([("x", 1), (1, "x")], "marks"),
+        ([(3, 1)], "uncertain"),
+        ([(3, 1), (1, 3)], "uncertain"),
+        ([(5, 1), (1, 5)], "uncertain"),
+    ],
+)
+def test_which_ratings_go_to_review(answers, dispute):
+    assert settle("rating", [ratings(*scores) for scores in answers]).dispute == dispute
+
+
+@pytest.mark.parametrize(
+    ("scores", "outcome"), [((1, 5), "accepted"), ((1, 4), "edited"), ((2, "x"), "rejected")]
+)
+def test_ratings_are_compared_with_the_scores_that_were_shown(scores, outcome):
+    assert outcome_of("rating", ratings(0.9, 4.5), ratings(*scores)) == outcome

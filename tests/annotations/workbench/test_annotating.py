@@ -1,0 +1,151 @@
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from annotations.adjudication import review, set_gold
+from annotations.models import Answer, Lease, Verdict
+from annotations.presenting import present
+from tests.support.builders import (
+    CLAIM,
+    configure,
+    make_rating_item,
+    make_span_item,
+    make_span_items,
+    rating_item,
+    ratings,
+    spans,
+)
+
+pytestmark = pytest.mark.browser
+
+
+def test_both_tasks_are_done_by_keyboard_alone(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item).press("Space ArrowDown Space").submit()
+    bench.shows(rating_item(item)).says("It says all that the claim says.")
+    bench.press("1 5 Enter").says("Passage 3 has no rating yet.")
+    bench.press("2").submit().says("The queue is empty")
+    assert rating_item(item).answers.get().content == ratings(1, 5, 2)
+    verdict = Verdict.objects.get(is_current=True)
+    assert (verdict.claim.text, verdict.label) == (CLAIM, "supported")
+
+
+def test_suggested_scores_are_kept_unless_corrected(project, annotator, bench):
+    item = make_rating_item(project, annotator, suggested=(1.2, 4.6, 2.4))
+    bench.open().says("Model’s suggestion").press("Space x")
+    bench.page.get_by_role("group", name="Passage 1").get_by_label("3 Inferable").click()
+    bench.submit()
+    assert item.answers.values_list("content", "outcome").get() == (ratings(3, "x", 2), "edited")
+
+
+def test_an_answer_changed_after_going_back_survives_a_reload(project, annotator, bench):
+    item = make_rating_item(project, annotator)
+    bench.open().shows(item).press("1 2 1").submit()
+    bench.press("b").shows(item).press("ArrowDown 4").submit()
+    bench.page.reload()
+    bench.says("The queue is empty").press("b").shows(item)
+    expect(bench.page.locator(".scale [aria-pressed=true]")).to_contain_text(["1", "4", "1"])
+    stored = item.answers.get()
+    assert (stored.content, stored.history.get().content) == (ratings(1, 4, 1), ratings(1, 2, 1))
+
+
+def test_a_draft_survives_a_reload_and_follows_to_another_browser(
+    project, annotator, bench, bench_of
+):
+    item = make_span_item(project)
+    bench.open().shows(item).press("Space ArrowRight Space")
+    bench.page.reload()
+    bench.has_claims("Coffee lowers").press("c H m Escape").says("Draft saved")
+    elsewhere = bench_of(annotator).open().has_claims("Coffee lowers")
+    expect(elsewhere.page.get_by_label("Comment to the reviewer")).to_have_value("Hm")
+
+
+def test_offline_answers_are_never_shown_as_saved_and_arrive_later(project, bench):
+    first, second, third = make_span_items(project, 3)
+    bench.open().shows(first)
+    bench.page.context.set_offline(True)
+    bench.press("n Enter").shows(second).says("1 item not saved")
+    bench.press("b").shows(first).press("p Enter").shows(second).press("n")
+    expect(bench.page.locator("#save-state")).to_have_attribute("data-state", "failed")
+    assert not Answer.objects.exists()
+
+    bench.page.context.set_offline(False)
+    bench.is_saved().submit().shows(third)
+    assert first.answers.values_list("content", "revision").get() == (
+        spans(first, no_paper=True),
+        2,
+    )
+
+
+def test_an_unsent_answer_survives_a_reload(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item)
+    bench.page.route("**/answer/", lambda route: route.abort())
+    bench.press("n Enter").says("1 item not saved")
+    bench.page.on("dialog", lambda dialog: dialog.accept())
+    bench.page.reload()
+    bench.says("1 item not saved").page.unroute("**/answer/")
+    bench.is_saved()
+    assert item.answers.count() == 1
+
+
+def test_being_signed_out_is_not_mistaken_for_a_save(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item)
+    Session.objects.all().delete()
+    bench.press("n Enter").says("1 item not saved. You are signed out.")
+
+
+def test_the_stale_one_of_two_tabs_is_told(project, annotator, bench, bench_of):
+    item = make_span_item(project, suggested=CLAIM)
+    stale = bench_of(annotator).open().shows(item)
+    bench.open().shows(item).submit()
+    stale.press("w").says("in another tab or window")
+    stale.press("Enter").says("was not saved")
+    stale.page.get_by_role("link", name="Open it again").click()
+    stale.shows(item).has_claims(CLAIM)
+    assert item.answers.get().content == spans(item, CLAIM)
+
+
+def test_skipping_with_a_comment_and_bringing_the_item_back(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item).press("c N o Escape s").says("You skipped 1 item.")
+    assert Lease.objects.values_list("state", "comment").get() == ("skipped", "No")
+    bench.press("b").shows(item).press("s")
+    bench.page.get_by_role("button", name="Bring back skipped items").click()
+    bench.shows(item)
+
+
+def test_nobody_hears_done_while_another_holds_an_item(project, teammate, bench):
+    item = make_span_item(project)
+    present(item, teammate)
+    bench.open("item", item.pk).says("not open to you").says("1 item is in other people’s hands")
+    assert Lease.objects.get().user == teammate
+
+
+def test_an_annotator_chooses_their_task(project, annotator, bench):
+    span, rating = make_span_item(project), make_rating_item(project, annotator)
+    bench.open().shows(span).page.get_by_label("Give me").select_option("rating")
+    bench.shows(rating).press("1 1 1").submit().says("1 item of the other task is open")
+    bench.page.get_by_role("button", name="Take both tasks").click()
+    bench.shows(span)
+
+
+def test_the_shortcuts_and_guidelines_are_a_key_away(project, bench):
+    configure(project, guidelines="Leave out hedges.")
+    item = make_span_item(project)
+    dialog = bench.page.get_by_role("dialog")
+    bench.open().shows(item).press("?")
+    expect(dialog).to_contain_text("The link leads to no paper")
+    bench.press("Escape g")
+    expect(dialog).to_contain_text("Leave out hedges.")
+    bench.press("Escape n").submit()
+
+
+def test_the_qualification_round_leads_into_the_queue(project, reviewer, bench):
+    gold, work = make_span_items(project, 2)
+    review(gold, reviewer, spans(gold))
+    set_gold(gold, True)
+    configure(project, pass_percent=100)
+    bench.open().shows(gold).says("Qualification round: 0 of 1")
+    bench.press("n").submit().says("You passed").shows(work)
