@@ -1,5 +1,6 @@
 """Following RSS and Atom feeds, so that new articles arrive by themselves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from io import BytesIO
@@ -11,13 +12,15 @@ from django.utils import timezone
 
 from corpus import limits
 from corpus.articles import store_article
-from corpus.http import Client, Reply, UnavailableError
+from corpus.http import Client, FetchError, Reply, UnavailableError
 from corpus.links import url_key
 from corpus.links.urls import web_url
 from corpus.models import Feed, FeedEntry, Project
+from corpus.papers import batches
 from corpus.reading import read_url
 from corpus.text import one_line
 from jobs.errors import UserError
+from jobs.models import Job
 
 POLL_EVERY = timedelta(minutes=30)
 MAX_ATTEMPTS = 5
@@ -54,13 +57,20 @@ def due_feeds() -> QuerySet[Feed]:
     return Feed.objects.filter(is_time, is_paused=False)
 
 
+def unfinished_job(feeds: Sequence[Feed]) -> Job | None:
+    """A job at work on one of these feeds, for showing progress."""
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, kind__startswith="corpus.")
+    return unfinished.filter(arguments__feed_id__in=[feed.pk for feed in feeds]).first()
+
+
 def poll(feed: Feed) -> None:
     """Note which stories are new or changed. A failure is recorded on the feed."""
     row = Feed.objects.filter(pk=feed.pk)
     try:
         listing = Client().get(feed.url, parse_feed)
     except UserError as error:
-        row.update(polled_at=timezone.now(), error=str(error))
+        remedy = " If this lasts, check the address." if isinstance(error, FetchError) else ""
+        row.update(polled_at=timezone.now(), error=f"{error}{remedy}")
         return
     with transaction.atomic():
         if row.update(polled_at=timezone.now(), error="", title=listing.title):
@@ -86,14 +96,17 @@ def parse_feed(reply: Reply) -> Listing:
 
 
 def _note_stories(feed: Feed, stories: dict[str, str]) -> None:
-    listed = dict(list(stories.items())[: limits.MAX_ARTICLES_PER_POLL])
-    for url, revision in listed.items():
-        entry, _ = feed.entries.get_or_create(
-            key=url_key(url), defaults={"url": url, "revision": revision}
-        )
-        if entry.revision != revision:
-            entry.revision, entry.attempts, entry.state = revision, 0, FeedEntry.State.WAITING
-            entry.save()
+    listed = {url_key(url): (url, revision) for url, revision in stories.items()}
+    seen = {
+        row
+        for keys in batches(listed)
+        for row in feed.entries.filter(key__in=keys).values_list("key", "revision")
+    }
+    changed = [key for key, (_, revision) in listed.items() if (key, revision) not in seen]
+    for key in changed[: limits.MAX_ARTICLES_PER_POLL]:
+        url, revision = listed[key]
+        fresh = {"url": url, "revision": revision, "state": FeedEntry.State.WAITING, "attempts": 0}
+        feed.entries.update_or_create(key=key, defaults=fresh)
     feed.entries.filter(state=FeedEntry.State.FAILED, attempts__lt=MAX_ATTEMPTS).update(
         state=FeedEntry.State.WAITING
     )
@@ -108,9 +121,7 @@ def read_entry(entry: FeedEntry) -> None:
     """Store an entry's page. One whose site is down is tried again at the next polls."""
     row = FeedEntry.objects.filter(pk=entry.pk)
     # Marked first, so that a page which brings the worker down cannot block the feed for good.
-    row.update(
-        state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="Reading was interrupted."
-    )
+    row.update(state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="")
     try:
         store_article(entry.feed.project, read_url(entry.url, rests=True))
     except UnavailableError as error:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from email.utils import parsedate_to_datetime
+from time import sleep
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
 
@@ -75,7 +76,7 @@ class _Host:
             now = time.monotonic()
             turn = max(now, self._free_at)
             self._free_at = turn + interval
-        time.sleep(turn - now)
+        sleep(turn - now)
 
     def fail_if_resting(self) -> None:
         if self._failure and time.monotonic() < self._resting_until:
@@ -134,7 +135,7 @@ class Client:
                 if wait is None or error.retry_after > LONGEST_RETRY_AFTER:
                     asked[0].note_failure(error)
                     raise
-                time.sleep(max(wait, error.retry_after))
+                sleep(max(wait, error.retry_after))
             else:
                 asked[0].note_success()
                 return result

@@ -14,10 +14,18 @@ from django.utils import timezone
 
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
 from corpus.http import FetchError, UnavailableError
-from corpus.links import id_keys, identifiers_in, link_key
+from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
 from corpus.models import Citation, Paper
-from corpus.papers import batches, current_abstracts, file_under, find_papers, ids_of, save_papers
+from corpus.papers import (
+    batches,
+    current_abstracts,
+    file_under,
+    find_papers,
+    ids_of,
+    keys_of,
+    save_papers,
+)
 from corpus.services.landing import Landing, visit
 from jobs.errors import UserError
 
@@ -75,6 +83,13 @@ def due_citations() -> QuerySet[Citation]:
     return Citation.objects.filter(due, sentence__article__project__is_scratch=False)
 
 
+def reopen(citations: QuerySet[Citation]) -> int:
+    """Make those with no abstract due again, even where the services' answer was final."""
+    lacking = citations.exclude(state=State.RESOLVED)
+    Paper.objects.filter(citations__in=lacking).update(checked_at=None)
+    return lacking.update(state=State.PENDING, problem="", retry_at=None, failures=0)
+
+
 def refresh_paper(paper: Paper) -> None:
     """Fetch a shared paper again, for a new notice or a corrected abstract."""
     lookup = Lookup(ids_of(paper))
@@ -82,7 +97,7 @@ def refresh_paper(paper: Paper) -> None:
     if lookup.outages and not lookup.has_abstract:
         raise UserError(f"{' '.join(lookup.outages.values())} Try again later.")
     if lookup.record:
-        follow_papers([_share(lookup)])
+        _share(lookup)
 
 
 def _match_stored(citations: Iterable[Citation]) -> list[_Search]:
@@ -139,14 +154,14 @@ def _visit_page(search: _Search) -> None:
     known = find_papers(None, id_keys(search.landing.ids)).values()
     abstracts = current_abstracts(known)
     if paper := next((each for each in known if each.pk in abstracts), None):
-        file_under(paper, link_key(search.url))
+        file_under(paper, url_key(search.url))
         _conclude(search, lambda project_id: paper)
 
 
 def _settle(search: _Search) -> None:
     if search.is_settled:
         return
-    shared = _share(search, *_link_alias(search)) if search.record else None
+    shared = _share(search, *_page_alias(search)) if search.record else None
     page = search.landing.record if search.landing else None
     if page and page.passages and not search.has_abstract:
         # Any page can claim any DOI, so its abstract stays within the project that links to it.
@@ -157,10 +172,11 @@ def _settle(search: _Search) -> None:
         _conclude(search, lambda project_id: shared)
 
 
-def _link_alias(search: _Search) -> list[str]:
-    """The link's key, if the link itself led to this paper and not a library record."""
-    from_link = identifiers_in(search.url) | (search.landing.ids if search.landing else {})
-    return [link_key(search.url)] if from_link else []
+def _page_alias(search: _Search) -> list[str]:
+    """The URL's key, if its page named this paper, so that the page is never visited again."""
+    named = id_keys(search.landing.ids) if search.landing else []
+    is_named = search.record and not set(named).isdisjoint(keys_of(search.record))
+    return [url_key(search.url)] if is_named else []
 
 
 def _share(lookup: Lookup, *aliases: str) -> Paper:
@@ -168,6 +184,7 @@ def _share(lookup: Lookup, *aliases: str) -> Paper:
     [paper] = save_papers(None, [replace(lookup.record, aliases=lookup.record.aliases + aliases)])
     if lookup.has_abstract or not lookup.outages:
         Paper.objects.filter(pk=paper.pk).update(checked_at=timezone.now())
+    follow_papers([paper])
     return paper
 
 

@@ -30,7 +30,7 @@ def leads_to_research(url: str, domains: Container[str]) -> bool:
     labels = host.split(".")
     if not any(".".join(labels[start:]) in domains for start in range(len(labels))):
         return False
-    if labels[0] in ("blog", "blogs", "news") or _NO_PAPER.search(path):
+    if labels[0] in ("blog", "blogs", "go", "news") or _NO_PAPER.search(path):
         return False
     return bool(_ONE_PAPER.search(path) or re.search(r"(id|doi)=[^&]*\d", parts.query.lower()))
 

@@ -17,7 +17,10 @@ _LABEL_WORD = (
 )
 _LABEL = rf"{_LABEL_WORD}(?:(?:,? and |, | & |/| ){_LABEL_WORD}){{0,5}}"
 _LABEL_LINE = re.compile(rf"^[ \t]*({_LABEL})[ \t]*:?[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
-_LABEL_PREFIX = re.compile(rf"(?=[A-Z])((?i:{_LABEL})) ?:\s*")
+_LABEL_PREFIX = re.compile(
+    rf"(?=[A-Z])((?i:{_LABEL}))(?: ?:\s*|\.$|(?<=[A-Z]{{3}}) (?=[A-Z][a-z ]))"
+)
+_LABEL_NUMBER = re.compile(rf"\(\d\) (?={_LABEL}:)", re.IGNORECASE)
 
 
 def abstract_passages(text: str) -> tuple[PassageDraft, ...]:
@@ -34,7 +37,7 @@ def section_passages(sections: Iterable[tuple[str, str]]) -> tuple[PassageDraft,
     """The sentences of an abstract given as (label, text) pairs."""
     passages = []
     for section, raw in sections:
-        text = _LABEL_LINE.sub(_as_prefix, visible(raw))
+        text = _LABEL_LINE.sub(_as_prefix, _LABEL_NUMBER.sub("", visible(raw)))
         for start, end in split_sentences(text):
             sentence = one_line(text[start:end])
             while label := _LABEL_PREFIX.match(sentence):

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from pathlib import Path, PurePath
 from textwrap import shorten
 from urllib.parse import urlsplit
@@ -10,7 +9,8 @@ from corpus.drafts import ArticleDraft
 from corpus.http import Client, FetchError, Reply
 from corpus.links.urls import host_of, web_url
 from corpus.reading.blocks import Block, link_bare_urls, sentences_of
-from corpus.reading.body import body_blocks, without_chrome
+from corpus.reading.body import body_blocks
+from corpus.reading.chrome import without_chrome
 from corpus.reading.markup import html_blocks, parse_html
 from corpus.reading.metadata import Metadata, page_metadata
 from corpus.reading.plain import markdown_blocks, text_blocks
@@ -98,7 +98,7 @@ def _read_blocks(text: str, path: PurePath, url: str, subject: str) -> tuple[lis
     suffix = path.suffix.lower()
     has_tags = suffix in HTML_SUFFIXES and bool(re.search(r"</\w+>", text))
     if suffix not in MARKDOWN_SUFFIXES and (has_tags or _OPENS_WITH_TAG.match(text)):
-        return _read_html(text, url)
+        return _read_html(text, url, subject)
     if len(text) > limits.MAX_ARTICLE_CHARACTERS:
         raise _too_much(subject, limits.MAX_ARTICLE_CHARACTERS, "characters")
     if suffix in MARKDOWN_SUFFIXES or _MARKUP_IN_TEXT.search(text):
@@ -110,10 +110,11 @@ def _read_blocks(text: str, path: PurePath, url: str, subject: str) -> tuple[lis
     return blocks, metadata
 
 
-def _read_html(text: str, url: str) -> tuple[list[Block], Metadata]:
+def _read_html(text: str, url: str, subject: str) -> tuple[list[Block], Metadata]:
     root = parse_html(text)
     metadata = page_metadata(root, url)
     blocks = html_blocks(root, url or metadata.url)
+    _check_size(blocks, subject)
     # Browsers wrap what is copied in a page of its own, with this comment.
     if _WHOLE_PAGE.search(text) and "<!--StartFragment" not in text:
         return body_blocks(root, blocks), metadata
@@ -121,7 +122,7 @@ def _read_html(text: str, url: str) -> tuple[list[Block], Metadata]:
         blocks = without_chrome(blocks)
     for block in blocks:
         link_bare_urls(block)
-    return blocks, replace(metadata, url=url or metadata.url)
+    return blocks, metadata
 
 
 def _decode(content: bytes, name: str, charset: str = "") -> str:

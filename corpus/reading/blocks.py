@@ -25,7 +25,8 @@ class Block:
     text: str = ""
     links: list[Link] = field(default_factory=list)
     kind: str = "body"
-    element: HtmlElement | None = None
+    # The elements around it, the innermost first.
+    lineage: tuple[HtmlElement, ...] = ()
     # The ids by which the page's own links can point here.
     places: set[str] = field(default_factory=set)
     # Its number in an ordered list.

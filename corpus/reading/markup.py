@@ -19,17 +19,33 @@ HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
     *("dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header"),
-    *("hr", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "td"),
+    *(
+        "hr",
+        "html",
+        "li",
+        "main",
+        "menu",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "table",
+        "td",
+    ),
     *("th", "tr", "ul"),
 }
 _NEVER_TEXT = {
     *("audio", "canvas", "iframe", "input", "noscript", "object", "script", "select", "style"),
     *("svg", "template", "textarea", "title", "video"),
 }
-_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|visually-?hidden", re.IGNORECASE)
+_FOR_SCREEN_READERS = re.compile(r"sr-only|\bsro\b|screen-?reader|visually-?hidden", re.IGNORECASE)
 _MARKER = re.compile(rf"{NUMBERS},?")
 # What a raised number is a power of: a digit, a bracketed number, or a unit such as kg/m.
-_BASE = re.compile(r"(?:(?<!\d{3})\d|(?<![^\W\d])(?:[A-Za-zχµμ]{1,2}|mol|min|day|chi))$")
+_BASE = re.compile(
+    r"(?:(?<!\d{3})\d|(?<![^\W\d])(?:[A-Za-zχ]|[cdkmnµμ][mglL]|ft|ha|yr|mol|min|day|chi))$"
+)
 
 
 def parse_html(source: str) -> HtmlElement:
@@ -61,12 +77,19 @@ def html_blocks(root: HtmlElement, url: str = "") -> list[Block]:
     for event, element in walk:
         if event == "end":
             writer.close(element)
-        elif element.tag in _NEVER_TEXT or _FOR_SCREEN_READERS.search(element.get("class", "")):
+        elif _is_unseen(element):
             walk.skip_subtree()
         else:
             writer.open(element)
-    writer.end_block()
     return writer.blocks
+
+
+def _is_unseen(element: HtmlElement) -> bool:
+    if element.tag in _NEVER_TEXT or _FOR_SCREEN_READERS.search(element.get("class", "")):
+        return True
+    # A hidden span is a tooltip. A hidden block is more often text behind “Read more”.
+    is_hidden = "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
+    return element.get("role") == "tooltip" or (element.tag == "span" and bool(is_hidden))
 
 
 class _BlockWriter:
@@ -86,7 +109,7 @@ class _BlockWriter:
         self._power: HtmlElement | None = None
 
     def open(self, element: HtmlElement) -> None:
-        if element.tag in _BLOCKS:
+        if element.tag in _BLOCKS or (element.tag == "button" and not self._length):
             self.end_block()
             self._containers.append(element)
             self._count_item(element)
@@ -109,21 +132,22 @@ class _BlockWriter:
             self._write("]")
         elif element is self._power:
             self._power = None
-        elif self._containers and self._containers[-1] is element:
+        elif self._containers[-1] is element:
             self.end_block()
             self._containers.pop()
-        self._write(element.tail)
+        if self._containers:
+            self._write(element.tail)
 
     def end_block(self) -> None:
         self._end_link()
         if self._anchor:
             self._anchor = (self._anchor[0], 0, self._anchor[2])
         if text := "".join(self._pieces).rstrip():
-            element = self._containers[-1] if self._containers else None
-            kind = "heading" if element is not None and element.tag in HEADINGS else "body"
+            lineage = (self._containers[-1], *self._containers[-1].iterancestors())
+            kind = "heading" if lineage[0].tag in HEADINGS else "body"
             links = [Link(*trimmed(text, link.start, link.end), link.url) for link in self._links]
             links = [link for link in links if link.start < link.end]
-            self.blocks.append(Block(text, links, kind, element, self._places, self._number))
+            self.blocks.append(Block(text, links, kind, lineage, self._places, self._number))
             self._places, self._number = set(), None
         self._pieces, self._length, self._recent, self._links = [], 0, "", []
 
@@ -152,8 +176,7 @@ class _BlockWriter:
         is_linked = self._anchor is not None or bool(element.xpath("descendant-or-self::a[@href]"))
         if element.tag == "a":
             is_raised = element.find(".//sup") is not None
-            is_glued = re.search(r"[^\W\d]$|[.!?\]][\"”’]?$|[a-z]{4}[.!?] $", self._recent)
-            is_marker = is_linked and (is_raised or bool(is_glued))
+            is_marker = is_linked and (is_raised or self._trails_text(element))
         else:
             is_isotope = (element.tail or "")[:1].isupper() and self._recent[-1:] in " (["
             is_marker = is_linked or not (is_isotope or _BASE.search(self._recent))
@@ -164,6 +187,13 @@ class _BlockWriter:
         elif element.tag == "sup" and not is_linked and re.fullmatch(r"[-−–+]?\d{1,3}[-+]?", text):
             self._write(superscript(text))
             self._power = element
+
+    def _trails_text(self, link: HtmlElement) -> bool:
+        """Whether a link is glued to a word, or stands alone after a full stop or a marker."""
+        if re.search(r"([^\W\d]|\]|\D[.!?][\"”’]?)$", self._recent):
+            return True
+        opens_sentence = (link.tail or "").lstrip()[:1].islower()
+        return not opens_sentence and bool(re.search(r"([a-z]{4}[.!?]|\d\],?) ?$", self._recent))
 
     def _break_line(self, element: HtmlElement) -> None:
         """A line break ends a block, unless the sentence plainly runs on after it."""

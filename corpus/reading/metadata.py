@@ -49,7 +49,7 @@ def page_metadata(root: HtmlElement, url: str) -> Metadata:
     url = next((each for each in candidates if _names_a_page(each)), url)
 
     publisher = tags.get("og:site_name") or _text(story.get("publisher"))
-    publisher = publisher or host_of(urlsplit(url))
+    publisher = host_of(urlsplit(web_url(publisher))) or publisher or host_of(urlsplit(url))
     dates = [_text(story.get("datePublished")), *(tags.get(name, "") for name in _DATE_TAGS)]
     dates += [*root.xpath("//time/@datetime")[:1], urlsplit(url).path]
     titles = [tags.get("og:title", ""), _text(story.get("headline"))]

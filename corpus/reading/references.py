@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from corpus.drafts import Link
-from corpus.links import identifiers_in
+from corpus.links import leads_to_research
 from corpus.reading.blocks import Block, link_bare_urls
 from corpus.reading.sentences import NUMBERS
 
@@ -19,7 +19,7 @@ _DOUBTFUL_LABEL = r"sources?|notes|resources|more information|original (?:paper|
 _LABEL = re.compile(rf"(?:(?P<sure>{_SURE_LABEL})|{_DOUBTFUL_LABEL})(?: \(\d+\))? ?[:.]?", re.I)
 _INLINE_LABEL = re.compile(rf"(?:{_SURE_LABEL}|sources?|more information) ?: ", re.IGNORECASE)
 _LIST_NAMES = re.compile(
-    r"(?<![a-z])(references|ref-?list|footnotes?|endnotes|bibliography|citations|article-?sources)",
+    r"(?<![a-z])(?<!has-)(references|ref-?list|footnotes?|endnotes|bibliography|citations|article-?sources)",
     re.IGNORECASE,
 )
 _ENTRY_NUMBER = re.compile(r"\[(\d{1,3})\]:? ?|\(?(\d{1,3})[.)] ")
@@ -46,12 +46,9 @@ def names_references(block: Block) -> bool:
     """Whether the block's own first words, or the markup around it, call it a reference."""
     if _INLINE_LABEL.match(block.text):
         return True
-    if block.element is None:
-        return False
-    around = [block.element, *block.element.iterancestors()][:5]
     return any(
         _LIST_NAMES.search(" ".join(element.get(name, "") for name in ("class", "id", "role")))
-        for element in around
+        for element in block.lineage[:5]
         if element.tag not in ("html", "body", "main", "article") and element.find("h1") is None
     )
 
@@ -59,8 +56,8 @@ def names_references(block: Block) -> bool:
 def mark_references(blocks: Sequence[Block]) -> None:
     named = [block for block in blocks if names_references(block)]
     # A class such as `has-footnotes` on the whole story names no list.
-    if blocks and blocks[0] in named:
-        named = [block for block in named if _looks_like_entry(block)]
+    if next((block for block in blocks if block.kind == "body"), None) in named[:2]:
+        named = [block for block in named if _INLINE_LABEL.match(block.text)]
     entries = [*named, *(block for block in blocks if _ENTRY.match(block.text))]
     for position, block in enumerate(blocks):
         if label := _LABEL.fullmatch(block.text):
@@ -144,5 +141,6 @@ def _number_of(block: Block) -> int | None:
 
 
 def _best_link(entry: Block) -> str:
-    urls = [link.url for link in entry.web_links]
-    return next((url for url in urls if identifiers_in(url)), urls[0] if urls else "")
+    """An entry may link to its paper several times over, and to a search for it as well."""
+    urls = [link.url for link in entry.web_links if "scholar.google." not in link.url]
+    return max(urls, key=lambda url: leads_to_research(url, ()), default="")

@@ -83,8 +83,8 @@ def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
         return False
     opening, word = following.groups()
     # mRNA, p53 and β-blockers open sentences in lower case.
-    is_term = bool(re.match(r"[a-z]{1,4}-?[A-Z]|[a-z]{1,3}\d|[α-ω]", word))
-    if not (is_term or (word[0].isalnum() and not word[0].islower()) or word[0] in "$£€#@"):
+    is_term = bool(re.match(r"[a-z]{1,5}-?[A-Z]|[a-z]{1,3}\d|[α-ω]", word))
+    if not (is_term or (word[0].isalnum() and not word[0].islower()) or word[0] in "$£€#@©"):
         return False
     if ending["stop"] != ".":
         return word[0].isupper() or not ending["closers"]
@@ -102,7 +102,7 @@ def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
         if len(last[0]) == 1 and _NAMES_BY_LETTER.search(before[:-1]):
             return True
         return bool(_OPENER.match(word)) and "(" not in opening
-    is_list_number = re.search(r"(^|\n|[.:] )\s*\d{1,2}$", before)
+    is_list_number = re.search(r"(^|\n|: |([a-z]{4}|\b[a-z]{2,3})\. )\s*\d{1,2}$", before)
     return not is_list_number
 
 

@@ -1,0 +1,56 @@
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from corpus import feeds
+from corpus.access import ProjectRequest, project_view
+from corpus.models import FeedEntry, Role
+from corpus.tasks import poll_feed
+from jobs.errors import UserError
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@project_view(Role.ADMIN)
+def feed_list(request: ProjectRequest) -> HttpResponse:
+    url, error = request.POST.get("url", ""), ""
+    if request.method == "POST":
+        try:
+            feeds.follow_feed(request.project, url)
+        except UserError as refusal:
+            error = str(refusal)
+        else:
+            return redirect("corpus:feeds", request.project.slug)
+    listed = list(
+        request.project.feeds.order_by("pk").annotate(
+            stored=Count("entries", filter=Q(entries__state=FeedEntry.State.STORED)),
+            waiting=Count("entries", filter=Q(entries__state=FeedEntry.State.WAITING)),
+        )
+    )
+    failures = FeedEntry.objects.filter(feed__in=listed, state=FeedEntry.State.FAILED)
+    job = feeds.unfinished_job(listed)
+    context = {
+        "feeds": listed,
+        "failures": failures.exclude(error="").order_by("-pk")[:20],
+        "job": job,
+        "minutes": feeds.POLL_EVERY.seconds // 60,
+        "url": url,
+        "error": error,
+    }
+    return render(request, "corpus/feeds.html", context, status=400 if error else 200)
+
+
+@require_POST
+@project_view(Role.ADMIN)
+def change_feed(request: ProjectRequest, feed_id: int) -> HttpResponse:
+    feed = get_object_or_404(request.project.feeds, pk=feed_id)
+    match request.POST.get("action"):
+        case "poll":
+            poll_feed.enqueue(feed_id=feed.pk)
+        case "pause" | "resume" as action:
+            request.project.feeds.filter(pk=feed.pk).update(is_paused=action == "pause")
+        case "remove":
+            feed.delete()
+            messages.success(request, f"“{feed}” is no longer followed. Its articles stay.")
+    return redirect("corpus:feeds", request.project.slug)

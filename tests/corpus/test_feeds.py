@@ -1,0 +1,123 @@
+import pytest
+from django.urls import reverse
+
+from corpus import limits, tasks
+from corpus.feeds import follow_feed
+from corpus.models import Article, Citation, Feed, FeedEntry
+from tests.support.replay import Record, Response
+
+STORY = '<p>Tea <a href="https://pubmed.gov/11">helps</a>.</p>'
+
+
+def rss(*paths):
+    items = "".join(f"<item><link>{path}</link></item>" for path in paths)
+    return Response(f'<rss version="2.0"><channel><title>Daily</title>{items}</channel></rss>')
+
+
+def atom(path, updated):
+    entry = f'<entry><link href="{path}"/><updated>{updated}</updated></entry>'
+    return Response(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>')
+
+
+@pytest.fixture
+def poll_again(run_jobs, services):
+    def poll():
+        Feed.objects.update(polled_at=None)
+        tasks.poll_feeds.enqueue()
+        run_jobs("intake")
+
+    return poll
+
+
+def test_new_stories_arrive_resolved_and_are_fetched_once(project, server, services, poll_again):
+    services.hold(Record(pmid="11"))
+    server.on("/tea", Response(STORY))
+    server.on("/milk", Response("<p>Milk is white.</p>"))
+    follow_feed(project, server.on("/feed", rss("/tea"), rss("/milk", "/tea?utm_source=x")))
+    poll_again()
+    assert Citation.objects.get().state == "resolved"
+    poll_again()
+    assert (Article.objects.count(), Feed.objects.get().title) == (2, "Daily")
+    assert [request.path for request in server.requests].count("/tea") == 1
+
+
+def test_an_updated_entry_becomes_a_new_version(project, server, poll_again):
+    server.on("/tea", Response(STORY), Response(STORY.replace("helps", "harms")))
+    follow_feed(project, server.on("/feed", atom("/tea", "2025-01-01"), atom("/tea", "2025-01-02")))
+    poll_again()
+    poll_again()
+    assert Article.objects.get(replaced_by=None).version == 2
+
+
+def test_a_failed_story_does_not_stop_the_rest_and_is_retried_if_its_site_was_down(
+    project, server, poll_again
+):
+    server.on("/down", *[Response(status=503)] * 3, Response("<p>Back.</p>"))
+    server.on("/tea", Response(STORY))
+    follow_feed(project, server.on("/feed", rss("/down", "/gone", "/tea", "file:///story")))
+    poll_again()
+    assert Article.objects.count() == 1
+    poll_again()
+    assert Article.objects.count() == 2
+    assert "HTTP 404" in FeedEntry.objects.get(state="failed").error
+    assert [request.path for request in server.requests].count("/gone") == 1
+
+
+def test_a_feeds_links_cannot_reach_private_addresses(project, server, services, poll_again):
+    follow_feed(project, server.on("/feed", rss(f"{services.doi.url}/story")))
+    poll_again()
+    assert "private address" in FeedEntry.objects.get().error
+    assert services.doi.requests == []
+
+
+def test_a_long_feed_is_taken_over_several_polls(project, server, poll_again, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ARTICLES_PER_POLL", 2)
+    follow_feed(project, server.on("/feed", rss("/a", "/b", "/c")))
+    poll_again()
+    assert FeedEntry.objects.count() == 2
+    poll_again()
+    assert FeedEntry.objects.count() == 3
+
+
+def test_only_due_feeds_are_polled(project, server, run_jobs):
+    follow_feed(project, server.on("/feed", rss()))
+    Feed.objects.create(project=project, url=f"{server.url}/paused", is_paused=True)
+    run_jobs("intake")
+    tasks.poll_feeds.enqueue()
+    run_jobs("intake")
+    assert [request.path for request in server.requests] == ["/feed"]
+
+
+def test_the_page_follows_a_feed_and_shows_its_error(project, owner, client_of, server, run_jobs):
+    client, page = client_of(owner), reverse("corpus:feeds", args=[project.slug])
+    assert "No feeds yet" in client.get(page).text
+    url = server.on("/feed", Response("<html><p>A home page</p></html>"))
+    assert "No worker is running" in client.post(page, {"url": url}, follow=True).text
+    run_jobs("intake")
+    text = client.get(page).text
+    assert "Last poll" in text
+    assert "not an RSS or Atom feed" in text
+    assert "follows this feed already" in client.post(page, {"url": url}).text
+    assert client.post(page, {"url": "feed\0"}).status_code == 400
+
+
+def test_a_feed_can_be_paused_resumed_polled_and_removed(project, owner, client_of):
+    feed = Feed.objects.create(project=project, url="https://news.example/rss")
+
+    def do(action):
+        url = reverse("corpus:change_feed", args=[project.slug, feed.pk])
+        client_of(owner).post(url, {"action": action})
+        return list(Feed.objects.values_list("is_paused", flat=True))
+
+    assert [do("pause"), do("resume"), do("poll"), do("remove")] == [[True], [False], [False], []]
+    assert tasks.poll_feed.latest(feed_id=feed.pk)
+
+
+def test_feeds_are_for_the_projects_admins(project, reviewer, outsider, client_of):
+    feed = Feed.objects.create(project=project, url="https://news.example/rss")
+    for url in (
+        reverse("corpus:feeds", args=[project.slug]),
+        reverse("corpus:change_feed", args=[project.slug, feed.pk]),
+    ):
+        assert client_of(reviewer).post(url).status_code == 403
+        assert client_of(outsider).post(url).status_code == 404

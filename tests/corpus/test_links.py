@@ -1,0 +1,102 @@
+import pytest
+
+from corpus.domains import DEFAULT_DOMAINS
+from corpus.links import identifiers_in, leads_to_research, link_key, url_key
+
+NCBI = "www.ncbi.nlm.nih.gov"
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("pubmed.ncbi.nlm.nih.gov/123/#top", "pmid 123"),
+        (f"{NCBI}/m/pubmed/123/?i=2", "pmid 123"),
+        (f"{NCBI}/pubmed/?term=123", "pmid 123"),
+        (f"{NCBI}/pubmed?term=123%5Buid%5D", "pmid 123"),
+        (f"{NCBI}/entrez/query.fcgi?cmd=Retrieve&db=PubMed&list_uids=123", "pmid 123"),
+        (f"{NCBI}/pmc/articles/pmid/123/", "pmid 123"),
+        ("pmc.ncbi.nlm.nih.gov/articles/PMC45/", "pmcid PMC45"),
+        (f"{NCBI}/labs/pmc/articles/PMC45/pdf/a.pdf", "pmcid PMC45"),
+        ("www.pubmedcentral.nih.gov/articlerender.fcgi?artid=45", "pmcid PMC45"),
+        (f"{NCBI}/books/NBK67/", "book NBK67"),
+        ("europepmc.org/article/MED/123", "pmid 123"),
+        ("europepmc.org/article/pmc/pmc45", "pmcid PMC45"),
+        ("europepmc.org/article/PPR/PPR89", "ppr PPR89"),
+        ("dx.doi.org/10.1000/(A)1:2%3C3::B%3E4;2-X", "doi 10.1000/(A)1:2<3::B>4;2-X"),
+        ("www.nature.com/articles/s41000-020-0001-2.pdf", "doi 10.1038/s41000-020-0001-2"),
+        ("www.nature.com/articles/nature20001", "doi 10.1038/nature20001"),
+        ("www.nature.com/articles/nm.1234", "doi 10.1038/nm.1234"),
+        ("www.nature.com/doifinder/10.1038/tea1", "doi 10.1038/tea1"),
+        (
+            "www.sciencedirect.com/science/article/abs/pii/S000011112200333X",
+            "pii S000011112200333X",
+        ),
+        ("www.cell.com/tea/fulltext/S0000-1111(22)00333-4", "pii S0000111122003334"),
+        (
+            "www.thelancet.com/journals/lancet/article/PIIS0000-1111(22)00333-4/fulltext",
+            "doi 10.1016/S0000-1111(22)00333-4",
+        ),
+        ("jamanetwork.com/journals/jama/fullarticle/10.1001/tea.1?utm_x=1", "doi 10.1001/tea.1"),
+        ("www.bmj.com/content/360/bmj.k100.full", "doi 10.1136/bmj.k100"),
+        ("www.bmj.com/content/380/bmj-2022-000001", "doi 10.1136/bmj-2022-000001"),
+        ("www.nejm.org/doi/full/10.1056/TEAoa1", "doi 10.1056/TEAoa1"),
+        ("onlinelibrary.wiley.com/doi/10.1111/j.1.x/abstract;jsessionid=A", "doi 10.1111/j.1.x"),
+        ("link.springer.com/article/10.1007%2Ftea-1", "doi 10.1007/tea-1"),
+        ("files.example/pdf/art%253A10.1186%252Ftea-1.pdf", "doi 10.1186/tea-1"),
+        ("journals.plos.org/plosone/article?id=10.1371/tea.1", "doi 10.1371/tea.1"),
+        ("www.medrxiv.org/content/10.64898/2026.01.02.3v2.full-text", "doi 10.64898/2026.01.02.3"),
+        ("academic.oup.com/tea/article/doi/10.1093/tea/abc1/1234567", "doi 10.1093/tea/abc1"),
+        ("arxiv.org/pdf/2101.00001v2", "doi 10.48550/arXiv.2101.00001"),
+        ("www.google.com/url?q=https://pubmed.ncbi.nlm.nih.gov/123/&sa=D", "pmid 123"),
+        ("web.archive.org/web/2020/https://doi.org/10.1000/tea", "doi 10.1000/tea"),
+    ],
+)
+def test_the_identifier_in_a_url_is_read(url, expected):
+    assert identifiers_in(f"https://{url}") == dict([expected.split()])
+    assert leads_to_research(f"https://{url}", ())
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://doi.org/abcd",
+        "https://www.nature.com/articles/onc2012001",
+        "https://jamanetwork.com/journals/jama/fullarticle/1234567",
+        "https://gut.bmj.com/content/60/1/100",
+        "https://academic.oup.com/tea/article/1/2/3/4567890",
+    ],
+)
+def test_research_whose_url_holds_no_identifier(url):
+    assert identifiers_in(url) == {}
+    assert leads_to_research(url, DEFAULT_DOMAINS)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        f"https://{NCBI}/entrez/query.fcgi?cmd=search&db=pubmed&term=Lind",
+        f"https://{NCBI}/pubmedhealth/PMHT0000001/",
+        f"https://{NCBI}/gene?term=123",
+        "https://www.nature.com/articles/d41586-020-00001-a",
+        "https://doi.org/10.1038/d41586-020-00001-a",
+        "https://www.nature.com/",
+        "https://go.nature.com/12abc",
+        "https://www.science.org/content/article/tea-is-in-the-news",
+        "https://www.sciencedirect.com/topics/medicine/vitamin-b12",
+        "https://link.springer.com/journal/12345",
+        "https://notnature.com/articles/nature20001",
+        "https://pubmed.ncbi.nlm.nih.gov.example/123/",
+        "https://social.example/share?url=https://doi.org/10.1000/tea",
+        "https://[broken/10.1000/tea",
+    ],
+)
+def test_links_that_are_not_research(url):
+    assert not leads_to_research(url, DEFAULT_DOMAINS)
+
+
+def test_spellings_of_one_url_share_a_key():
+    assert url_key("http://WWW.lab.example/a/?utm_source=x&b=1#c") == url_key(
+        "https://lab.example/a?b=1"
+    )
+    assert url_key("https://lab.example/a?b=1") != url_key("https://lab.example/a?b=2")
+    assert link_key("https://doi.org/10.1000/TEA") == link_key("https://j.example/doi/10.1000/tea")

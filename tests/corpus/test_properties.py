@@ -1,0 +1,185 @@
+"""Seeded property tests: offsets stay exact, and no input crashes a parser."""
+
+import json
+from contextlib import suppress
+from html import escape
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpus.decoding import decode_text
+from corpus.feeds import parse_feed
+from corpus.http import BadReplyError, Reply
+from corpus.links import identifiers_in, leads_to_research, link_keys
+from corpus.links.keys import MAX_KEY_LENGTH
+from corpus.reading import abstract_passages, read_article, read_zip, split_sentences
+from corpus.services import parse_pubmed_xml
+from corpus.services.base import markup_passages
+from corpus.services.landing import parse_landing
+from corpus.services.pubmed import parse_search
+from jobs.errors import UserError
+from tests.corpus.test_archives import zipped
+from tests.support.records import Record, pubmed_xml
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+
+any_text = st.text(st.characters(exclude_categories=()), max_size=6)
+
+
+def jumble(*pieces):
+    return st.lists(st.sampled_from(pieces) | any_text, max_size=30).map("".join)
+
+
+PROSE = (
+    "Tea",
+    "et al.",
+    "Dr.",
+    " ",
+    ". ",
+    "\n",
+    "\n\n",
+    "(1, 2)",
+    "[3]",
+    "”",
+    "(",
+    ")",
+    "0.05",
+    "?",
+)
+MARKUP = (
+    *PROSE,
+    *("<html>", "<body>", "<p>", "</p>", "<sup>", "</sup>", "<ol>", "<li id=r>", "<br>", "1", "\0"),
+    *("<a href='https://doi.org/10.1000/a'>", "<a href='#r'>", "</a>", "&#0;", "&#xD800;", "&#1;"),
+    *("<h2>References</h2>", "<nav>", "<button>", "<base href='http://['>", "<a href='//[x'>"),
+    *("[a](https://x.example)", "[^1]", "\n[^1]: ", "https://x.example/(a)", "# ", "> ", "<svg>"),
+    *("<link rel=canonical href='http://[a'>", "<script type='application/ld+json'>", "<a:b>"),
+    "<p>A paragraph that is long enough to be taken for a part of the story's own prose.</p>",
+)
+URL = (
+    *("https://", "doi.org/", "pubmed.gov/", "www.ncbi.nlm.nih.gov/", "10.1000/", "%00", "%", "["),
+    *("?term=", "?id=", "/", "#", "12", "²", "٣", ":", "@", "www.google.com/url?q=", "a" * 400),
+)
+
+words = st.text("abcXYZé😀", min_size=1, max_size=6)
+anchors = st.lists(words, min_size=1, max_size=3).map(" ".join)
+gaps = st.sampled_from([" ", ". ", ", and ", "? ", " et al. ", ".  Then ", " & ", ". (1) "])
+
+
+def is_storable(text):
+    return "\0" not in text and not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+@seeded
+@given(jumble(*PROSE))
+def test_sentences_are_in_order_and_cover_all_but_space(text):
+    spans = split_sentences(text)
+    edges = [edge for span in spans for edge in span]
+    assert edges == sorted(edges)
+    assert all(text[start:end] == text[start:end].strip() != "" for start, end in spans)
+    assert "".join("".join(text[a:b] for a, b in spans).split()) == "".join(text.split())
+
+
+@seeded
+@given(st.lists(st.tuples(words, gaps, anchors, gaps), min_size=1, max_size=8), st.booleans())
+def test_each_link_keeps_its_anchor_and_its_url(parts, as_html):
+    urls = [f"https://x.example/{number}" for number in range(len(parts))]
+    link = '<a href="{1}">{0}</a>' if as_html else "[{0}]({1})"
+    content = "".join(
+        word + escape(before) + link.format(anchor, url) + escape(after)
+        for (word, before, anchor, after), url in zip(parts, urls, strict=True)
+    )
+    article = read_article(f"<p>{content}</p>" if as_html else content)
+    assert [
+        (sentence.text[link.start : link.end], link.url)
+        for sentence in article.sentences
+        for link in sentence.links
+    ] == [(part[2], url) for part, url in zip(parts, urls, strict=True)]
+
+
+@seeded
+@given(st.sampled_from(["", "<p>", "<html>"]), jumble(*MARKUP))
+def test_any_markup_is_read_soundly_or_refused(opening, content):
+    try:
+        article = read_article(opening + content)
+    except UserError:
+        return
+    assert is_storable(article.title + article.url + article.publisher)
+    for sentence in article.sentences:
+        assert is_storable(sentence.text)
+        for link in sentence.links:
+            assert 0 <= link.start < link.end <= len(sentence.text)
+            assert link.url.lower().startswith("http")
+            assert is_storable(link.url)
+
+
+@seeded
+@given(st.binary(max_size=60))
+def test_any_bytes_decode_to_storable_text_or_are_refused(data):
+    with suppress(UserError):
+        assert is_storable(decode_text(data))
+
+
+@seeded
+@given(anchors, st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]))
+def test_unicode_encodings_round_trip(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
+@seeded
+@given(jumble(*URL))
+def test_any_url_gives_storable_keys(url):
+    assert all(is_storable(key) and len(key) <= MAX_KEY_LENGTH for key in link_keys(url))
+    assert leads_to_research(url, ()) or not identifiers_in(url)
+
+
+@seeded
+@given(jumble(*MARKUP, "RESULTS:", "<h4>", "</h4>", "<jats:sup>", "</jats:sup>"))
+def test_any_abstract_gives_storable_passages(text):
+    for passage in abstract_passages(text) + markup_passages(text):
+        assert passage.text.strip()
+        assert is_storable(passage.text + passage.section)
+
+
+def damaged(whole):
+    cuts = st.tuples(st.integers(0, len(whole)), st.integers(0, 8), st.binary(max_size=4))
+    return cuts.map(lambda cut: whole[: cut[0]] + cut[2] + whole[cut[0] + cut[1] :])
+
+
+@seeded
+@given(damaged(pubmed_xml([Record(pmid="1", doi="10.1000/a")]).encode()))
+def test_damaged_pubmed_xml_is_read_or_refused(data):
+    with suppress(UserError):
+        assert all(paper.pmid.isdigit() or not paper.pmid for paper in parse_pubmed_xml(data))
+
+
+@seeded
+@given(damaged(zipped({"a.html": "<p>Tea helps.</p>"})))
+def test_a_damaged_zip_is_read_rightly_or_refused(data):
+    with suppress(UserError):
+        assert [article.title for article in read_zip(data)] == ["Tea helps."]
+
+
+@seeded
+@given(
+    damaged(
+        b'<?xml version="1.0" encoding="utf-8"?><rss version="2.0"><channel><title>A&#1;</title>'
+        b"<item><link>/a</link><pubDate>2020</pubDate></item></channel></rss>"
+    )
+)
+def test_a_damaged_feed_is_read_or_refused(data):
+    with suppress(UserError):
+        listing = parse_feed(Reply("https://news.example/", data))
+        assert is_storable(listing.title + "".join(listing.stories))
+
+
+@seeded
+@given(damaged(b'<html><meta name="citation_doi" content="doi:10.1000/a"><p>A paper</html>'))
+def test_a_damaged_landing_page_gives_a_valid_doi_or_none(data):
+    assert parse_landing(Reply("https://x.example/", data)).ids.get("doi", "10.")[:3] == "10."
+
+
+@seeded
+@given(damaged(json.dumps({"esearchresult": {"idlist": ["1", "2"]}}).encode()))
+def test_a_damaged_search_reply_gives_pmids_or_is_a_fault(data):
+    with suppress(BadReplyError, KeyError):
+        assert all(pmid.isdigit() for pmid in parse_search(data))

@@ -1,0 +1,99 @@
+"""Made-up papers, written in the format of each paper service."""
+
+import json
+import re
+from dataclasses import dataclass
+from xml.sax.saxutils import escape
+
+
+@dataclass(frozen=True)
+class Record:
+    pmid: str = ""
+    doi: str = ""
+    pmcid: str = ""
+    pii: str = ""
+    title: str = "Tea and sleep"
+    abstract: str = "We followed 200 adults. Tea drinkers slept longer."
+    is_retracted: bool = False
+
+
+def _named_in(query, records):
+    words = set(re.split(r'[\s",:]+', query.lower()))
+    return [
+        each
+        for each in records
+        if words & ({each.pmid, each.doi.lower(), each.pmcid.lower(), each.pii.lower()} - {""})
+    ]
+
+
+def pubmed_xml(records):
+    def article(record):
+        abstract = f"<Abstract><AbstractText>{escape(record.abstract)}</AbstractText></Abstract>"
+        return f"""<PubmedArticle><MedlineCitation><PMID>{record.pmid}</PMID><Article>
+            <ArticleTitle>{escape(record.title)}</ArticleTitle>{abstract if record.abstract else ""}
+            <PublicationTypeList>
+              <PublicationType UI="{"D016441" if record.is_retracted else "D016428"}"/>
+            </PublicationTypeList></Article></MedlineCitation><PubmedData><ArticleIdList>
+            <ArticleId IdType="doi">{escape(record.doi)}</ArticleId>
+            <ArticleId IdType="pmc">{record.pmcid}</ArticleId>
+            </ArticleIdList></PubmedData></PubmedArticle>"""
+
+    return f"<PubmedArticleSet>{''.join(map(article, records))}</PubmedArticleSet>"
+
+
+def _pubmed(request, records):
+    if "efetch" in request.path:
+        return pubmed_xml(_named_in(request.query["id"], records))
+    found = _named_in(request.query["term"], records)
+    return json.dumps({"esearchresult": {"idlist": [record.pmid for record in found]}})
+
+
+def _europepmc(request, records):
+    results = [
+        {
+            "pmid": record.pmid,
+            "doi": record.doi.lower(),
+            "pmcid": record.pmcid,
+            "title": record.title,
+            "abstractText": record.abstract,
+            "pubTypeList": {"pubType": ["Retracted Publication"] * record.is_retracted},
+        }
+        for record in _named_in(request.query["query"], records)
+    ]
+    return json.dumps({"hitCount": len(results), "resultList": {"result": results}})
+
+
+def _crossref(request, records):
+    works = [
+        {
+            "DOI": record.doi,
+            "title": [record.title],
+            "abstract": f"<jats:p>{escape(record.abstract)}</jats:p>",
+            "alternative-id": [record.pii],
+            "updated-by": [{"type": "retraction"}] * record.is_retracted,
+        }
+        for record in _named_in(request.query.get("filter") or request.path[7:], records)
+    ]
+    if "filter" in request.query:
+        return json.dumps({"message": {"items": works}})
+    return json.dumps({"message": works[0]}) if works else None
+
+
+def _openalex(request, records):
+    name = request.path.removeprefix("/works/").removeprefix("https://doi.org/")
+    for record in _named_in(name, records):
+        index = {}
+        for position, word in enumerate(record.abstract.split()):
+            index.setdefault(word, []).append(position)
+        work = {
+            "doi": f"https://doi.org/{record.doi}",
+            "ids": {"pmid": f"https://pubmed.ncbi.nlm.nih.gov/{record.pmid}"},
+            "title": record.title,
+            "abstract_inverted_index": index or None,
+            "is_retracted": record.is_retracted,
+        }
+        return json.dumps(work)
+    return None
+
+
+ANSWERS = {"pubmed": _pubmed, "europepmc": _europepmc, "crossref": _crossref, "openalex": _openalex}
