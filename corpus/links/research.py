@@ -12,7 +12,7 @@ _JOURNALISM = re.compile(r"\bd\d{5}-\d{3}-\d{5}-\w|science\.org/content/(article
 _NO_PAPER = re.compile(
     r"/(news|newsroom|press|press-releases?|blogs?|podcasts?|videos?|careers?|events?|about|info"
     r"|search|action/doSearch|authors?|profile|subjects?|topics?|tags?|collections?|toc|loi|current"
-    r"|subscribe|login|register|help|company|scitable|immersive|pages)(/|$)"
+    r"|subscribe|[\w-]*login|register|help|company|scitable|immersive|pages)(/|$)"
     r"|/journals?/[^/]+(/home)?/?$|/(issues?|volumes?)(/[^/]+){0,3}/?$",
     re.IGNORECASE,
 )

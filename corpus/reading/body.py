@@ -27,6 +27,7 @@ def body_blocks(root: HtmlElement, blocks: Sequence[Block]) -> list[Block]:
     located.intersection_update(blocks)
     if not located:
         return blocks
+    located = _in_headlined_article(located)
     story = _story_element(located)
     around = [story, *story.iterancestors()]
     article = next((element for element in around if element.tag == "article"), story)
@@ -42,7 +43,7 @@ def body_blocks(root: HtmlElement, blocks: Sequence[Block]) -> list[Block]:
         if block in located or block in references or _is_headline(block):
             return True
         # A story may come in several parts, of which trafilatura finds one.
-        is_part = article in block.lineage or _style(block) in styles
+        is_part = _style(block) in styles or (bool(block.links) and article in block.lineage)
         return is_part and block.linked_share < 0.6 and len(block.text.split()) >= 8
 
     return list(filter(is_body, blocks))
@@ -67,6 +68,16 @@ def _located(root: HtmlElement, blocks: Sequence[Block]) -> set[Block]:
         and len(letters := _letters(block.text)) >= 40
         and (letters[:60] in story or letters[-60:] in story)
     }
+
+
+def _in_headlined_article(located: set[Block]) -> set[Block]:
+    """Where one `<article>` has the headline and most of the prose, the rest is not the story."""
+    weights = prose_weights(located)
+    half = max(weights.values()) / 2
+    for element, weight in weights.items():
+        if element.tag == "article" and weight > half and element.find(".//h1") is not None:
+            return {block for block in located if element in block.lineage}
+    return located
 
 
 def _story_element(located: set[Block]) -> HtmlElement:

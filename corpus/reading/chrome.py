@@ -77,7 +77,7 @@ def _outside(blocks: Sequence[Block], elements: set[HtmlElement]) -> list[Block]
 
 def _comment_sections(blocks: Sequence[Block]) -> set[HtmlElement]:
     """An opinion piece is a “comment” too, but no story comes before it."""
-    story = next((block.lineage for block in blocks if _prose(block)), [])
+    story = next((block.lineage for block in blocks if _prose(block)), ())
     elements = {element for block in blocks for element in block.lineage}.difference(story)
     return {each for each in elements if _COMMENTS.search(_names(each)) and not _has_story(each)}
 

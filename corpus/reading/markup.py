@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from corpus import limits
 from corpus.drafts import Link
+from corpus.links import link_key
 from corpus.links.urls import web_url
 from corpus.reading.blocks import Block
 from corpus.reading.sentences import NUMBERS, trimmed
@@ -96,6 +97,7 @@ class _BlockWriter:
     def __init__(self, url: str, base: str) -> None:
         self.blocks: list[Block] = []
         self._url, self._base = urldefrag(url).url, base
+        self._key = link_key(url)
         self._pieces: list[str] = []
         self._length = 0
         self._recent = ""
@@ -213,4 +215,6 @@ class _BlockWriter:
         page, _, place = href.strip().partition("#")
         if place and (not page or (self._url and web_url(page, self._base) == self._url)):
             return f"#{unquote(place)}"
-        return web_url(href, self._base)
+        url = web_url(href, self._base)
+        # A journal's page links to itself in many ways, and none is a citation.
+        return "" if url and link_key(url) == self._key else url

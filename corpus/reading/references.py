@@ -77,7 +77,8 @@ def mark_references(blocks: Sequence[Block]) -> None:
 
 def resolve_markers(blocks: Sequence[Block]) -> None:
     """Give each marker that points at a reference the link of that reference."""
-    by_place, by_number = {}, {}
+    by_place: dict[str, str] = {}
+    by_number: dict[int, str] = {}
     for block in blocks:
         if block.kind == "reference" and (url := _best_link(block)):
             by_place |= {f"#{place}": url for place in block.places}

@@ -11,7 +11,7 @@ Span = tuple[int, int]
 NUMBERS = r"\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,30}"
 _CITATION = (
     rf"\s{{0,2}}(?:\[ ?{NUMBERS} ?\]|\( ?{NUMBERS} ?\)(?! [a-z])"
-    r"|[(\[<]?https?://\S+|\((?i:source|ref|link|study)\))"
+    r"|[(\[<]?https?://\S{1,1000}+|\((?i:source|ref|link|study)\))"
     r"|[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 )
 _ENDING = re.compile(

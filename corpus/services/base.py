@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from corpus import limits
 from corpus.drafts import PaperDraft, PassageDraft
-from corpus.http import BadReplyError, Client, FetchError, Reply
+from corpus.http import BadReplyError, Client, FetchError
 from corpus.reading.abstracts import section_passages
 from corpus.text import one_line, superscript
 
@@ -53,14 +53,6 @@ class Service(ABC):
         """The records for one batch, in any order, perhaps among others. Raises FetchError."""
 
     def get(self, path: str, parse: Callable[[bytes], T], params: Mapping[str, str]) -> T:
-        def parse_reply(reply: Reply) -> T:
-            if not reply.body.strip():
-                raise BadReplyError("an empty reply")
-            try:
-                return parse(reply.body)
-            except (AttributeError, LookupError, TypeError) as error:
-                raise BadReplyError("a reply of an unknown shape") from error
-
         client = Client(
             self.name, self.base_url, self.per_second, limits.MAX_REPLY_BYTES, rests=True
         )
@@ -68,7 +60,9 @@ class Service(ABC):
         credentials = {name: value for name, value in self.credentials.items() if value}
         url = f"{self.base_url.rstrip('/')}/{path}"
         try:
-            return client.get(url, parse_reply, {**params, **credentials})
+            return client.get(
+                url, lambda reply: parsed(reply.body, parse), {**params, **credentials}
+            )
         except FetchError as error:
             if self.key_variable and error.status in (400, 401, 403):
                 raise FetchError(f"{error} Check {self.key_variable}.", error.status) from None
@@ -82,6 +76,16 @@ class Service(ABC):
             if error.status == 404:
                 return []
             raise
+
+
+def parsed(body: bytes, parse: Callable[[bytes], T]) -> T:
+    """Parsers may take a reply's shape for granted: any other shape is a fault of the service."""
+    if not body.strip():
+        raise BadReplyError("an empty reply")
+    try:
+        return parse(body)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise BadReplyError("a reply of an unknown shape") from error
 
 
 def load_json(body: bytes) -> Record:

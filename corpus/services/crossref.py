@@ -25,7 +25,7 @@ class Crossref(Service):
 
     @property
     def base_url(self) -> str:
-        return settings.CROSSREF_URL
+        return str(settings.CROSSREF_URL)
 
     @property
     def per_second(self) -> float:

@@ -39,7 +39,7 @@ class EuropePMC(Service):
 
     @property
     def base_url(self) -> str:
-        return settings.EUROPEPMC_URL
+        return str(settings.EUROPEPMC_URL)
 
     @property
     def per_second(self) -> float:

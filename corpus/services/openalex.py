@@ -29,7 +29,7 @@ class OpenAlex(Service):
 
     @property
     def base_url(self) -> str:
-        return settings.OPENALEX_URL
+        return str(settings.OPENALEX_URL)
 
     @property
     def per_second(self) -> float:

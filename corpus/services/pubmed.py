@@ -40,7 +40,7 @@ class PubMed(Service):
 
     @property
     def base_url(self) -> str:
-        return settings.PUBMED_URL
+        return str(settings.PUBMED_URL)
 
     @property
     def per_second(self) -> float:

@@ -41,13 +41,12 @@ def test_a_bad_page_stops_the_reading_unless_the_caller_takes_note_of_it():
 @pytest.mark.parametrize(
     ("limit", "value", "cause"),
     [
-        ("MAX_ZIP_ENTRIES", 1, "1 files"),
-        ("MAX_ZIP_PAGES", 1, "1 pages"),
-        ("MAX_ZIP_UNPACKED_BYTES", limits.MEGABYTE, "1 MB unpacked"),
+        ("corpus.limits.MAX_ZIP_PAGES", 1, "1 pages"),
+        ("corpus.files.limits.MAX_UNPACKED_BYTES", limits.MEGABYTE, "1 MB"),
     ],
 )
 def test_limits_are_checked_before_anything_is_unpacked(monkeypatch, limit, value, cause):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(limit, value)
     with pytest.raises(UserError, match=cause):
         read_zip(zipped({"a.txt": "a" * limits.MEGABYTE, "b.txt": "b"}))
 

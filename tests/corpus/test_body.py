@@ -47,6 +47,16 @@ def test_links_in_chrome_are_not_the_articles(layout, chrome):
     assert found(layout.format(f"<h1>Tea</h1>{STORY}", chrome.format(cited("no")))) == ["story"]
 
 
+def test_unnamed_prose_beside_a_headlined_article_is_left_out():
+    teasers = f'<div class="x1">{prose("jobs")}{cited("no")}</div>'
+    assert found(f"<main><article><h1>Tea</h1>{STORY}</article>{teasers}</main>") == ["story"]
+
+
+def test_a_pages_links_to_itself_are_left_out():
+    own = '<link rel="canonical" href="https://journal.example/doi/10.1000/own">'
+    assert found(own + STORY + cited("own")) == ["story"]
+
+
 def test_an_unnamed_list_of_links_beside_the_story_is_left_out():
     menu = (
         '<div class="x1"><ul><li><a href="https://doi.org/10.1000/no">Tea and sleep</a></ul></div>'

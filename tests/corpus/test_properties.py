@@ -14,8 +14,11 @@ from corpus.links import identifiers_in, leads_to_research, link_keys
 from corpus.links.keys import MAX_KEY_LENGTH
 from corpus.reading import abstract_passages, read_article, read_zip, split_sentences
 from corpus.services import parse_pubmed_xml
-from corpus.services.base import markup_passages
+from corpus.services.base import markup_passages, parsed
+from corpus.services.crossref import parse_works
+from corpus.services.europepmc import parse_results
 from corpus.services.landing import parse_landing
+from corpus.services.openalex import parse_work
 from corpus.services.pubmed import parse_search
 from jobs.errors import UserError
 from tests.corpus.test_archives import zipped
@@ -181,5 +184,33 @@ def test_a_damaged_landing_page_gives_a_valid_doi_or_none(data):
 @seeded
 @given(damaged(json.dumps({"esearchresult": {"idlist": ["1", "2"]}}).encode()))
 def test_a_damaged_search_reply_gives_pmids_or_is_a_fault(data):
-    with suppress(BadReplyError, KeyError):
-        assert all(pmid.isdigit() for pmid in parse_search(data))
+    with suppress(BadReplyError):
+        assert all(pmid.isdigit() for pmid in parsed(data, parse_search))
+
+
+FIELDS = st.sampled_from(
+    [
+        *("title", "abstract", "abstractText", "abstract_inverted_index", "ids", "pmid", "type"),
+        *("issued", "updated-by", "alternative-id", "pubTypeList", "pubType", "pubYear", "mesh"),
+    ]
+)
+json_values = st.recursive(
+    st.none() | st.integers() | any_text,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(FIELDS, inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@seeded
+@given(st.dictionaries(FIELDS, json_values, max_size=3))
+def test_a_record_of_any_shape_is_read_or_is_a_fault(fields):
+    record = fields | {"doi": "10.1000/a", "DOI": "10.1000/a"}
+    for parse, reply in [
+        (parse_works, {"message": record}),
+        (parse_results, {"resultList": {"result": [record]}}),
+        (parse_work, record),
+    ]:
+        with suppress(BadReplyError):
+            [paper] = parsed(json.dumps(reply).encode(), parse)
+            assert paper.doi == "10.1000/a"
+            assert is_storable(paper.title + "".join(each.text for each in paper.passages))
