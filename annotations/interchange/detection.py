@@ -143,7 +143,8 @@ def _format_of_table(table: Table, options: ImportOptions) -> str:
         return "doccano"
     if has(sentences.FIELDS, "text") and not has(pairs.FIELDS, "claim", "passage", "score"):
         return "sentences"
-    if has(pairs.FIELDS, "claim", "passage"):
+    is_numbered = {"sentence1", "sentence2"} & set(map(column_key, table.columns))
+    if is_numbered or has(pairs.FIELDS, "claim", "passage"):
         return "beyond-belief-pairs"
     # With an anchor or a claim, it is a table of sentences whose text has another name.
     of_sentences = has(sentences.FIELDS, "anchor") or has(sentences.FIELDS, "claim")

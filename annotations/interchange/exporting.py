@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from django.db.models import Count, Q
 
@@ -24,7 +25,7 @@ from corpus.models import Project
 from jobs.errors import UserError
 
 JSON_LINES, JSON, TEXT = "application/jsonl", "application/json", "text/plain; charset=utf-8"
-SETTLED_ONLY = "It holds each item's settled answer, and not who answered, comments or suggestions."
+AGREED_ONLY = "It holds what people agreed on, and not who answered, comments or suggestions."
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ ANNOTATION_FORMATS = {
         "txt",
         TEXT,
         span_columns.write,
-        f"{SETTLED_ONLY} It has no place for URLs, the spaces between tokens, the “no paper” mark, "
+        f"{AGREED_ONLY} It has no place for URLs, the spaces between tokens, the “no paper” mark, "
         "or which fragments form one claim.",
     ),
     "beyond-belief-pairs": AnnotationFormat(
@@ -71,19 +72,19 @@ ANNOTATION_FORMATS = {
         "tsv",
         "text/tab-separated-values; charset=utf-8",
         pairs.write,
-        f"{SETTLED_ONLY} It has no place for the news sentence, the paper's URL, tabs, line breaks "
+        f"{AGREED_ONLY} It has no place for the news sentence, the paper's URL, tabs, line breaks "
         "or the “contradicts” mark, which leaves a plain 2.",
         kind=Item.Kind.RATING,
     ),
     "brat": AnnotationFormat(
-        "brat", "zip", "application/zip", brat.write, f"{SETTLED_ONLY} Abstracts stay behind."
+        "brat", "zip", "application/zip", brat.write, f"{AGREED_ONLY} Abstracts stay behind."
     ),
     "doccano": AnnotationFormat(
         "doccano",
         "jsonl",
         JSON_LINES,
         doccano.write,
-        f"{SETTLED_ONLY} Abstracts stay behind. doccano shows a claim's fragments as separate "
+        f"{AGREED_ONLY} Abstracts stay behind. doccano shows a claim's fragments as separate "
         "spans; the “fragments” key joins them again on import.",
     ),
     "label-studio": AnnotationFormat(
@@ -117,6 +118,7 @@ WHY_UNSETTLED: dict[str, str] = {
     Item.State.WAITING: "their claim is only the model's",
     Item.State.OPEN: "they still need answers",
     Item.State.REVIEW: "they wait for a reviewer",
+    Item.State.RETIRED: "their claim, abstract or article was replaced",
 }
 
 
@@ -162,31 +164,30 @@ def _sentences(project: Project, format: str) -> Export:
 
 def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -> tuple[Q, int]:
     """A filter for the items to export, and their number. Notes how many are not, and why."""
-    groups = project.items.values_list("kind", "state", "basis").annotate(count=Count("pk"))
-    wanted, total = Q(), 0
-    for kind, state, basis, count in groups.order_by("kind", "state", "basis"):
-        if reason := _why_left_out(form, only, kind, state, basis):
+    groups = project.items.values("kind", "state", "basis", "dispute").annotate(count=Count("pk"))
+    wanted, total = Q(pk__in=[]), 0
+    for group in groups.order_by("kind", "state", "basis", "dispute"):
+        standing: dict[str, Any] = dict(group)
+        count = standing.pop("count")
+        if reason := _why_left_out(form, only, **standing):
             notes.count(f"Items left out because {reason}", times=count)
         else:
-            total += count
-    if form.kind:
-        wanted &= Q(kind=form.kind) & ~Q(state=Item.State.RETIRED)
-    if only != "all" or not form.holds_answers:
-        wanted &= Q(state=Item.State.SETTLED)
-    if only == "reviewed":
-        wanted &= Q(basis=Basis.REVIEWER)
+            wanted, total = wanted | Q(**standing), total + count
     return wanted, total
 
 
-def _why_left_out(form: AnnotationFormat, only: str, kind: str, state: str, basis: str) -> str:
+def _why_left_out(
+    form: AnnotationFormat, only: str, kind: str, state: str, basis: str, dispute: str
+) -> str:
     if form.kind and kind != form.kind:
         return f"this format holds no {'ratings' if kind == Item.Kind.RATING else 'claim spans'}"
-    if state == Item.State.RETIRED:
-        return "their claim, abstract or article was replaced" if form.kind or only != "all" else ""
-    if only == "all" and form.holds_answers:
-        return ""
     if only == "reviewed" and state == Item.State.SETTLED and basis != Basis.REVIEWER:
         return "no reviewer has answered them"
+    is_asked = state in (Item.State.OPEN, Item.State.REVIEW)
+    # Raters who agree on middling scores have given an answer, though a reviewer will see it.
+    is_agreed = state == Item.State.REVIEW and dispute == Item.Dispute.UNCERTAIN
+    if only == "all" and (not form.kind or (form.holds_answers and is_asked) or is_agreed):
+        return ""
     return WHY_UNSETTLED.get(state, "")
 
 

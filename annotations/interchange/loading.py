@@ -169,7 +169,7 @@ class _Batch:
     def _task(self, item: Item) -> Task:
         suggestions = self.suggestions[item.pk]
         numbers: dict[int | None, int] = {row.pk: n for n, row in enumerate(suggestions)}
-        is_settled = item.state == Item.State.SETTLED and item.resolution
+        is_agreed = item.state == Item.State.SETTLED or item.dispute == Item.Dispute.UNCERTAIN
         return Task(
             [self._answer(row, numbers.get(row.suggestion_id)) for row in self.answers[item.pk]],
             [
@@ -179,7 +179,7 @@ class _Batch:
             item.is_blind,
             item.is_gold,
             item.state,
-            self._said(item.resolution) if is_settled else None,
+            self._said(item.resolution) if is_agreed and item.resolution else None,
         )
 
     def _answer(self, answer: Answer, suggestion: int | None) -> AnswerRecord:

@@ -37,12 +37,13 @@ def checked_fragments(text: str, fragments: Sequence[Span], field: str) -> tuple
 def verified(text: str, spans: Sequence[Span], words: str, field: str) -> tuple[Span, ...]:
     """The spans that hold `words`, whichever way of counting their writer used."""
     # Label Studio writes a line break inside a span as a backslash and an n.
-    wanted = (words.split(), words.replace("\\n", "\n").split())
-    for convert in _countings(text):
-        converted = [(convert(start), convert(end)) for start, end in spans]
-        is_inside = all(0 <= start < end <= len(text) for start, end in converted)
-        if is_inside and joined(text, converted).split() in wanted:
-            return checked_fragments(text, converted, field)
+    wanted = (words, words.replace("\\n", "\n"))
+    for compared in (str, str.split):  # Exactly if possible, and else whatever the white space.
+        for convert in _countings(text):
+            converted = [(convert(start), convert(end)) for start, end in spans]
+            is_inside = all(0 <= start < end <= len(text) for start, end in converted)
+            if is_inside and compared(joined(text, converted)) in map(compared, wanted):
+                return checked_fragments(text, converted, field)
     raise FieldError(
         field,
         f"The offsets cover {quoted(joined(text, spans))}, and not {quoted(words)}. "

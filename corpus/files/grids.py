@@ -60,7 +60,7 @@ def _text_lines(text: str, name: str, separator: str) -> Iterator[Line | Problem
         _without_trailing_spaces(text),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if is_tsv and _quotes_are_text(text) else csv.QUOTE_MINIMAL,
-        skipinitialspace=not is_tsv,
+        skipinitialspace=not is_tsv and _is_padded(text, separator),
         strict=True,
     )
     while True:
@@ -86,6 +86,12 @@ def _without_trailing_spaces(text: str) -> Iterator[str]:
         is_inside_quotes ^= line.count('"') % 2 == 1
         trimmed = line.rstrip(" \r\n")
         yield f"{trimmed}\n" if trimmed.endswith('"') and not is_inside_quotes else line
+
+
+def _is_padded(text: str, separator: str) -> bool:
+    """Whether a space follows each separator. If not, a cell's first spaces are its own."""
+    start = re.sub(r'"[^"]*"', "x", text[:20_000])
+    return start.count(f"{separator} ") > 0.7 * start.count(separator)
 
 
 def _quotes_are_text(text: str) -> bool:

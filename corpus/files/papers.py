@@ -1,6 +1,7 @@
 """Files of papers: a table with abstracts, or PubMed XML."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from corpus.drafts import PaperDraft, PassageDraft
@@ -32,6 +33,8 @@ _IDENTIFIERS = {
     "pmid": (r"(?:pmid:?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?", "12345678"),
     "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
 }
+_GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
+_EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
 
 
 def read_papers(data: bytes, name: str) -> list[PaperDraft]:
@@ -78,7 +81,7 @@ def papers_in(rows: Iterable[Row | Problem]) -> Iterator[PaperDraft | Problem]:
 def passages_of(abstract: object) -> tuple[PassageDraft, ...]:
     """An abstract given as one text, or as a JSON list of its sentences."""
     if not isinstance(abstract, list):
-        text = values.text(abstract, "abstract")
+        text = values.optional_text(abstract, "abstract")
         try:
             return abstract_passages(text) if text else ()
         except UserError as error:
@@ -94,13 +97,13 @@ def _paper(row: Row) -> PaperDraft:
         raise FieldError("year", f"{year} is not a year. Write it with four digits.")
     pmcid = _identifier(row, "pmcid")
     paper = PaperDraft(
-        title=values.text(get("title"), "title"),
+        title=values.optional_text(get("title"), "title"),
         passages=passages_of(get("abstract")),
         url=values.address(get("url"), "url"),
         doi=_identifier(row, "doi").lower(),
         pmid=_identifier(row, "pmid"),
         pmcid=pmcid and f"PMC{pmcid}",
-        journal=values.text(get("journal"), "journal"),
+        journal=values.optional_text(get("journal"), "journal"),
         year=year,
     )
     if not paper.passages:
@@ -111,7 +114,12 @@ def _paper(row: Row) -> PaperDraft:
 
 
 def _identifier(row: Row, field: str) -> str:
-    written = values.text(row.values.get(field), field)
+    written = unicodedata.normalize("NFKC", values.optional_text(row.values.get(field), field))
+    if _GROUPED_DIGITS.fullmatch(written):
+        written = re.sub(r"\D", "", written)
+    # A spreadsheet's 3.1E+07 has lost digits, unless it shows as many as its exponent says.
+    elif (found := _EXPONENT.fullmatch(written)) and len(found[2]) == int(found[3]):
+        written = found[1] + found[2]
     form, example = _IDENTIFIERS[field]
     found = re.fullmatch(form, written, re.IGNORECASE | re.ASCII)
     if written and not found:

@@ -11,6 +11,7 @@ from corpus.files.problems import FieldError, quoted
 # Neither database can store a NUL or half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
+_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-"}
 _NUMBER = re.compile(r"[+-]?\d{1,18}([.,]\d{1,18})?([eE][+-]?\d{1,2})?", re.ASCII)
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 _PMID = re.compile(r"pmid:?\s*(\d{1,9})", re.IGNORECASE)
@@ -38,6 +39,12 @@ def text(value: object, field: str) -> str:
     return trimmed
 
 
+def optional_text(value: object, field: str) -> str:
+    """As `text`, but the words by which programs mark a missing value are empty too."""
+    trimmed = text(value, field)
+    return "" if trimmed in _MISSING else trimmed
+
+
 def required_text(value: object, field: str) -> str:
     """The exact text, which must not be blank."""
     if not text(value, field):
@@ -47,7 +54,7 @@ def required_text(value: object, field: str) -> str:
 
 def number(value: object, field: str) -> float | None:
     """A number with a decimal point or a decimal comma."""
-    written = unicodedata.normalize("NFKC", text(value, field))
+    written = unicodedata.normalize("NFKC", optional_text(value, field))
     if not written:
         return None
     if not _NUMBER.fullmatch(written):
@@ -67,7 +74,7 @@ def whole_number(value: object, field: str) -> int | None:
 
 def address(value: object, field: str) -> str:
     """A web address. A bare DOI, “PMID 123” or an address without its scheme is completed."""
-    written = text(value, field)
+    written = optional_text(value, field)
     if not written:
         return ""
     if doi := _DOI.fullmatch(written):

@@ -92,7 +92,7 @@ class _Task:
         by, field = work.get("completed_by"), f"{path}.completed_by"
         if isinstance(by, dict):
             by = by.get("email") or by.get("username") or by.get("id")
-        author = f"user {by}" if type(by) is int else by
+        author = f"user {name}" if (name := person(by, field)).isdigit() else name
         seconds = values.number(work.get("lead_time"), f"{path}.lead_time")
         return AnswerRecord(
             person(work.get("annotator") or author, field) or self.reading.author,

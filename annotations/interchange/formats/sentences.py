@@ -102,7 +102,7 @@ class _Reader:
     def _links(self, row: Row, document: Document, offsets: list[int | None]) -> list[LinkRecord]:
         text, get = document.sentences[0].text, row.values.get
         url = values.address(get("url"), "url")
-        anchor, claim = (values.text(get(name), name) for name in ("anchor", "claim"))
+        anchor, claim = (values.optional_text(get(name), name) for name in ("anchor", "claim"))
         paper = self._paper(row, url)
         fragments, is_repeated = fragments_of(text, claim, "claim") if claim else ((), False)
 
@@ -133,7 +133,7 @@ class _Reader:
         return [LinkRecord(0, *span, url, paper, spans)]
 
     def _paper(self, row: Row, url: str) -> PaperDraft | None:
-        title = values.text(row.values.get("title"), "title")
+        title = values.optional_text(row.values.get("title"), "title")
         if not (passages := passages_of(row.values.get("abstract"))):
             if title:
                 self.notes.count("Paper titles left out, as their row has no abstract", row.place)

@@ -23,24 +23,40 @@ from ml.spans.words import from_tags, to_tags
 TAG_TYPE = "CHE"
 
 _TAG = re.compile(r"O|[BI](-\S+)?", re.IGNORECASE)
-_LINE = re.compile(r"\S.*\s[IO]\s+(O|[BI](-\S+)?)\s*", re.IGNORECASE)
+_FLAG_AND_TAG = re.compile(
+    r"""(?<![^\s,;"]) (?: [IO] ["\s,;]+ (?:O|[BI]-\w+) | [BI]-\w+ ["\s,;]+ [IO] | O ["\s,;]+ I )
+    (?![^\s,;"])""",
+    re.VERBOSE,
+)
 _EDGES = re.compile(r'([(\[“"]*)(.*?)([)\]”",;:!?]*)', re.DOTALL)
 
 _Line = tuple[int, list[str]]
 
 
 def looks_like_columns(text: str) -> bool:
+    """Lenient, so that a damaged file is refused line by line and not taken for an article."""
     lines = list(islice(filter(str.strip, io.StringIO(text[:20_000], newline=None)), 40))
-    return sum(bool(_LINE.fullmatch(line)) for line in lines) > len(lines) / 2
+    return sum(bool(_FLAG_AND_TAG.search(line)) for line in lines) > len(lines) / 2
 
 
 def read(text: str, name: str, reading: Reading) -> Iterator[Entry]:
     """A sentence's text is its tokens joined by spaces, and its spans are one claim."""
-    lines = enumerate(map(str.split, io.StringIO(text, newline=None)), start=1)
+    lines = _below_title(text, name, reading)
     blocks = (list(block) for filled, block in groupby(lines, lambda line: bool(line[1])) if filled)
     for count, block in enumerate(blocks, start=1):
         limits.check_rows(count, name)
         yield _sentence(block, name, reading)
+
+
+def _below_title(text: str, name: str, reading: Reading) -> Iterator[_Line]:
+    is_title = True
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        cells = line.split()
+        is_title = is_title and not {"I", "O"} & {*cells[-2:]} and not _FLAG_AND_TAG.search(line)
+        if is_title and cells:
+            reading.notes.count("Lines passed over above the first token", Place(name, number))
+        elif cells != ["```"]:
+            yield number, cells
 
 
 def _sentence(lines: list[_Line], name: str, reading: Reading) -> Document | Problem:
