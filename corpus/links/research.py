@@ -10,7 +10,7 @@ from corpus.links.urls import host_of, split_url
 # Journals run newsrooms too, and give their stories DOIs.
 _JOURNALISM = re.compile(r"\bd\d{5}-\d{3}-\d{5}-\w|science\.org/content/(article|blog-post)/")
 _NO_PAPER = re.compile(
-    r"/(news|newsroom|press|press-releases?|blogs?|podcasts?|videos?|careers?|events?|about|info"
+    r"/(news|newsroom|press|press-releases?|blogs?|podcasts?|videos?|jobs?|careers?|events?|about|info"
     r"|search|action/doSearch|authors?|profile|subjects?|topics?|tags?|collections?|toc|loi|current"
     r"|subscribe|[\w-]*login|register|help|company|scitable|immersive|pages)(/|$)"
     r"|/journals?/[^/]+(/home)?/?$|/(issues?|volumes?)(/[^/]+){0,3}/?$",

@@ -119,7 +119,8 @@ def _read_html(text: str, url: str, subject: str) -> tuple[list[Block], Metadata
     if _WHOLE_PAGE.search(text) and "<!--StartFragment" not in text:
         return body_blocks(root, blocks), metadata
     if sum(len(block.text) for block in blocks) > SHORT_FRAGMENT_CHARACTERS:
-        blocks = without_chrome(blocks)
+        is_whole_page = root.xpath("//main | //article//h1")
+        blocks = body_blocks(root, blocks) if is_whole_page else without_chrome(blocks)
     for block in blocks:
         link_bare_urls(block)
     return blocks, metadata

@@ -57,6 +57,12 @@ def test_a_pages_links_to_itself_are_left_out():
     assert found(own + STORY + cited("own")) == ["story"]
 
 
+def test_a_whole_page_that_was_pasted_is_read_as_a_page():
+    paste = f"<article><h1>Tea</h1>{STORY}{prose('rest')}</article><div>{cited('no')}</div>"
+    links = [link for sentence in read_article(paste).sentences for link in sentence.links]
+    assert [link.url for link in links] == ["https://doi.org/10.1000/story"]
+
+
 def test_an_unnamed_list_of_links_beside_the_story_is_left_out():
     menu = (
         '<div class="x1"><ul><li><a href="https://doi.org/10.1000/no">Tea and sleep</a></ul></div>'
