@@ -9,6 +9,7 @@ from annotations.models import Answer, Verdict
 from annotations.validation import NEIGHBOURS, clean_comment, clean_ratings, clean_spans
 from corpus.drafts import Link
 from corpus.files.problems import FieldError, quoted
+from corpus.limits import MAX_LINKS
 from corpus.models import Sentence
 from jobs.errors import UserError
 
@@ -19,6 +20,7 @@ def checked(document: Document) -> Document:
     """Raises FieldError, with the path of the field in the project's own format."""
     if not document.sentences:
         raise FieldError("sentences", "It is empty. Give at least one sentence.")
+    check_count(len(document.links), "links")
     for name, limit in (("digest", 64), ("replaces", 64), ("story", 320)):
         _check_length(getattr(document, name), limit, name)
     _check_address(document.url, "url")
@@ -31,6 +33,11 @@ def checked(document: Document) -> Document:
     for n, rated in enumerate(document.uncited):
         _check_rated(document, rated, bool(rated.evidence and not rated.abstract), f"uncited[{n}]")
     return document
+
+
+def check_count(count: int, path: str) -> None:
+    if count > MAX_LINKS:
+        raise FieldError(path, f"Its text has more than the limit of {MAX_LINKS:,} links or spans.")
 
 
 def _check_link(document: Document, link: LinkRecord, path: str) -> None:

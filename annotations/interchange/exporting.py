@@ -54,8 +54,8 @@ ANNOTATION_FORMATS = {
         "jsonl",
         JSON_LINES,
         lossless.write,
-        "It holds every text, link, abstract, answer, revision and suggestion. Accounts, settings "
-        "and drafts stay behind, and an import works the verdicts out again.",
+        "It holds every text, link, abstract, answer, revision and suggestion. Accounts, settings, "
+        "drafts and papers that nothing cites stay behind. An import works the verdicts out again.",
         kind=None,
         holds_answers=True,
     ),

@@ -16,7 +16,7 @@ from annotations.interchange.detection import FORMATS
 from annotations.interchange.reading import ImportOptions
 from annotations.interchange.records import Document
 from annotations.interchange.storing import store_documents
-from annotations.interchange.storing.citations import counting_abstracts
+from annotations.interchange.storing.citations import counting_papers
 from annotations.interchange.storing.tasks import CHANGED_ANSWER
 from annotations.interchange.unpacking import Contents, Progress, read_contents, silent
 from annotations.items import sync_citations
@@ -31,7 +31,7 @@ from jobs.errors import UserError
 
 __all__ = ["ImportOptions", "Summary", "import_file", "import_path"]
 
-NOUNS = ("article", "sentence", "link", "abstract", "answer", "suggestion")
+NOUNS = ("article", "sentence", "link", "paper", "abstract", "answer", "suggestion")
 DEFAULT_OPTIONS = ImportOptions()
 
 
@@ -112,7 +112,7 @@ def _store(
     advance(0)
     # Papers go first, so that the links after them are known to lead to research.
     for papers in batches(contents.papers, 4 * BATCH_SIZE):
-        with counting_abstracts(project, added):
+        with counting_papers(project, added):
             add_papers(project, papers)
         advance(len(papers))
     for drafts in batches(contents.articles, 20):
@@ -143,7 +143,8 @@ def _batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
     weight = 0
     for document in documents:
         batch.append(document)
-        weight += max(len(document.links) + len(document.uncited), len(document.sentences) // 10, 1)
+        evidence = sum(len(rated.evidence) for rated in document.uncited)
+        weight += max(len(document.links) + evidence, len(document.sentences) // 10, 1)
         if weight >= BATCH_SIZE:
             yield batch
             batch, weight = [], 0

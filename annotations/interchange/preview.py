@@ -12,6 +12,7 @@ from annotations.interchange.unpacking import Contents, read_contents
 from corpus.files.archives import members_of
 from corpus.files.problems import Problem, counted
 from corpus.files.tables import Fields
+from corpus.text import storable
 from jobs.errors import UserError
 
 ROWS_READ = 200
@@ -77,17 +78,13 @@ def _describe_table(shown: Preview, source: Source) -> None:
         shown.columns = list(dict.fromkeys(key for row in rows for key in row))
     elif fields := FORMATS[source.format].fields:
         shown.fields, shown.columns = fields, source.table.columns
-    shown.columns = [column for column in shown.columns if column == _printable(column)]
+    shown.columns = [column for column in shown.columns if column == storable(column)]
     shown.rows = [[_cell(row.get(column)) for column in shown.columns] for row in rows[:3]]
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else _printable(str(value))
+    text = "" if value is None else storable(str(value))
     return text if len(text) <= 120 else f"{text[:120]}…"
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _examples(contents: Contents) -> Iterator[Example]:

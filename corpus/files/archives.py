@@ -1,6 +1,7 @@
 """Files as they arrive: alone, in a zip, or in a folder."""
 
 import io
+import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from corpus.files import limits
 from corpus.limits import MEGABYTE
+from corpus.text import storable
 from jobs.errors import UserError
 
 # What `zipfile` raises for a damaged, encrypted or oddly compressed archive.
@@ -64,7 +66,7 @@ def members_of(data: bytes, name: str) -> list[Member]:
             "Save a table as .xlsx or CSV, and an article as HTML or text."
         )
     return [
-        Member(entry.filename.replace("\\", "/"), partial(_unpack, archive, entry))
+        Member(storable(entry.filename).replace("\\", "/"), partial(_unpack, archive, entry))
         for entry in archive.infolist()
         if not entry.is_dir() and not _is_hidden(entry.filename)
     ]
@@ -95,7 +97,7 @@ def read_path(path: Path) -> bytes:
 
 
 def _name_of(path: Path) -> str:
-    return path.as_posix().encode(errors="surrogateescape").decode(errors="replace")
+    return storable(os.fsencode(path.as_posix()).decode(errors="replace"))
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -18,6 +18,7 @@ from corpus.files.problems import Place, Problem
 from corpus.files.writing import spreadsheet_original
 from jobs.errors import UserError
 
+_ROWS_OF_A_SHEET = 2**20
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])')
 
@@ -108,6 +109,8 @@ def _sheet_lines(sheet: Any, name: str) -> Iterator[Line]:
     sheet.reset_dimensions()  # Some programs declare a size smaller than what they wrote.
     try:
         for line, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
+            if line > _ROWS_OF_A_SHEET:
+                raise IndexError(line)
             yield line, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
     except Exception as error:
         raise _damaged(name) from error

@@ -30,7 +30,7 @@ class Problem:
     message: str
 
     def __str__(self) -> str:
-        field = f", field “{self.field}”" if self.field else ""
+        field = f", field {quoted(self.field, 200)}" if self.field else ""
         return f"{self.place}{field}: {self.message}"
 
 

@@ -14,6 +14,7 @@ from corpus.files.archives import is_zip, open_zip, suffix_of
 from corpus.files.grids import Grid, Line, sheet_grids, text_grids
 from corpus.files.json_rows import json_rows, looks_like_json
 from corpus.files.problems import Place, Problem, Row, counted, quoted
+from corpus.text import one_line
 from jobs.errors import UserError
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -90,7 +91,7 @@ def _find_header(grid: Grid, known: Collection[str]) -> _Header | None:
     sample: list[Line] = [line for line in islice(filled, SAMPLE_ROWS) if isinstance(line, tuple)]
     if not sample:
         return None
-    names = [[_name(cell) for cell in cells[: _width(cells)]] for _, cells in sample]
+    names = [_names(cells) for _, cells in sample]
     matches = [len({column_key(name) for name in line} & set(known)) for line in names]
     sizes = [sum(map(bool, line)) for line in names]
     if any(matches):
@@ -148,7 +149,7 @@ def _rows_below(header: _Header, columns: list[str], name: str) -> Iterator[Row 
         line, cells = entry
         width = _width(cells)
         # Files that were joined end to end repeat their header.
-        is_header = width == len(columns) > 1 and list(map(_name, cells[:width])) == header.names
+        is_header = width == len(columns) > 1 and _is_header(cells, header)
         if line <= header.line or not width or is_header or _is_code_fence(cells):
             continue
         if width > len(columns):
@@ -160,6 +161,15 @@ def _rows_below(header: _Header, columns: list[str], name: str) -> Iterator[Row 
             )
         else:
             yield Row(Place(name, line), dict(zip(columns, cells, strict=False)))
+
+
+def _is_header(cells: Sequence[object], header: _Header) -> bool:
+    return all(one_line(_name(c)) == name for c, name in zip(cells, header.names, strict=False))
+
+
+def _names(cells: Sequence[object]) -> list[str]:
+    """A spreadsheet's header may be wrapped over several lines."""
+    return [one_line(_name(cell)) for cell in cells[: _width(cells)]]
 
 
 def _name(cell: object) -> str:

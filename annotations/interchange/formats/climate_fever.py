@@ -22,6 +22,8 @@ from corpus.files.problems import FieldError, Problem, Row, quoted, read_each
 from corpus.files.shapes import from_json
 from corpus.files.tables import column_key
 
+MAX_EVIDENCE = 200
+
 # Its evidence was retrieved for the claim, so an undecided sentence shares the claim's subject.
 RATINGS = {
     "supports": RatingRecord(5),
@@ -49,8 +51,8 @@ def read(rows: Iterable[Row | Problem], reading: Reading) -> Iterator[Entry]:
 def _document(row: Row, author: str) -> Document:
     text = checked_sentence(values.required_text(row.values.get("claim"), "claim").strip(), "claim")
     listed = from_json(list[_Evidence], row.values.get("evidences"), "evidences")
-    if not listed:
-        raise FieldError("evidences", "It is empty. Give at least one sentence of evidence.")
+    if not 0 < len(listed) <= MAX_EVIDENCE:
+        raise FieldError("evidences", f"Give from 1 to {MAX_EVIDENCE} sentences of evidence.")
     evidence, ratings = [], []
     for number, each in enumerate(listed):
         path = f"evidences[{number}]"

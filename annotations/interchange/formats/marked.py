@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
-from annotations.interchange.checks import checked
+from annotations.interchange.checks import check_count, checked
 from annotations.interchange.offsets import checked_span, occurrences
 from annotations.interchange.reading import Entry, Reading, checked_sentence
 from annotations.interchange.records import (
@@ -104,6 +104,7 @@ def _claim_test(texts: list[MarkedText], reading: Reading) -> Callable[[Mark], b
 def _document(marked: MarkedText, is_claim: Callable[[Mark], bool], reading: Reading) -> Document:
     text = marked.text
     marks = [mark for marking in marked.markings for mark in marking.marks]
+    check_count(max((len(marking.marks) for marking in marked.markings), default=0), "")
     given = _given_links(marked, [mark for mark in marks if mark.is_link])
     whole = [(link.start, link.end) for link in given] + [m.extent for m in marks if is_claim(m)]
     units = _Units(text, whole)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from annotations.interchange.checks import check_count
 from annotations.interchange.offsets import checked_span, fragments_of, occurrences
 from annotations.interchange.reading import Entry, Reading, checked_sentence
 from annotations.interchange.records import (
@@ -93,6 +94,7 @@ class _Reader:
             links = _listed_links(text, get("citations"))
         else:
             links = self._links(row, document, offsets)
+        check_count(len(document.links) + len(links), "url")
         if not links:
             self.notes.count("Rows with no link, stored with nothing to check", row.place)
         for link in links:

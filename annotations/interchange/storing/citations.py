@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from django.db.models import Max
+
 from annotations.interchange.records import LinkRecord
 from annotations.interchange.storing.texts import StoredText
 from corpus.citations import give_paper, match_stored, save_outcomes
 from corpus.drafts import PaperDraft, PassageDraft
 from corpus.library import add_papers
 from corpus.links import link_key
-from corpus.models import Abstract, Citation, Passage, Project
+from corpus.models import Abstract, Citation, Paper, Passage, Project
 from corpus.papers import current_abstracts, save_papers
 from corpus.tasks import resolve_project
 from corpus.text import storable
@@ -116,7 +118,7 @@ def _give_papers(project: Project, links: list[StoredLink], added: Counter[str])
     drafts = [
         replace(each.record.paper, url=each.record.url) for each in links if each.record.paper
     ]
-    with counting_abstracts(project, added):
+    with counting_papers(project, added):
         papers = add_papers(project, drafts)
     abstracts = current_abstracts(papers)
     for link, paper in zip(links, papers, strict=True):
@@ -125,8 +127,12 @@ def _give_papers(project: Project, links: list[StoredLink], added: Counter[str])
 
 
 @contextmanager
-def counting_abstracts(project: Project, added: Counter[str]) -> Iterator[None]:
-    """Count the abstracts that the block adds to the project's library."""
-    newest = Abstract.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+def counting_papers(project: Project, added: Counter[str]) -> Iterator[None]:
+    """Count the papers and abstracts that the block adds to the project's library."""
+    last_paper = Paper.objects.aggregate(last=Max("pk", default=0))["last"]
+    last_abstract = Abstract.objects.aggregate(last=Max("pk", default=0))["last"]
     yield
-    added["abstract"] += Abstract.objects.filter(pk__gt=newest, paper__project=project).count()
+    added["paper"] += project.papers.filter(pk__gt=last_paper).count()
+    added["abstract"] += Abstract.objects.filter(
+        pk__gt=last_abstract, paper__project=project
+    ).count()

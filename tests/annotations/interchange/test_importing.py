@@ -57,7 +57,8 @@ def test_a_table_saved_as_unicode_text_is_no_article():
 def test_one_zip_may_hold_a_page_and_the_papers_that_it_cites(project):
     page = PAGE.replace("doi.org/10.1000", "a.example")
     files = {"a.html": page, "papers.csv": "url,abstract\nhttps://a.example/a,It did."}
-    assert load(project, zipped(files), "a.zip").added == {"article": 1, "link": 1, "abstract": 1}
+    load(project, zipped(files), "a.zip")
+    assert project.items.get().citation.abstract.passages.get().text == "It did."
 
 
 def test_an_unreadable_page_in_a_zip_is_a_bad_row(project):
@@ -149,7 +150,11 @@ GOOD_RECORDS = [
         "sentences": [{"text": "Heat kills."}],
         "links": [
             {
-                "sentence": 0, "start": 5, "end": 10, "url": "", "paper": PAPER,
+                "sentence": 0,
+                "start": 5,
+                "end": 10,
+                "url": "",
+                "paper": PAPER,
                 "spans": {"answers": [ANSWER]},
                 "rated": [
                     {"claim": CLAIM, "abstract": PAPER["passages"], "task": {"answers": [RATED]}}

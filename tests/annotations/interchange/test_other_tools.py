@@ -103,6 +103,11 @@ def test_other_labels_are_left_out_aloud_or_chosen():
     assert marked_words(chosen.documents[0])[HEAT] == {"imported": ["smoke"]}
 
 
+def test_too_many_spans_on_one_text_are_refused():
+    [problem] = read(json_lines({"text": HEAT, "label": [[0, 4, "C"]] * 5001}), "a.jsonl").problems
+    assert "limit of 5,000 links or spans" in problem.message
+
+
 def test_doccanos_zip_gives_each_annotator_and_sends_a_disagreement_to_review(project):
     files = {
         "ana.jsonl": json_lines({"text": HEAT, "label": [[0, 4, "Claim"]]}),

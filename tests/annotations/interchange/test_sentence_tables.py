@@ -86,7 +86,7 @@ def test_an_abstract_becomes_the_projects_paper_and_opens_the_rating(project, ur
 def test_a_file_of_papers_resolves_the_links_that_wait_for_it(project):
     load(project, table(ROW), "a.csv")
     papers = table({"url": ONE, "abstract": "It did."})
-    assert load(project, papers, "papers.csv").added == {"abstract": 1}
+    assert load(project, papers, "papers.csv").added == {"paper": 1, "abstract": 1}
     assert Citation.objects.get().state == Citation.State.RESOLVED
     assert load(project, papers, "papers.csv").added == {}
 
