@@ -5,7 +5,7 @@ from typing import cast
 
 from django.db import transaction
 
-from annotations.bulk import batches, lock, locking, save_fields
+from annotations.bulk import batches, lock, save_fields
 from annotations.content import Content, SpanContent
 from annotations.items import ask_for_suggestions, sync_items
 from annotations.models import Item, Suggestion
@@ -41,10 +41,10 @@ def record_suggestions(
 def request_fresh_suggestions(project: Project, kind: str) -> None:
     """Have the active model look again at the items that people have not finished."""
     unfinished = project.items.filter(kind=kind, state__in=[Item.State.WAITING, Item.State.OPEN])
-    for batch in batches(unfinished.order_by("pk").values_list("pk", flat=True)):
+    for batch in batches(unfinished.only("project", "citation").order_by("pk")):
         with transaction.atomic():
-            ids = list(locking(unfinished.filter(pk__in=batch)).values_list("pk", flat=True))
-            Item.objects.filter(pk__in=ids).update(needs_suggestion=True)
+            ids = [item.pk for item in lock(batch)]
+            unfinished.filter(pk__in=ids).update(needs_suggestion=True)
     ask_for_suggestions([project.pk])
 
 

@@ -54,10 +54,10 @@ def clean_spans(content: object, texts: Mapping[int, str]) -> SpanContent:
 
 
 def in_order(claims: Iterable[MarkedClaim]) -> list[MarkedClaim]:
-    keys = {(claim["sentence"], *sorted(map(tuple, claim["fragments"]))) for claim in claims}
+    keys = {(claim["sentence"], tuple(sorted(map(tuple, claim["fragments"])))) for claim in claims}
     return [
         {"sentence": sentence, "fragments": [list(fragment) for fragment in fragments]}
-        for sentence, *fragments in sorted(keys)
+        for sentence, fragments in sorted(keys)
     ]
 
 

@@ -71,7 +71,9 @@ def withdrawn(verdict: Verdict) -> Standing:
 
 def write_verdicts(wanted: Sequence[tuple[Verdict, Standing]], by: User | None) -> None:
     """Store new and changed verdicts, and note each change that a reader would see."""
-    new, changed, history = [], [], []
+    new: list[Verdict] = []
+    changed: list[Verdict] = []
+    history = []
     now = timezone.now()
     for verdict, standing in wanted:
         before = Standing.of(verdict)

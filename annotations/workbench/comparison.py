@@ -124,7 +124,7 @@ class Comparison:
             what = f"Verdict: {change.label}" if change.is_current else "Verdict withdrawn"
             claim = change.verdict.claim if item.kind == Item.Kind.SPANS else None
             reason = change.get_reason_display() if change.is_current else ""
-            detail = " · ".join(filter(None, [claim and f"“{claim.text}”", reason]))
+            detail = " · ".join(filter(None, [f"“{claim.text}”" if claim else "", reason]))
             who = change.changed_by.get_username() if change.changed_by else change.model_version
             yield Event(change.changed_at, who or change.basis, what, detail)
 

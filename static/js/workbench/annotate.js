@@ -27,7 +27,8 @@ const desk = new Desk({
 let answered = settings.answered;
 let wanted = settings.item; // The item that the URL names, until it is loaded.
 let round = null;
-let isSyncing = false;
+let isGoingBack = false;
+let syncing = null;
 let syncAgain = false;
 let syncTimer;
 let outage = null;
@@ -44,7 +45,7 @@ function show() {
     byId("rest").hidden = true;
     desk.show(task, work, { isReadOnly: Boolean(task.closed) });
     stopwatch.restart();
-    scrollTo(0, 0);
+    scrollTo(0, Math.min(scrollY, byId("main").offsetTop));
   } else {
     desk.clear();
     showRest("Loading…");
@@ -68,7 +69,10 @@ const savedWork = ({ answer }) => ({ content: answer.content, comment: answer.co
 // Nothing may read as saved while an answer is still unsent.
 function showSaveState(state, text) {
   if (outbox.size && outage) {
-    [state, text] = ["failed", `${plural(outbox.size, "item")} not saved. ${outage.message} Trying again…`];
+    [state, text] = [
+      "failed",
+      `${plural(outbox.size, "item")} not saved. ${outage.message} Trying again…`,
+    ];
   } else if (outbox.size) {
     [state, text] = ["saving", "Saving…"];
   }
@@ -125,8 +129,6 @@ function moveOn() {
   show();
   sync();
 }
-
-let isGoingBack = false;
 
 async function back() {
   if (isGoingBack) return;
@@ -203,7 +205,7 @@ function onRefused(entry, { message, code }) {
 function sync() {
   syncAgain = true;
   showSaveState(byId("save-state").dataset.state, byId("save-state").textContent);
-  return (isSyncing ||= syncUntilQuiet().finally(() => (isSyncing = false)));
+  return (syncing ??= syncUntilQuiet().finally(() => (syncing = null)));
 }
 
 async function syncUntilQuiet() {
@@ -213,21 +215,33 @@ async function syncUntilQuiet() {
       syncAgain = false;
       await outbox.flush();
       if (wanted) await openWanted();
-      receive(await post("next/", { kind: kind.value || null, have: trail.unfinished.map(({ id }) => id) }));
+      receive(
+        await post("next/", {
+          kind: kind.value || null,
+          have: trail.unfinished.map(({ id }) => id),
+        }),
+      );
     }
-    if (!trail.current) syncTimer = setTimeout(sync, IDLE_MS);
+    syncTimer = setTimeout(lookForWork, IDLE_MS);
   } catch (error) {
     if (!(error instanceof Outage || error instanceof Refusal)) throw error;
     outage = error;
     if (outbox.size) showSaveState();
-    if (!trail.current) showRest("No item could be loaded", error.message, "This page keeps trying.");
-    syncTimer = setTimeout(sync, error instanceof Outage ? RETRY_MS : IDLE_MS);
+    if (!trail.current)
+      showRest("No item could be loaded", error.message, "This page keeps trying.");
+    syncTimer = setTimeout(sync, error.code === "gone" ? IDLE_MS : RETRY_MS);
   }
+}
+
+// A tab that nobody is looking at must not take items from the people who are working.
+function lookForWork() {
+  if (!trail.current && !document.hidden) sync();
 }
 
 async function openWanted() {
   try {
-    trail.extend([(await post(`${wanted}/open/`)).task]);
+    const { task } = await post(`${wanted}/open/`);
+    trail.extend([{ ...task, isAskedFor: true }]);
     show();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -248,7 +262,7 @@ function receive(reply) {
     // Nothing happened while the server was asked, so its word on what is in hand is the last.
     const { unfinished } = trail;
     const isOutdated = (task) => unfinished.includes(task) !== reply.in_hand.includes(task.id);
-    trail.drop((task) => isOutdated(task) && task !== shown && !task.work);
+    trail.drop((task) => isOutdated(task) && !task.work && !task.isAskedFor);
   }
   trail.extend(reply.tasks);
   if (trail.current !== shown) show();
@@ -258,6 +272,7 @@ function receive(reply) {
 kind.value = load("kind") ?? "";
 kind.addEventListener("change", () => chooseKind(kind.value));
 addEventListener("online", sync);
+document.addEventListener("visibilitychange", lookForWork);
 addEventListener("beforeunload", (event) => outbox.size && outage && event.preventDefault());
 show();
 sync();

@@ -2,7 +2,8 @@
 
 import { slice } from "./words.js";
 
-export const overlap = ([start, end], [otherStart, otherEnd]) => start < otherEnd && otherStart < end;
+export const overlap = ([start, end], [otherStart, otherEnd]) =>
+  start < otherEnd && otherStart < end;
 
 export function touches(claim, sentence, fragment) {
   return claim.sentence === sentence && claim.fragments.some((each) => overlap(each, fragment));

@@ -117,7 +117,8 @@ export class Desk {
     if (!binding) return;
     event.preventDefault();
     // A key that is held down must not answer or skip a run of unread items.
-    if (!(event.repeat && ["submit", "skip", "markOrStart"].includes(binding[0]))) this.#run(binding, event);
+    if (!(event.repeat && ["submit", "skip", "markOrStart"].includes(binding[0])))
+      this.#run(binding, event);
   }
 
   #bindingFor(event) {

@@ -28,7 +28,12 @@ function othersLine(others, index) {
   const choices = others.map(({ content }) => choiceOf(content.ratings[index]));
   const differ = new Set(choices).size > 1;
   const given = others.map(({ name }, at) => el("span", {}, `${name} `, el("b", {}, choices[at])));
-  return el("div", { class: differ ? "others differ" : "others" }, given, differ && el("i", {}, "differ"));
+  return el(
+    "div",
+    { class: differ ? "others differ" : "others" },
+    given,
+    differ && el("i", {}, "differ"),
+  );
 }
 
 export class RatingEditor {
@@ -67,7 +72,12 @@ export class RatingEditor {
         el("p", { class: "prose" }, claimInSentence(task)),
       ),
       el("div", { class: "claim" }, el("p", { class: "prose" }, task.claim.text), this.hint),
-      el("div", { class: "card sheet" }, paperLine(task), el("ol", { class: "passages" }, this.rows)),
+      el(
+        "div",
+        { class: "card sheet" },
+        paperLine(task),
+        el("ol", { class: "passages" }, this.rows),
+      ),
     );
     this.draft = draft;
     this.#current = Math.max(0, this.#own.indexOf(null));
@@ -104,11 +114,15 @@ export class RatingEditor {
   }
 
   get #shown() {
-    return this.#own.map((rating, at) => rating ?? this.task.suggestion?.content.ratings[at] ?? null);
+    return this.#own.map(
+      (rating, at) => rating ?? this.task.suggestion?.content.ratings[at] ?? null,
+    );
   }
 
   get isSuggested() {
-    return same({ ratings: this.#shown }, this.task.suggestion?.content) && this.#own.includes(null);
+    return (
+      same({ ratings: this.#shown }, this.task.suggestion?.content) && this.#own.includes(null)
+    );
   }
 
   restore(draft) {
@@ -154,7 +168,10 @@ export class RatingEditor {
     const left = own.filter((rating) => !rating).length;
     let hint = [left ? `${plural(left, "passage")} to rate` : "Every passage is rated."];
     if (left && this.task.suggestion) {
-      hint = [modelBadge(this.task.suggestion), " Dashed scores are the model’s. Correct any that are wrong."];
+      hint = [
+        modelBadge(this.task.suggestion),
+        " Dashed scores are the model’s. Correct any that are wrong.",
+      ];
     }
     this.hint.replaceChildren(...(problem ? [problem] : hint));
     this.hint.classList.toggle("urgent", Boolean(problem));

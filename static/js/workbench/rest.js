@@ -26,17 +26,30 @@ export function explainEmptyQueue({ round, outlook }) {
       "This project begins with a round on gold items, and has none yet. Ask a reviewer to mark some.",
     );
   }
-  const { held_by_others: held, skipped, of_other_kinds: other, awaiting_others: waiting } = outlook;
+  const {
+    held_by_others: held,
+    skipped,
+    of_other_kinds: other,
+    awaiting_others: waiting,
+  } = outlook;
   showRest(
-    held || skipped || other ? "Nothing for you just now" : waiting ? "Your part is done" : "The queue is empty",
+    held || skipped || other
+      ? "Nothing for you just now"
+      : waiting
+        ? "Your part is done"
+        : "The queue is empty",
     held > 0 &&
       `${plural(held, "item")} ${verb(held, "is", "are")} in other people’s hands. Any that they leave will come to you.`,
     other > 0 && [
       `${plural(other, "item")} of the other task ${verb(other, "is", "are")} open. `,
       actionButton("bothKinds", "Take both tasks"),
     ],
-    skipped > 0 && [`You skipped ${plural(skipped, "item")}. `, actionButton("unskip", "Bring back skipped items")],
-    waiting > 0 && `${plural(waiting, "item")} that you answered ${verb(waiting, "needs", "need")} another person’s answer.`,
+    skipped > 0 && [
+      `You skipped ${plural(skipped, "item")}. `,
+      actionButton("unskip", "Bring back skipped items"),
+    ],
+    waiting > 0 &&
+      `${plural(waiting, "item")} that you answered ${verb(waiting, "needs", "need")} another person’s answer.`,
     "New items appear here by themselves.",
   );
 }

@@ -146,7 +146,8 @@ export class SpanEditor {
     }
     // Marking over the model's claim corrects it. A person's own claims may overlap.
     const isReplaced = (claim) =>
-      same(claim, { sentence, fragments }) || (this.isSuggested && touches(claim, sentence, fragment));
+      same(claim, { sentence, fragments }) ||
+      (this.isSuggested && touches(claim, sentence, fragment));
     this.#edit([...this.#claims.filter((claim) => !isReplaced(claim)), { sentence, fragments }]);
   }
 

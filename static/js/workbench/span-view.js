@@ -12,7 +12,11 @@ export class SpanView {
     this.words = words;
     this.nodes = new Map(words.pieces.map((piece) => [piece, this.#pieceNode(piece)]));
     this.handles = [0, 1].map((edge) => el("span", { class: "handle", "data-edge": edge }));
-    this.text = el("p", { class: "marking" }, task.sentences.flatMap((each) => this.#sentence(each)));
+    this.text = el(
+      "p",
+      { class: "marking" },
+      task.sentences.flatMap((each) => this.#sentence(each)),
+    );
     this.summary = el("div", { class: "summary" });
     this.hint = el("p", { id: "hint", class: "hint" });
     this.tools = this.#tools();
@@ -28,7 +32,9 @@ export class SpanView {
 
   #pieceNode(piece) {
     const links = this.task.links.filter(
-      (link) => link.sentence === piece.sentence && overlap([link.start, link.end], [piece.start, piece.end]),
+      (link) =>
+        link.sentence === piece.sentence &&
+        overlap([link.start, link.end], [piece.start, piece.end]),
     );
     const link = links.some((each) => each.is_asked) ? "asked" : links.length > 0 && "other";
     return el("span", { "data-word": piece.position, "data-link": link }, piece.text);
@@ -37,14 +43,20 @@ export class SpanView {
   #sentence({ id }) {
     const pieces = this.words.pieces.filter((piece) => piece.sentence === id);
     const role = id === this.task.sentence ? "own" : "neighbour";
-    return el("span", { class: `sentence ${role}` }, pieces.map((piece) => this.nodes.get(piece)));
+    return el(
+      "span",
+      { class: `sentence ${role}` },
+      pieces.map((piece) => this.nodes.get(piece)),
+    );
   }
 
   #linkLine() {
     const links = this.task.links.filter((link) => link.sentence === this.task.sentence);
     const number = links.findIndex((link) => link.is_asked) + 1;
     const line = paperLine(this.task);
-    line.prepend(links.length > 1 ? `Link ${number} of ${links.length} leads to ` : "The link leads to ");
+    line.prepend(
+      links.length > 1 ? `Link ${number} of ${links.length} leads to ` : "The link leads to ",
+    );
     return line;
   }
 
@@ -83,7 +95,8 @@ export class SpanView {
     press("armFragment", state.isJoining);
     press("noClaim", state.content?.claims.length === 0 && !state.content.no_paper);
     press("noPaper", Boolean(state.content?.no_paper));
-    for (const tool of this.tools.querySelectorAll("[data-needs-claim]")) tool.disabled = !state.chosen;
+    for (const tool of this.tools.querySelectorAll("[data-needs-claim]"))
+      tool.disabled = !state.chosen;
     this.hint.replaceChildren(...this.#hint(state));
     this.hint.classList.toggle("urgent", Boolean(state.problem));
   }
@@ -112,11 +125,20 @@ export class SpanView {
     const rows = (content?.claims ?? []).map((claim, index) => {
       const sentence = this.task.sentences.find(({ id }) => id === claim.sentence);
       const words = sentence ? claimText(claim, sentence.text) : "A claim in another sentence";
-      const attributes = { "data-value": index + 1, class: "claim-text", "aria-pressed": String(index === chosen?.claim) };
+      const attributes = {
+        "data-value": index + 1,
+        class: "claim-text",
+        "aria-pressed": String(index === chosen?.claim),
+      };
       return el(
         "li",
         { class: `hue-${index % HUES}` },
-        actionButton("chooseClaim", [el("b", {}, index + 1), el("span", {}, words)], null, attributes),
+        actionButton(
+          "chooseClaim",
+          [el("b", {}, index + 1), el("span", {}, words)],
+          null,
+          attributes,
+        ),
         actionButton("removeClaim", "Remove", null, {
           class: "link small",
           "data-value": index,
@@ -131,9 +153,14 @@ export class SpanView {
 
   #hint({ problem, selection, isJoining, isSuggested, content }) {
     if (problem) return [problem];
-    if (selection) return ["Now pick the last word. ", actionButton("cancel", "Cancel", "Esc", { class: "link" })];
+    if (selection)
+      return [
+        "Now pick the last word. ",
+        actionButton("cancel", "Cancel", "Esc", { class: "link" }),
+      ];
     if (isJoining) return ["Pick the first word of the fragment."];
-    if (isSuggested) return [modelBadge(this.task.suggestion), " Accept it, move its edges, or mark over it."];
+    if (isSuggested)
+      return [modelBadge(this.task.suggestion), " Accept it, move its edges, or mark over it."];
     return [content ? "Your answer" : "Mark the words that the link vouches for."];
   }
 }

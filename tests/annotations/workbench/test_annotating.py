@@ -49,6 +49,13 @@ def test_an_answer_changed_after_going_back_survives_a_reload(project, annotator
     assert (stored.content, stored.history.get().content) == (ratings(1, 4, 1), ratings(1, 2, 1))
 
 
+def test_changing_a_span_replaces_the_rating_item_that_was_loaded(project, bench):
+    item = make_span_item(project, suggested=CLAIM)
+    bench.open().shows(item).submit().shows(rating_item(item))
+    bench.press("b").shows(item).press("w Enter")
+    expect(bench.page.locator(".claim .prose")).to_have_text("lowers the risk of gout")
+
+
 def test_a_draft_survives_a_reload_and_follows_to_another_browser(
     project, annotator, bench, bench_of
 ):
