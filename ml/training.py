@@ -15,6 +15,7 @@ from ml.devices import choose_device, memory_advice
 from ml.errors import ModelError
 from ml.evaluation import evaluate
 from ml.loading import build_model
+from ml.network import ENCODER_FOLDER
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
@@ -91,7 +92,10 @@ def _measure(recipe: Recipe, runtime: Runtime, dev: Sequence[Any], draft: Path) 
 
 
 def _publish(draft: Path, card: Card, folder: Path) -> None:
-    (folder / CARD_FILE).unlink(missing_ok=True)
+    if (folder / CARD_FILE).exists():
+        # An earlier model's encoder would be taken for this one's.
+        (folder / CARD_FILE).unlink()
+        shutil.rmtree(folder / ENCODER_FOLDER, ignore_errors=True)
     shutil.copytree(draft, folder, dirs_exist_ok=True)
     write_card(card, folder)
     shutil.rmtree(draft)

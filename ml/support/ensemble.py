@@ -16,7 +16,7 @@ from ml.evaluation.support import measure_support, rejection_rate, wrong_citatio
 from ml.network import WEIGHTS_FILE
 from ml.progress import Progress
 from ml.recipes import Recipe
-from ml.records import SupportExample, SupportPrediction
+from ml.records import LOWEST_SCORE, SupportExample, SupportPrediction
 from ml.runtime import Lesson, Runtime
 from ml.support.decision import Decision
 from ml.support.features import Reader, surface_features
@@ -28,6 +28,9 @@ CLAIMS_PER_CHECKPOINT = 16
 MAX_DEVIATIONS = 5
 # The constant feature is large, so that the penalty barely touches the intercept.
 INTERCEPT = 3.0
+# These two were chosen by cross-validation over the public train and dev claims.
+CONTEXT_SHARE = 0.55
+WRONG_CITATION_IMPORTANCE = 0.2
 
 
 class Ensemble:
@@ -42,28 +45,39 @@ class Ensemble:
 
     def fit(self, lesson: Lesson) -> dict[str, Any] | None:
         """Fit the head or, if there is one already, a correction to it."""
-        rated = [*lesson.train, *lesson.dev]
+        learns_from_dev = self.recipe.learns_from_dev
+        rated = [*lesson.train, *lesson.dev] if learns_from_dev else list(lesson.train)
         wrong = wrong_citations(rated)
-        features = self._read_with_checkpoints([*rated, *wrong], lesson.checkpoints)
-        taught = rated if self.recipe.learns_from_dev else lesson.train
-        gold = torch.tensor([score for example in taught for score in example.scores])
-        self.head = self.head or self._new_head(features[: len(gold)])
-        rows = self._standardise(features)
-        before = rows[: len(gold)] @ self.head["weights"]
-        sizes = [len(example.passages) for example in taught]
-        fit = fit_ridge(rows[: len(gold)], gold - before, sizes)
-        self.head["weights"] = self.head["weights"] + fit.weights
+        examples = [*rated, *wrong]
+        scores = self._fit_head(examples, self._read_with_checkpoints(examples, lesson.checkpoints))
+        if not learns_from_dev:
+            examples += lesson.dev
+            scores += self._score(lesson.dev)
+        self.decision = self.decision.refit(examples, scores)
 
-        unseen = torch.cat([before + fit.held_out, rows[len(gold) :] @ self.head["weights"]])
-        scores = by_example(unseen.tolist(), [*rated, *wrong])
-        self.decision = self.decision.refit([*rated, *wrong], scores)
-        predictions = [self.decision.decide(own) for own in scores]
-        dev = measure_support(lesson.dev, predictions[len(lesson.train) : len(rated)])
-        dev["wrong_citations_rejected"] = rejection_rate(predictions[len(rated) :])
-        dev["cross_validated"] = measure_support(taught, predictions[: len(taught)])
+        found = dict(zip(examples, map(self.decision.decide, scores), strict=True))
+        dev = measure_support(lesson.dev, [found[example] for example in lesson.dev])
+        dev["wrong_citations_rejected"] = rejection_rate([found[example] for example in wrong])
+        dev["cross_validated"] = measure_support(rated, [found[example] for example in rated])
         loss = dev["cross_validated"]["mse"]
         self.runtime.on_progress(Progress("train", 1, 1, 1, loss, dev, "Fitted the head"))
-        return dev if self.recipe.learns_from_dev else None
+        return dev if learns_from_dev else None
+
+    def _fit_head(self, examples: list[SupportExample], features: Tensor) -> list[list[float]]:
+        """Returns each example's scores by a head that never saw its claim."""
+        claims = {example.claim: index for index, example in enumerate(examples)}
+        labels = [
+            (score, claims[example.claim], 1.0 if example.scores else WRONG_CITATION_IMPORTANCE)
+            for example in examples
+            for score in example.scores or [LOWEST_SCORE] * len(example.passages)
+        ]
+        gold, groups, importance = torch.tensor(labels).T
+        self.head = self.head or self._new_head(features[importance == 1])
+        rows = self._rows(features, examples)
+        before = rows @ self.head["weights"]
+        fit = fit_ridge(rows, gold - before, groups, importance)
+        self.head["weights"] = self.head["weights"] + fit.weights
+        return by_example((before + fit.held_out).tolist(), examples)
 
     def save(self, folder: Path) -> None:
         save_file(self.head, folder / WEIGHTS_FILE)
@@ -78,7 +92,7 @@ class Ensemble:
     def _score(self, examples: Sequence[SupportExample]) -> list[list[float]]:
         if not examples:
             return []
-        scores = self._standardise(self._read(examples)) @ self.head["weights"]
+        scores = self._rows(self._read(examples), examples) @ self.head["weights"]
         return by_example(scores.tolist(), examples)
 
     def _read(self, examples: Sequence[SupportExample]) -> Tensor:
@@ -112,10 +126,11 @@ class Ensemble:
             "mean": features.mean(0),
             "deviation": features.std(0, correction=0).clamp(min=1e-3),
             "share": torch.cat([torch.full((size,), size**-0.5) for size in blocks]),
-            "weights": torch.zeros(features.shape[1] + 1),
+            "weights": torch.zeros(2 * features.shape[1] + 1),
         }
 
-    def _standardise(self, features: Tensor) -> Tensor:
+    def _rows(self, features: Tensor, examples: Sequence[SupportExample]) -> Tensor:
+        """Each pair's standardised features, then their mean over its abstract."""
         if features.shape[1] != len(self.head["mean"]):
             raise ModelError(
                 f"The model does not fit the encoders {', '.join(self.recipe.encoders)}. "
@@ -123,4 +138,6 @@ class Ensemble:
             )
         deviations = (features - self.head["mean"]) / self.head["deviation"]
         rows = deviations.clamp(-MAX_DEVIATIONS, MAX_DEVIATIONS) * self.head["share"]
-        return torch.nn.functional.pad(rows, (0, 1), value=INTERCEPT)
+        abstracts = rows.split([len(example.passages) for example in examples])
+        context = torch.cat([own.mean(0).expand_as(own) for own in abstracts]) * CONTEXT_SHARE
+        return torch.cat([rows, context, torch.full((len(rows), 1), INTERCEPT)], 1)

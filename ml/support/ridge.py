@@ -1,6 +1,5 @@
-"""Ridge regression with exact leave-one-claim-out predictions, which cost one solve in all."""
+"""Ridge regression with exact leave-one-group-out predictions, from one decomposition."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,21 +14,22 @@ class Fit(NamedTuple):
     held_out: Tensor
 
 
-def fit_ridge(features: Tensor, targets: Tensor, group_sizes: Sequence[int]) -> Fit:
-    """The fit whose penalty gives the lowest held-out error. A group's rows are consecutive."""
-    features, targets = features.double(), targets.double()
-    _, singular, directions = torch.linalg.svd(features, full_matrices=False)
-    rotated = features @ directions.T
-    fits = []
-    for penalty in PENALTIES:
+def fit_ridge(features: Tensor, targets: Tensor, groups: Tensor, importance: Tensor) -> Fit:
+    """The fit whose penalty gives the lowest held-out error. Each argument has one row a pair."""
+    root = importance.double().sqrt()
+    rows, gold = features * root[:, None], targets * root
+    _, singular, directions = torch.linalg.svd(rows, full_matrices=False)
+    rotated = rows @ directions.T
+
+    def solve(penalty: float) -> tuple[Tensor, Tensor]:
         shrunk = rotated / (singular**2 + penalty)
-        weights = shrunk.T @ targets
-        residuals = targets - rotated @ weights
-        groups = (part.split(list(group_sizes)) for part in (shrunk, rotated, residuals))
-        errors = [
-            torch.linalg.solve(torch.eye(len(own)) - left @ right.T, own)
-            for left, right, own in zip(*groups, strict=True)
-        ]
-        fits.append(Fit(directions.T @ weights, targets - torch.cat(errors)))
-    best = min(fits, key=lambda fit: float((fit.held_out - targets).square().sum()))
-    return Fit(best.weights.float(), best.held_out.float())
+        weights = shrunk.T @ gold
+        errors = gold - rotated @ weights
+        for group in torch.unique(groups):
+            own = groups == group
+            leverage = shrunk[own] @ rotated[own].T
+            errors[own] = torch.linalg.solve(torch.eye(len(leverage)) - leverage, errors[own])
+        return weights, errors
+
+    weights, errors = min(map(solve, PENALTIES), key=lambda fit: float(fit[1].square().sum()))
+    return Fit((directions.T @ weights).float(), (targets - errors / root).float())

@@ -41,13 +41,14 @@ def test_one_odd_answer_barely_moves_the_cutoffs():
 def test_held_out_ridge_predictions_equal_refitting_without_the_claim():
     torch.manual_seed(0)
     features, targets = torch.randn(12, 20), torch.randn(12)
-    fit = fit_ridge(features, targets, [3, 4, 5])
+    importance = torch.tensor([1, 0.25] * 6)
+    fit = fit_ridge(features, targets, torch.tensor([0] * 3 + [1, 2, 2] * 3), importance)
 
-    def solve(rows, gold, penalty):
-        return torch.linalg.solve(rows.T @ rows + penalty * torch.eye(20), rows.T @ gold)
+    def solve(first, penalty):
+        rows, weighted = features[first:], (features.T * importance)[:, first:]
+        gram = weighted @ rows + penalty * torch.eye(20)
+        return torch.linalg.solve(gram, weighted @ targets[first:])
 
-    [penalty] = [
-        p for p in PENALTIES if solve(features, targets, p).allclose(fit.weights, atol=1e-4)
-    ]
-    refitted = features[:3] @ solve(features[3:], targets[3:], penalty)
+    [penalty] = [p for p in PENALTIES if solve(0, p).allclose(fit.weights, atol=1e-4)]
+    refitted = features[:3] @ solve(3, penalty)
     assert fit.held_out[:3].allclose(refitted, atol=1e-4)
