@@ -4,12 +4,14 @@ No long transaction holds up the annotators. An import that was interrupted is f
 it again, because storing adds only what is missing.
 """
 
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.contrib.auth.models import User
+from django.db import connection
 
 from annotations.bulk import BATCH_SIZE
 from annotations.interchange.detection import FORMATS
@@ -32,6 +34,8 @@ from jobs.errors import UserError
 __all__ = ["ImportOptions", "Summary", "import_file", "import_path"]
 
 NOUNS = ("article", "sentence", "link", "paper", "abstract", "answer", "suggestion")
+# SQLite has no queue of writers. Those who wait try every 0.1 s, and get in only during a pause.
+SQLITE_PAUSE_SECONDS = 0.11
 DEFAULT_OPTIONS = ImportOptions()
 
 
@@ -107,6 +111,8 @@ def _store(
     def advance(count: int) -> None:
         nonlocal done
         done += count
+        if count and done < contents.size and connection.vendor == "sqlite":
+            time.sleep(SQLITE_PAUSE_SECONDS)
         progress(done, contents.size, f"Storing: {done:,} of {contents.size:,}")
 
     advance(0)

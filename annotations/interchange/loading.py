@@ -38,7 +38,7 @@ def sentences(project: Project) -> Iterator[tuple[str, list[Link]]]:
     for ids in article_batches(project.articles.filter(replaced_by=None)):
         cited = Citation.objects.filter(sentence__article__in=ids)
         rows = cited.values_list("sentence", "start", "end", "url")
-        links = _grouped((sentence, Link(*link)) for sentence, *link in rows)
+        links = _grouped((pk, Link(start, end, url)) for pk, start, end, url in rows)
         texts = Sentence.objects.filter(article__in=ids).values_list("pk", "text")
         yield from ((text, links[pk]) for pk, text in texts)
 

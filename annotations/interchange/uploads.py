@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.interchange.importing import import_file
+from annotations.interchange.preview import Preview, preview
 from annotations.interchange.reading import ImportOptions
 from annotations.interchange.unpacking import Progress
 from annotations.models import Upload
@@ -21,6 +22,7 @@ from jobs.errors import UserError
 from jobs.models import Job
 
 KEEP_UNIMPORTED = timedelta(days=7)
+RESUMED = "The import was interrupted, and is now complete. These counts cover only its last part."
 
 
 def receive(project: Project, file: "File[Any]", user: User) -> Upload:
@@ -39,6 +41,13 @@ def content_of(upload: Upload) -> bytes:
             return bytes(file.read())
     except FileNotFoundError as error:
         raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
+
+
+def preview_of(upload: Upload) -> Preview:
+    try:
+        return preview(content_of(upload), upload.name, options_of(upload))
+    except UserError as error:
+        return Preview(error=str(error))
 
 
 @transaction.atomic
@@ -67,10 +76,11 @@ def run_import(upload_id: int, progress: Progress) -> dict[str, Any] | None:
             added_by=upload.added_by,
             progress=progress,
         )
+        is_resumed = upload.job is not None and upload.job.attempts > 1
         upload.summary = {
             "headline": summary.headline,
             "added": summary.added,
-            "notes": summary.notes,
+            "notes": [RESUMED, *summary.notes] if is_resumed else summary.notes,
             "skipped": [str(problem) for problem in summary.skipped],
         }
         upload.save(update_fields=["summary"])

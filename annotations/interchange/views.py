@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from annotations.interchange import exporting, uploads
 from annotations.interchange.forms import ExportForm, OptionsForm, UploadForm
-from annotations.interchange.preview import ROWS_READ, Preview, preview
+from annotations.interchange.preview import ROWS_READ
 from annotations.models import Upload
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
@@ -24,7 +24,7 @@ def files(request: ProjectRequest) -> HttpResponse:
             )
         except UserError as error:
             form.add_error("file", str(error))
-    listed = request.project.uploads.select_related("job", "added_by")
+    listed = Upload.objects.filter(project=request.project).select_related("job", "added_by")
     page = Paginator(listed, 15).get_page(request.GET.get("page"))
     context = {
         "form": form,
@@ -37,10 +37,10 @@ def files(request: ProjectRequest) -> HttpResponse:
 
 @project_view(Role.REVIEWER)
 def upload(request: ProjectRequest, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(request.project.uploads, pk=upload_id)
+    upload = get_object_or_404(Upload, project=request.project, pk=upload_id)
     context: dict[str, object] = {"upload": upload, "job": upload.job}
     if upload.can_start:
-        shown = _preview(upload)
+        shown = uploads.preview_of(upload)
         form = OptionsForm(request.POST or None, upload.name, uploads.options_of(upload), shown)
         if form.is_valid():
             return redirect(
@@ -58,7 +58,7 @@ def upload(request: ProjectRequest, upload_id: int) -> HttpResponse:
 @require_POST
 def discard(request: ProjectRequest, upload_id: int) -> HttpResponse:
     try:
-        uploads.discard(get_object_or_404(request.project.uploads, pk=upload_id))
+        uploads.discard(get_object_or_404(Upload, project=request.project, pk=upload_id))
     except UserError as error:
         messages.error(request, str(error))
     return redirect("interchange:files", request.project.slug)
@@ -74,12 +74,9 @@ def export(request: ProjectRequest) -> HttpResponseBase:
     made = exporting.export(request.project, what, format, only=form.cleaned_data["only"] or "all")
     if "download" not in request.GET:
         return render(request, "interchange/export.html", {"form": form, "export": made})
+    return download(made)
+
+
+def download(made: exporting.Export) -> StreamingHttpResponse:
     disposition = {"Content-Disposition": content_disposition_header(True, made.filename) or ""}
     return StreamingHttpResponse(made.chunks, content_type=made.content_type, headers=disposition)
-
-
-def _preview(upload: Upload) -> Preview:
-    try:
-        return preview(uploads.content_of(upload), upload.name, uploads.options_of(upload))
-    except UserError as error:
-        return Preview(error=str(error))

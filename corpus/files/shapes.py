@@ -18,8 +18,9 @@ _WANTED = {str: "text", bool: "true or false", int: "a whole number", float: "a 
 
 def to_json(value: Any) -> Any:
     """Fields that have their default value are left out."""
+    shape: Any = type(value)
     if dataclasses.is_dataclass(value):
-        fields = ((name, getattr(value, name), usual) for name, _, usual in _fields(type(value)))
+        fields = ((name, getattr(value, name), usual) for name, _, usual in _fields(shape))
         return {name: to_json(held) for name, held, usual in fields if held != usual}
     if isinstance(value, list | tuple):
         return [to_json(each) for each in value]
@@ -46,6 +47,8 @@ def _convert(shape: Any, value: Any, path: str) -> Any:
         return _moment(shape, value, path)
     if shape is float and type(value) is int and abs(value) <= LARGEST_INTEGER:
         return float(value)
+    if shape is int and type(value) is float and value.is_integer():
+        value = int(value)
     if type(value) is not shape or (shape is float and not math.isfinite(value)):
         raise FieldError(path, f"{quoted(value)} is not {_WANTED[shape]}.")
     if shape is int and not 0 <= value <= LARGEST_INTEGER:

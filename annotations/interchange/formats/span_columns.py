@@ -52,7 +52,8 @@ def _below_title(text: str, name: str, reading: Reading) -> Iterator[_Line]:
     is_title = True
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         cells = line.split()
-        is_title = is_title and not {"I", "O"} & {*cells[-2:]} and not _FLAG_AND_TAG.search(line)
+        has_flag = {"I", "O"} & set(line.upper().split()[-2:]) or _FLAG_AND_TAG.search(line)
+        is_title = is_title and not has_flag
         if is_title and cells:
             reading.notes.count("Lines passed over above the first token", Place(name, number))
         elif cells != ["```"]:

@@ -55,7 +55,7 @@ def _cited(project: Project, links: Sequence[StoredLink]) -> list[_Work]:
     rated = [(link, each) for link in links for each in link.record.rated]
     # A link's own abstract, or an earlier version that it was rated against.
     earlier = Item.objects.filter(citation__in={link.citation.pk for link, _ in rated})
-    pairs = [*earlier.values_list("citation", "abstract")]
+    pairs: list[tuple[int, int | None]] = [*earlier.values_list("citation", "abstract")]
     pairs += [(link.citation.pk, link.citation.abstract_id) for link, _ in rated]
     words = abstract_words({abstract_id for _, abstract_id in pairs})
     abstract_ids = {(citation, words[pk]): pk for citation, pk in pairs if pk}

@@ -107,6 +107,7 @@ def test_an_import_whose_worker_died_resumes_with_no_duplicates(
     recover_lost_jobs()
     run_jobs(Queue.INTAKE)
     assert Upload.objects.get().job.state == Job.State.SUCCEEDED
+    assert uploads.RESUMED in Upload.objects.get().summary["notes"]
     assert [item.answers.count() for item in project.items.all()] == [1] * 5
 
 
