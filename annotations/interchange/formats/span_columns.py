@@ -12,7 +12,6 @@ from annotations.interchange.records import (
     LinkRecord,
     Span,
     span_task,
-    stands_in,
 )
 from corpus.drafts import SentenceDraft
 from corpus.files import limits, values
@@ -114,7 +113,7 @@ def _block(text: str, link: LinkRecord, claims: Iterable[ClaimRecord]) -> str:
     def inside(span: Span) -> list[int]:
         return [n for n, (start, end) in enumerate(tokens) if span[0] <= start and end <= span[1]]
 
-    linked = set() if stands_in(link, text) else set(inside((link.start, link.end)))
+    linked = set(inside((link.start, link.end)))
     tags = to_tags(len(tokens), [(run[0], run[-1]) for run in map(inside, fragments) if run])
     lines = (
         f"{text[slice(*token)]}\t{'I' if n in linked else 'O'}\t"
