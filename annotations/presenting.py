@@ -1,19 +1,44 @@
 """An item as JSON for the person who answers it. Nothing else sends an item to an annotator."""
 
+from collections.abc import Collection
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from annotations import queue
 from annotations.answers import check_in_round, hold, own_answer, why_closed
 from annotations.leases import end_leases
 from annotations.models import Item, Suggestion
 from annotations.qualification import unfinished_round
 from annotations.settlement import prefill
 from annotations.validation import sentences_in_view
-from corpus.models import Citation
+from corpus.models import Citation, Project
 
 Json = dict[str, Any]
+
+
+def present_queue(
+    project: Project, user: User, kind: str | None, count: int, have: Collection[object] = ()
+) -> Json:
+    """This person's next tasks but for those that they `have`, or else why there are none."""
+    kinds = [kind] if kind else queue.ALL_KINDS
+    items = queue.next_items(project, user, kinds, count)
+    round_ = unfinished_round(project, user)
+    return {
+        "tasks": [present(item, user) for item in items if item.pk not in have],
+        "in_hand": [item.pk for item in items],
+        "outlook": None if items or round_ else asdict(queue.outlook(project, user, kinds)),
+        "round": round_
+        and {
+            "state": round_.state,
+            "left": len(round_.remaining),
+            "size": round_.size,
+            "percent": round_.percent,
+            "pass_percent": project.pass_percent,
+        },
+    }
 
 
 def present(item: Item, user: User) -> Json:

@@ -41,6 +41,11 @@ def is_admin(user: User | AnonymousUser) -> bool:
     return user.is_superuser or projects_managed_by(user).exists()
 
 
+def check_may_create_projects(user: User) -> None:
+    if not is_admin(user):
+        raise PermissionDenied("Only an admin can create a project.")
+
+
 def role_of(user: User, project: Project) -> Role:
     return Role.ADMIN if user.is_superuser else Role(project.memberships.get(user=user).role)
 

@@ -7,7 +7,7 @@ from io import BytesIO
 
 import feedparser
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from corpus import limits
@@ -50,6 +50,18 @@ def follow_feed(project: Project, url: str) -> Feed:
         raise UserError("The project follows this feed already.")
     poll_feed.enqueue(feed_id=feed.pk)
     return feed
+
+
+def feeds_with_counts(project: Project) -> QuerySet[Feed]:
+    return project.feeds.order_by("pk").annotate(
+        stored=Count("entries", filter=Q(entries__state=FeedEntry.State.STORED)),
+        waiting=Count("entries", filter=Q(entries__state=FeedEntry.State.WAITING)),
+    )
+
+
+def set_paused(feed: Feed, is_paused: bool) -> None:
+    Feed.objects.filter(pk=feed.pk).update(is_paused=is_paused)
+    feed.is_paused = is_paused
 
 
 def due_feeds() -> QuerySet[Feed]:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -22,12 +21,7 @@ def feed_list(request: ProjectRequest) -> HttpResponse:
             error = str(refusal)
         else:
             return redirect("corpus:feeds", request.project.slug)
-    listed = list(
-        request.project.feeds.order_by("pk").annotate(
-            stored=Count("entries", filter=Q(entries__state=FeedEntry.State.STORED)),
-            waiting=Count("entries", filter=Q(entries__state=FeedEntry.State.WAITING)),
-        )
-    )
+    listed = list(feeds.feeds_with_counts(request.project))
     failures = FeedEntry.objects.filter(feed__in=listed, state=FeedEntry.State.FAILED)
     job = feeds.unfinished_job(listed)
     context = {
@@ -49,7 +43,7 @@ def change_feed(request: ProjectRequest, feed_id: int) -> HttpResponse:
         case "poll":
             poll_feed.enqueue(feed_id=feed.pk)
         case "pause" | "resume" as action:
-            request.project.feeds.filter(pk=feed.pk).update(is_paused=action == "pause")
+            feeds.set_paused(feed, action == "pause")
         case "remove":
             feed.delete()
             messages.success(request, f"“{feed}” is no longer followed. Its articles stay.")

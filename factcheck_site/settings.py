@@ -38,6 +38,9 @@ JOB_LOST_AFTER_SECONDS = env.float("FACTCHECK_JOB_LOST_AFTER_SECONDS", 45)
 SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or secret_key(FACTCHECK_HOME)
 DEBUG = env.bool("FACTCHECK_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FACTCHECK_HOSTS", default=[])]
+if env.bool("FACTCHECK_HTTPS", False):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
 INSTALLED_APPS = [
     "factcheck_site",
@@ -126,6 +129,40 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "factcheck_site.api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "factcheck_site.api.parsing.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_PAGINATION_CLASS": "factcheck_site.api.pagination.Pagination",
+    "DEFAULT_PARSER_CLASSES": ["factcheck_site.api.parsing.JSONParser"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "factcheck_site.api.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": [
+        "factcheck_site.api.throttling.Throttle",
+        "factcheck_site.api.throttling.CostlyThrottle",
+    ],
+    "EXCEPTION_HANDLER": "factcheck_site.api.errors.handle_error",
+}
+API_RATES = {
+    "requests": env.str("FACTCHECK_API_RATE", "3000/minute"),
+    "costly": env.str("FACTCHECK_API_COSTLY_RATE", "300/minute"),
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Factcheck API",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Each choice list stays beside its field, since many fields are named `kind` or `state`.
+    "POSTPROCESSING_HOOKS": [],
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "defaultModelsExpandDepth": -1},
+}
 
 TIME_ZONE = env.str("FACTCHECK_TIME_ZONE", "UTC")
 USE_I18N = False

@@ -3,24 +3,27 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotations.models import Verdict
 from corpus.articles import store_article
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.library import add_papers
 from corpus.models import Article, Citation, Project, Sentence
 from corpus.projects import create_project
 from corpus.reading import read_article
-from corpus.resolution import resolve_citations
+from corpus.resolution import reopen, resolve_citations
 from corpus.tasks import fetch_article, resolve_project
 from jobs.kinds import jobs_suppressed
 from jobs.models import Job
 from ml.progress import OnProgress
 from verification.prefill import pending_items, prefill
+from verification.reports.article import verdicts_of
 from verification.tasks import prefill_project
 
 ONE_URL = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
@@ -29,6 +32,12 @@ NO_LINKS = (
     "text, its links were lost: give the page's address or its HTML. If it cites papers at "
     "addresses that Factcheck does not know, supply those papers in a file."
 )
+
+
+class CheckProgress(NamedTuple):
+    is_pending: bool
+    can_try_again: bool
+    jobs: list[Job]
 
 
 def start_check(
@@ -50,6 +59,12 @@ def start_check(
         return store_article(project, draft, added_by=user)[0]
 
 
+def progress_of(article: Article) -> CheckProgress:
+    has_unchecked = verdicts_of(article).filter(reason=Verdict.Reason.PENDING).exists()
+    work = work_on(article)
+    return CheckProgress(has_unchecked or bool(work), can_try_again(article, work), work)
+
+
 def work_on(article: Article) -> list[Job]:
     """The jobs that this article is waiting for, or that failed it."""
     waits_for = {
@@ -64,7 +79,15 @@ def work_on(article: Article) -> list[Job]:
     return [job for job in latest if job]
 
 
+def can_try_again(article: Article, work: Sequence[Job]) -> bool:
+    is_stuck = any(job.state in (Job.State.FAILED, Job.State.CANCELLED) for job in work)
+    missed = (Citation.State.SERVICE_DOWN, Citation.State.NOT_FOUND)
+    return is_stuck or citations_of(article).filter(state__in=missed).exists()
+
+
 def try_again(article: Article) -> None:
+    """Look once more for the abstracts that are missing, and restart work that failed."""
+    reopen(citations_of(article))
     resolve_project.enqueue(project_id=article.project_id)
     prefill_project.enqueue(project_id=article.project_id)
 

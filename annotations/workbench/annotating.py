@@ -1,7 +1,5 @@
 """The annotator's page. It is one shell, and its items come and go as JSON."""
 
-from dataclasses import asdict
-
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -9,8 +7,7 @@ from django.views.decorators.http import require_safe
 from annotations import answers, queue
 from annotations.errors import AnnotationError
 from annotations.models import Answer
-from annotations.presenting import Json, present
-from annotations.qualification import unfinished_round
+from annotations.presenting import Json, present, present_queue
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
@@ -32,26 +29,10 @@ def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpRespon
 @endpoint(Role.ANNOTATOR)
 def next_tasks(request: ProjectRequest, body: Json) -> Json:
     """`have` lists the items that the page has loaded already."""
-    project, user = request.project, request.user
     kind, have = body.get("kind"), body.get("have", [])
     if kind not in (None, *queue.ALL_KINDS) or not isinstance(have, list):
         raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
-    kinds = [kind] if kind else queue.ALL_KINDS
-    items = queue.next_items(project, user, kinds, ITEMS_IN_HAND)
-    round_ = unfinished_round(project, user)
-    return {
-        "tasks": [present(item, user) for item in items if item.pk not in have],
-        "in_hand": [item.pk for item in items],
-        "outlook": None if items or round_ else asdict(queue.outlook(project, user, kinds)),
-        "round": round_
-        and {
-            "state": round_.state,
-            "left": len(round_.remaining),
-            "size": round_.size,
-            "percent": round_.percent,
-            "pass_percent": project.pass_percent,
-        },
-    }
+    return present_queue(request.project, request.user, kind, ITEMS_IN_HAND, have)
 
 
 @endpoint(Role.ANNOTATOR)

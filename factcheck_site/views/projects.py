@@ -1,10 +1,9 @@
 from django import forms
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from corpus.access import ProjectRequest, is_admin, project_view, projects_for
+from corpus.access import ProjectRequest, check_may_create_projects, project_view, projects_for
 from corpus.models import Role
 from corpus.projects import MAX_NAME_LENGTH, create_project
 from factcheck_site.demo import open_demo
@@ -34,7 +33,7 @@ def project_home(request: ProjectRequest) -> HttpResponse:
 
 
 def new_project(request: ProjectRequest) -> HttpResponse:
-    _require_admin(request)
+    check_may_create_projects(request.user)
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         try:
@@ -46,11 +45,6 @@ def new_project(request: ProjectRequest) -> HttpResponse:
 
 @require_POST
 def demo(request: ProjectRequest) -> HttpResponse:
-    _require_admin(request)
+    check_may_create_projects(request.user)
     article = open_demo(request.user)
     return redirect("verification:article", article.project.slug, article.pk)
-
-
-def _require_admin(request: ProjectRequest) -> None:
-    if not is_admin(request.user):
-        raise PermissionDenied("Only an admin can create a project.")

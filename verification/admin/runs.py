@@ -18,6 +18,7 @@ from verification import tasks
 from verification.admin.base import ProjectAdminsAdmin
 from verification.admin.launch_form import LaunchForm
 from verification.models import TrainingRun
+from verification.templatetags.figures import figure_name
 from verification.training import launching
 
 
@@ -27,11 +28,8 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
     list_filter = ["task"]
     list_select_related = ["project", "job", "version"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[TrainingRun]:
-        runs = super().get_queryset(request)
-        if request.user.is_superuser:
-            return runs
-        return runs.filter(project__in=projects_managed_by(request.user))
+    def get_queryset(self, request: Any) -> QuerySet[TrainingRun]:
+        return launching.runs_for(request.user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return is_admin(request.user)
@@ -104,7 +102,7 @@ def _learning_curves(run: TrainingRun) -> list[Chart]:
     if not points:
         return []
     epochs = [str(point["epoch"]) for point in points]
-    titles = {"dev": f"Dev {HEADLINES[run.task].replace('_', ' ')}", "loss": "Training loss"}
+    titles = {"dev": f"Dev {figure_name(HEADLINES[run.task])}", "loss": "Training loss"}
     return [
         line_chart(title, "Epoch", epochs, {title: [max(p[key], 0) for p in points]}, style=".2f")
         for key, title in titles.items()

@@ -2,6 +2,7 @@ import django_filters
 from django.db.models import Q, QuerySet
 
 from annotations.models import Basis, Verdict
+from corpus.models import Article, Project
 
 DECIDED = "decided"
 VERDICT_CHOICES = [(DECIDED, "Supported or unsupported"), *Verdict.Label.choices]
@@ -26,3 +27,11 @@ class VerdictFilter(django_filters.FilterSet):  # type: ignore[misc]
             | Q(sentence__article__title__icontains=text)
             | Q(citation__paper__title__icontains=text)
         )
+
+
+def current_articles(project: Project, text: str = "") -> QuerySet[Article]:
+    """Newest first, with `text` in the title or the publisher."""
+    listed = project.articles.filter(replaced_by=None).order_by("-pk")
+    if not text:
+        return listed
+    return listed.filter(Q(title__icontains=text) | Q(publisher__icontains=text))

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotations.models import Item
+from corpus.access import projects_managed_by
 from corpus.models import Project
 from jobs.errors import UserError
 from jobs.models import Job
@@ -26,6 +29,12 @@ class Readiness:
     dev: int = 0
     test: int = 0
     problems: list[str] = field(default_factory=list)
+
+
+def runs_for(user: User) -> QuerySet[TrainingRun]:
+    if user.is_superuser:
+        return TrainingRun.objects.all()
+    return TrainingRun.objects.filter(project__in=projects_managed_by(user))
 
 
 def check(run: TrainingRun) -> Readiness:

@@ -2,7 +2,7 @@ from collections import defaultdict
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -15,6 +15,7 @@ from corpus.models import Article, Citation, Role, Sentence
 from jobs.errors import UserError
 from verification import checks
 from verification.reports.article import lay_out, verdicts_of
+from verification.reports.filters import current_articles
 from verification.reports.formats import CAVEAT, Report
 
 ARTICLES_PER_PAGE = 30
@@ -22,9 +23,8 @@ ARTICLES_PER_PAGE = 30
 
 @project_view(Role.REVIEWER)
 def articles(request: ProjectRequest) -> HttpResponse:
-    listed = request.project.articles.filter(replaced_by=None).order_by("-pk")
-    if text := request.GET.get("q", "").replace("\0", "").strip():
-        listed = listed.filter(Q(title__icontains=text) | Q(publisher__icontains=text))
+    text = request.GET.get("q", "").replace("\0", "").strip()
+    listed = current_articles(request.project, text)
     page = Paginator(listed, ARTICLES_PER_PAGE).get_page(request.GET.get("page"))
     verdicts = Verdict.objects.filter(sentence__article__in=list(page), is_current=True)
     counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Verdict.Label.values, 0))
@@ -40,14 +40,13 @@ def articles(request: ProjectRequest) -> HttpResponse:
 def article(request: ProjectRequest, article_id: int) -> HttpResponse:
     shown = _article(request, article_id)
     # Read first: work that ends while the rest is read then costs one more refresh, not the last.
-    is_pending = verdicts_of(shown).filter(reason=Verdict.Reason.PENDING).exists()
-    work = checks.work_on(shown)
+    progress = checks.progress_of(shown)
     counts = Report(str(shown), verdicts_of(shown)).counts()
     context = {
         "article": shown,
-        "jobs": work,
-        "is_busy": is_pending or bool(work),
-        "is_stuck": any(job.state in (job.State.FAILED, job.State.CANCELLED) for job in work),
+        "jobs": progress.jobs,
+        "is_busy": progress.is_pending,
+        "can_try_again": progress.can_try_again,
         "counts": counts,
         "no_links": "" if checks.citations_of(shown).exists() else checks.NO_LINKS,
         "paragraphs": lay_out(shown),

@@ -1,12 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.access import ProjectRequest, project_view
 from corpus.files.papers import read_papers
-from corpus.models import Role
+from corpus.models import Article, Project, Role
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
 from jobs.models import Job
@@ -18,7 +19,7 @@ class CheckForm(forms.Form):
         label="Address, HTML or text",
         required=False,
         help_text="Text copied from a web page or a document keeps its links when you paste it.",
-        widget=forms.Textarea({"rows": 10, "autofocus": True, "data-keeps-links": True}),
+        widget=forms.Textarea({"rows": 7, "autofocus": True, "data-keeps-links": True}),
     )
     file = forms.FileField(
         label="Or a file",
@@ -46,17 +47,20 @@ class CheckForm(forms.Form):
         if len(given) == 2:
             raise forms.ValidationError("You gave both text and a file. Give one at a time.")
 
+    def start(self, project: Project, user: User) -> Article | Job:
+        text, upload, papers = (self.cleaned_data[name] for name in ("text", "file", "papers"))
+        content, name = (upload.read(), upload.name) if upload else (text, "")
+        return start_check(project, user, content, name=name, papers=papers)
+
 
 @project_view(Role.REVIEWER)
 def check(request: ProjectRequest) -> HttpResponse:
     form = CheckForm(request.POST, request.FILES) if request.method == "POST" else CheckForm()
     if form.is_valid():
-        text, upload, papers = (form.cleaned_data[name] for name in ("text", "file", "papers"))
-        content, name = (upload.read(), upload.name) if upload else (text, "")
         try:
-            started = start_check(request.project, request.user, content, name=name, papers=papers)
+            started = form.start(request.project, request.user)
         except UserError as error:
-            form.add_error("file" if upload else "text", str(error))
+            form.add_error("file" if form.cleaned_data["file"] else "text", str(error))
         else:
             route = "fetching" if isinstance(started, Job) else "article"
             return redirect(f"verification:{route}", request.project.slug, started.pk)

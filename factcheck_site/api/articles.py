@@ -1,0 +1,160 @@
+from typing import TypedDict
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.articles import cite_link
+from corpus.library import paste_abstract
+from corpus.models import Article, Citation, Role, Sentence
+from factcheck_site.api.base import ProjectEndpoint
+from factcheck_site.api.claims import ClaimSerializer
+from factcheck_site.api.fields import Serializer
+from factcheck_site.api.jobs import JobSerializer
+from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
+from verification import checks
+from verification.reports.article import verdicts_of
+from verification.reports.filters import current_articles
+
+
+class OtherLink(TypedDict):
+    start: int
+    end: int
+    url: str
+
+
+class CitationSerializer(serializers.ModelSerializer[Citation]):
+    anchor = serializers.CharField()
+    paper = PaperSerializer(allow_null=True)
+
+    class Meta:
+        model = Citation
+        fields = ["id", "sentence", "start", "end", "anchor", "url", "state", "problem", "paper"]
+
+
+class CitationDetailSerializer(CitationSerializer):
+    abstract = AbstractSerializer(allow_null=True)
+
+    class Meta(CitationSerializer.Meta):
+        fields = [*CitationSerializer.Meta.fields, "abstract"]
+
+
+class SentenceSerializer(serializers.ModelSerializer[Sentence]):
+    citations = CitationSerializer(many=True)
+    other_links = serializers.SerializerMethodField(help_text="They lead to no known research.")
+
+    class Meta:
+        model = Sentence
+        fields = ["id", "position", "paragraph", "kind", "text", "citations", "other_links"]
+
+    def get_other_links(self, sentence: Sentence) -> list[OtherLink]:
+        return [
+            {"start": start, "end": end, "url": url} for start, end, url in sentence.other_links
+        ]
+
+
+class ArticleSerializer(serializers.ModelSerializer[Article]):
+    class Meta:
+        model = Article
+        fields = [
+            *("id", "title", "url", "publisher", "published_on"),
+            *("version", "replaced_by", "created_at"),
+        ]
+
+
+class ArticleDetailSerializer(ArticleSerializer):
+    sentences = SentenceSerializer(many=True)
+
+    class Meta(ArticleSerializer.Meta):
+        fields = [*ArticleSerializer.Meta.fields, "sentences"]
+
+
+class ArticleClaimsSerializer(Serializer):
+    is_pending = serializers.BooleanField(help_text="Ask again until this is false or a job fails.")
+    can_try_again = serializers.BooleanField(help_text="Something failed that `retry` may mend.")
+    jobs = JobSerializer(many=True)
+    note = serializers.CharField(help_text="Why there is nothing to check, if that is so.")
+    claims = ClaimSerializer(many=True)
+
+
+class SearchSerializer(Serializer):
+    q = serializers.CharField(default="", help_text="Part of the title or the publisher.")
+
+
+class LinkSerializer(Serializer):
+    start = serializers.IntegerField(min_value=0)
+    end = serializers.IntegerField(min_value=0)
+    url = serializers.CharField(trim_whitespace=False)
+
+
+class PastedAbstractSerializer(Serializer):
+    text = serializers.CharField()
+
+
+class Articles(ProjectEndpoint):
+    needs = Role.REVIEWER
+    serializer_class = ArticleSerializer
+
+    def get_queryset(self) -> QuerySet[Article]:
+        return self.project.articles.all()
+
+    @extend_schema(parameters=[SearchSerializer])
+    def list(self, request: Request, slug: str) -> Response:
+        """The newest version of each article, newest first. A check or an import adds one."""
+        return self.show_page(current_articles(self.project, self.query(SearchSerializer)["q"]))
+
+    @extend_schema(responses=ArticleDetailSerializer)
+    def retrieve(self, request: Request, slug: str, pk: int) -> Response:
+        """An article with its sentences and their links. Offsets count code points."""
+        found = self.get_queryset().prefetch_related("sentences__citations__paper")
+        return Response(ArticleDetailSerializer(get_object_or_404(found, pk=pk)).data)
+
+    @action(detail=True, serializer_class=ArticleClaimsSerializer)
+    def claims(self, request: Request, slug: str, pk: int) -> Response:
+        """The result of a check, as far as it has come."""
+        article = self.get_object()
+        progress = checks.progress_of(article)
+        note = "" if checks.citations_of(article).exists() else checks.NO_LINKS
+        return self.show(progress._asdict() | {"note": note, "claims": verdicts_of(article)})
+
+    @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True)
+    def retry(self, request: Request, slug: str, pk: int) -> Response:
+        """Look once more for missing abstracts, and restart work that failed."""
+        checks.try_again(self.get_object())
+        return Response(status=202)
+
+
+class Sentences(ProjectEndpoint):
+    needs = Role.REVIEWER
+    serializer_class = CitationSerializer
+
+    def get_queryset(self) -> QuerySet[Sentence]:
+        return Sentence.objects.filter(article__project=self.project)
+
+    @extend_schema(request=LinkSerializer, responses={201: CitationSerializer})
+    @action(["post"], detail=True)
+    def cite(self, request: Request, slug: str, pk: int) -> Response:
+        """Check one of the sentence's `other_links` as a link to research."""
+        return self.show(cite_link(self.get_object(), **self.body(LinkSerializer)), 201)
+
+
+class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):
+    """A link to research, with its paper and the abstract that it is checked against."""
+
+    needs = Role.REVIEWER
+    serializer_class = CitationDetailSerializer
+
+    def get_queryset(self) -> QuerySet[Citation]:
+        return Citation.objects.filter(sentence__article__project=self.project)
+
+    @extend_schema(request=PastedAbstractSerializer)
+    @action(["put"], detail=True)
+    def abstract(self, request: Request, slug: str, pk: int) -> Response:
+        """Supply the abstract. The project's other links to the same paper get it too."""
+        paste_abstract(self.get_object(), self.body(PastedAbstractSerializer)["text"])
+        return self.show(self.get_object())

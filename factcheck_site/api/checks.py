@@ -1,0 +1,45 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.models import Role
+from factcheck_site.api.articles import ArticleSerializer
+from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
+from factcheck_site.api.fields import Serializer, serializer_of, valid
+from factcheck_site.api.jobs import JobSerializer
+from jobs.models import Job
+from verification.views.checks import CheckForm
+
+CheckFilesSerializer = serializer_of("CheckFiles", CheckForm.base_fields)
+CheckTextSerializer = serializer_of("CheckText", {"text": CheckForm.base_fields["text"]})
+
+
+class CheckSerializer(Serializer):
+    article = ArticleSerializer(allow_null=True)
+    job = JobSerializer(allow_null=True)
+
+
+class Checks(ProjectEndpoint):
+    needs = Role.REVIEWER
+    costly = ["create"]
+    parser_classes = JSON_OR_FILES
+    serializer_class = CheckSerializer
+
+    @extend_schema(
+        request={
+            "application/json": CheckTextSerializer,
+            "multipart/form-data": CheckFilesSerializer,
+        },
+        responses={201: CheckSerializer, 202: CheckSerializer},
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        """Check an article: `text` is its address, HTML, Markdown or text, or else send a `file`.
+
+        An address gives 202 and the `job` that fetches it, whose `result` will hold `article_id`.
+        The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.
+        """
+        given = self.body(CheckFilesSerializer)
+        started = valid(CheckForm(given, request.FILES)).start(self.project, self.user)
+        if isinstance(started, Job):
+            return self.show({"article": None, "job": started}, 202)
+        return self.show({"article": started, "job": None}, 201)

@@ -1,0 +1,119 @@
+import json
+
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from corpus.files.papers import PAPER_FIELDS, read_papers
+from corpus.library import add_papers
+from corpus.models import Abstract, Paper, Passage, Role
+from corpus.papers import current_abstracts
+from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
+from factcheck_site.api.fields import Serializer, serializer_of
+
+NewPaperSerializer = serializer_of(
+    "NewPaper",
+    {},
+    **{
+        name: serializers.CharField(required=False, allow_blank=True, allow_null=True)
+        for name in PAPER_FIELDS
+    },
+)
+
+
+class NewPapersSerializer(Serializer):
+    papers = NewPaperSerializer(many=True, allow_empty=False)
+
+
+class FileSerializer(Serializer):
+    file = serializers.FileField()
+
+
+class PaperSearchSerializer(Serializer):
+    q = serializers.CharField(default="", help_text="Part of the title, or a whole identifier.")
+
+
+class PassageSerializer(serializers.ModelSerializer[Passage]):
+    class Meta:
+        model = Passage
+        fields = ["section", "text"]
+
+
+class AbstractSerializer(serializers.ModelSerializer[Abstract]):
+    passages = PassageSerializer(many=True)
+
+    class Meta:
+        model = Abstract
+        fields = ["version", "source", "passages"]
+
+
+class PaperSerializer(serializers.ModelSerializer[Paper]):
+    publication_types = serializers.ListField(child=serializers.CharField())
+    species = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Paper
+        fields = [
+            *("id", "title", "doi", "pmid", "pmcid", "journal", "year"),
+            *("publication_types", "species", "notice", "is_preprint"),
+        ]
+
+
+class PaperDetailSerializer(PaperSerializer):
+    abstract = serializers.SerializerMethodField()
+
+    class Meta(PaperSerializer.Meta):
+        fields = [*PaperSerializer.Meta.fields, "abstract"]
+
+    @extend_schema_field(AbstractSerializer(allow_null=True))
+    def get_abstract(self, paper: Paper) -> object:
+        newest = current_abstracts([paper]).get(paper.pk)
+        return newest and AbstractSerializer(newest).data
+
+
+class AddedPapersSerializer(Serializer):
+    papers = PaperSerializer(many=True)
+
+
+class Papers(ProjectEndpoint):
+    needs = Role.REVIEWER
+    costly = ["create"]
+    parser_classes = JSON_OR_FILES
+    serializer_class = PaperSerializer
+
+    def get_queryset(self) -> QuerySet[Paper]:
+        return self.project.papers.order_by("-pk")
+
+    @extend_schema(parameters=[PaperSearchSerializer])
+    def list(self, request: Request, slug: str) -> Response:
+        """The project's own library, which is tried before any paper service."""
+        papers = self.get_queryset()
+        if text := self.query(PaperSearchSerializer)["q"]:
+            by_identifier = Q(doi__iexact=text) | Q(pmid=text) | Q(pmcid__iexact=text)
+            papers = papers.filter(Q(title__icontains=text) | by_identifier)
+        return self.show_page(papers)
+
+    @extend_schema(responses=PaperDetailSerializer)
+    def retrieve(self, request: Request, slug: str, pk: int) -> Response:
+        """A paper of the library, with its newest abstract."""
+        return Response(PaperDetailSerializer(self.get_object()).data)
+
+    @extend_schema(
+        request={"application/json": NewPapersSerializer, "multipart/form-data": FileSerializer},
+        responses={201: AddedPapersSerializer},
+    )
+    def create(self, request: Request, slug: str) -> Response:
+        """Add papers, as JSON or as a file of CSV, JSON lines or PubMed XML. All or none are added.
+
+        Each needs an `abstract`. Links that wait for its `url`, `doi`, `pmid` or `pmcid` get it.
+        """
+        if request.FILES:
+            file = self.body(FileSerializer)["file"]
+            drafts = read_papers(file.read(), file.name)
+        else:
+            rows = self.body(NewPapersSerializer)["papers"]
+            drafts = read_papers(json.dumps(rows).encode(), "papers.json")
+        added = {"papers": add_papers(self.project, drafts)}
+        return Response(AddedPapersSerializer(added).data, 201)
