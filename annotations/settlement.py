@@ -12,6 +12,11 @@ UNSUPPORTED_BELOW = 3
 CONTRADICTION_SCORE = 2
 
 Label, Reason = Verdict.Label, Verdict.Reason
+BEST_SCORE_FOR: dict[str, tuple[int, int]] = {
+    Label.UNSUPPORTED: (1, 2),
+    Label.UNCERTAIN: (3, 4),
+    Label.SUPPORTED: (5, 5),
+}
 
 
 class Finding(NamedTuple):
@@ -71,16 +76,21 @@ def _settle_ratings(answers: Sequence[RatingContent]) -> Settlement:
 
 
 def whole_ratings(content: RatingContent) -> list[Rating]:
-    """A model's or a mean's scores as a person would give them. This is what pre-fill shows."""
-    return [
-        {
-            "score": CONTRADICTION_SCORE
-            if rating["contradicts"]
-            else min(5, max(1, int(rating["score"] + 0.5))),
-            "contradicts": rating["contradicts"],
-        }
-        for rating in content["ratings"]
-    ]
+    """A model's or a mean's scores as a person would give them. This is what pre-fill shows.
+
+    A model's cut-offs are fitted, so plain rounding could change its verdict. Its scores are
+    rounded so that accepting them gives the verdict that it gave.
+    """
+    lowest, highest = BEST_SCORE_FOR.get(content.get("verdict", ""), (1, 5))
+    whole: list[Rating] = []
+    for index, rating in enumerate(content["ratings"]):
+        floor = lowest if index == content.get("deciding") else 1
+        score = min(highest, max(floor, int(rating["score"] + 0.5)))
+        contradicts = rating["contradicts"]
+        whole.append(
+            {"score": CONTRADICTION_SCORE if contradicts else score, "contradicts": contradicts}
+        )
+    return whole
 
 
 def prefill(kind: str, content: Content) -> Content:

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.settlement import mean_ratings, outcome_of, settle, verdict_from_ratings
+from annotations.settlement import mean_ratings, outcome_of, prefill, settle, verdict_from_ratings
 from tests.support.builders import ratings
 
 
@@ -47,3 +47,18 @@ def test_which_ratings_go_to_review(answers, dispute):
 )
 def test_ratings_are_compared_with_the_scores_that_were_shown(scores, outcome):
     assert outcome_of("rating", ratings(0.9, 4.5), ratings(*scores)) == outcome
+
+
+@pytest.mark.parametrize(
+    ("scores", "verdict", "shown"),
+    [
+        ((3.4, 4.1), "supported", (3, 5)),
+        ((1.2, 4.6), "uncertain", (1, 4)),
+        ((1.2, 2.4), "uncertain", (1, 3)),
+        ((2.6, 2.7), "unsupported", (2, 2)),
+    ],
+)
+def test_accepting_a_models_scores_gives_the_models_verdict(scores, verdict, shown):
+    suggested = ratings(*scores) | {"verdict": verdict, "deciding": 1}
+    assert prefill("rating", suggested) == ratings(*shown)
+    assert verdict_from_ratings(ratings(*shown)["ratings"]).label == verdict
