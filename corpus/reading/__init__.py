@@ -1,7 +1,6 @@
 """From a page, a paste or a file to sentences with their links."""
 
 from corpus.reading.abstracts import abstract_passages
-from corpus.reading.archives import read_zip
 from corpus.reading.articles import read_article, read_source, read_url
 from corpus.reading.sentences import split_sentences
 
@@ -10,6 +9,5 @@ __all__ = [
     "read_article",
     "read_source",
     "read_url",
-    "read_zip",
     "split_sentences",
 ]

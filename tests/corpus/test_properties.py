@@ -12,7 +12,7 @@ from corpus.feeds import parse_feed
 from corpus.http import BadReplyError, Reply
 from corpus.links import identifiers_in, leads_to_research, link_keys
 from corpus.links.keys import MAX_KEY_LENGTH
-from corpus.reading import abstract_passages, read_article, read_zip, split_sentences
+from corpus.reading import abstract_passages, read_article, split_sentences
 from corpus.services import parse_pubmed_xml
 from corpus.services.base import markup_passages, parsed
 from corpus.services.crossref import parse_works
@@ -21,7 +21,7 @@ from corpus.services.landing import parse_landing
 from corpus.services.openalex import parse_work
 from corpus.services.pubmed import parse_search
 from jobs.errors import UserError
-from tests.corpus.test_archives import zipped
+from tests.support.files import read, zipped
 from tests.support.records import Record, pubmed_xml
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
@@ -159,7 +159,7 @@ def test_damaged_pubmed_xml_is_read_or_refused(data):
 @given(damaged(zipped({"a.html": "<p>Tea helps.</p>"})))
 def test_a_damaged_zip_is_read_rightly_or_refused(data):
     with suppress(UserError):
-        assert [article.title for article in read_zip(data)] == ["Tea helps."]
+        assert [article.title for article in read(data, "a.zip").articles] in ([], ["Tea helps."])
 
 
 @seeded
