@@ -13,7 +13,7 @@ from annotations.bulk import batches, lock, save_fields
 from annotations.claims import ClaimKey, claims_for, new_rating_item
 from annotations.content import Content, MarkedClaim
 from annotations.items import ask_for_suggestions, sync_citations
-from annotations.models import Answer, AnswerRevision, Evidence, Item
+from annotations.models import Answer, AnswerRevision, Evidence, Item, passage_lookups
 from annotations.resolutions import settle_locked
 from annotations.revisions import revise
 from annotations.validation import clean_comment, clean_ratings, clean_spans
@@ -156,8 +156,7 @@ def _store_batch(batch: list[ImportedAnswer]) -> int:
 
 def _cleaned(answers: list[tuple[Item, Any]]) -> list[Content]:
     rated = [item for item, _ in answers if item.kind == Item.Kind.RATING]
-    prefetch_related_objects([item for item in rated if item.abstract_id], "abstract__passages")
-    prefetch_related_objects([item for item in rated if not item.abstract_id], "evidence__passage")
+    prefetch_related_objects(rated, *passage_lookups())
     ids = {claim["sentence"] for _, content in answers for claim in content.get("claims", [])}
     texts = dict(Sentence.objects.filter(pk__in=ids).order_by().values_list("pk", "text"))
     return [

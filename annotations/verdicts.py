@@ -8,7 +8,7 @@ from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from annotations.bulk import save_fields
-from annotations.models import Basis, Item, Verdict, VerdictChange
+from annotations.models import Basis, Item, Verdict, VerdictChange, passage_lookups
 from annotations.settlement import Finding, verdict_from_ratings
 
 
@@ -37,8 +37,7 @@ def load_scores(items: Iterable[Item]) -> None:
     """Fetch what `standing_of` reads, for all these rating items at once."""
     scored = [item for item in items if item.resolution or item.suggestion_id]
     prefetch_related_objects([item for item in scored if not item.resolution], "suggestion")
-    prefetch_related_objects([item for item in scored if item.abstract_id], "abstract__passages")
-    prefetch_related_objects([item for item in scored if not item.abstract_id], "evidence__passage")
+    prefetch_related_objects(scored, *passage_lookups())
 
 
 def standing_of(item: Item) -> Standing:

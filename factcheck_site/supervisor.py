@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.conf import settings
 
@@ -79,11 +80,12 @@ def prepare_embedded_broker() -> None:
     """Make its tables once, where workers would race to, and drop the messages it never deletes."""
     if settings.CELERY_BROKER_URL.endswith(str(settings.EMBEDDED_BROKER)):
         with app.connection_for_write() as broker:
+            channel: Any = broker.default_channel
             for queue in Queue:
                 if Worker.objects.alive().filter(queue=queue).exists():
-                    broker.default_channel.queue_declare(queue.value)
+                    channel.queue_declare(queue.value)
                 else:
-                    broker.default_channel.queue_purge(queue.value)
+                    channel.queue_purge(queue.value)
 
 
 def supervise(children: Sequence[Child]) -> None:

@@ -1,3 +1,4 @@
+import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,12 +49,17 @@ class FactcheckCommand(BaseCommand):
         except (UserError, ModelError) as error:
             raise CommandError(str(error)) from error
 
-    def emit(self, chunks: Iterable[bytes]) -> None:
-        """Write data to standard output, byte for byte."""
-        self.stdout.flush()
-        for chunk in chunks:
-            self.stdout.buffer.write(chunk)
-        self.stdout.buffer.flush()
+    def emit(self, chunks: Iterable[bytes], file: Path | None = None) -> None:
+        """Write data byte for byte, to a file or else to standard output."""
+        if file:
+            try:
+                with file.open("wb") as opened:
+                    opened.writelines(chunks)
+            except OSError as error:
+                raise UserError(f"Cannot write {file}: {error.strerror}.") from error
+            return
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
 
     def note(self, message: str) -> None:
         """Tell the user something on standard error, which keeps standard output for data."""

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotations.content import Content, RatingContent
-from annotations.models import Item, Verdict
+from annotations.models import Item, Verdict, passage_lookups
 from annotations.suggestions import record_suggestions
 from corpus.models import Citation, Project, Sentence
 from ml.progress import OnProgress, Progress
@@ -76,7 +76,7 @@ def _next_batch(project: Project) -> tuple[str, list[Item]] | None:
     batch = (
         pending.filter(kind=kind)
         .select_related("citation__sentence", "claim", "abstract")
-        .prefetch_related("abstract__passages", "evidence__passage")
+        .prefetch_related(*passage_lookups())
     )
     return task, list(batch[: BATCH_SIZES[task]])
 

@@ -1,6 +1,6 @@
 from annotations.models.answers import Answer, AnswerRevision, Lease, Qualification
 from annotations.models.imports import Upload
-from annotations.models.items import Basis, Claim, Evidence, Item, Suggestion
+from annotations.models.items import Basis, Claim, Evidence, Item, Suggestion, passage_lookups
 from annotations.models.verdicts import Verdict, VerdictChange
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "Upload",
     "Verdict",
     "VerdictChange",
+    "passage_lookups",
 ]

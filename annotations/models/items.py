@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 
@@ -147,6 +149,13 @@ class Evidence(models.Model):
 
     def __str__(self) -> str:
         return str(self.passage)
+
+
+def passage_lookups(path: str = "") -> list[Any]:
+    """What to prefetch for `Item.passages`, on items or on the `path` that leads to them."""
+    # A prefetch of "evidence__passage" would pass SQLite's limit at a thousand passages.
+    evidence = models.Prefetch(f"{path}evidence", Evidence.objects.select_related("passage"))
+    return [f"{path}abstract__passages", evidence]
 
 
 class Suggestion(models.Model):

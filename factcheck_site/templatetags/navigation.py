@@ -1,6 +1,6 @@
 from django import template
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -9,9 +9,6 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def tab(context: RequestContext, label: str, route: str) -> str:
     """A link to a part of the project, marked as current on that page and those below it."""
-    try:
-        url = reverse(route, args=[context["project"].slug])
-    except NoReverseMatch:
-        return ""
+    url = reverse(route, args=[context["project"].slug])
     current = "page" if context.request.path.startswith(url) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from jobs import control
 from jobs.errors import JobStopped, UserError
-from jobs.kinds import KINDS, JobKind, job, jobs_suppressed
+from jobs.kinds import JobKind, job, jobs_suppressed
 from jobs.models import Job, Queue, Worker
 from jobs.running import Attempt, execute
 
@@ -138,9 +138,8 @@ def test_a_job_that_keeps_killing_its_worker_fails_in_the_end():
 
 
 def test_a_scheduled_job_runs_again_only_when_it_is_due(monkeypatch):
-    routine = JobKind(double.function, Queue.INTAKE, timedelta(minutes=5))
-    KINDS[double.name] = double
-    monkeypatch.setattr(control, "KINDS", {routine.name: routine})
+    monkeypatch.setattr(double, "every", timedelta(minutes=5))
+    monkeypatch.setattr(control, "KINDS", {double.name: double})
     control.enqueue_scheduled_jobs()
     Job.objects.update(state=Job.State.SUCCEEDED)
     control.enqueue_scheduled_jobs()

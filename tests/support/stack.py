@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import psutil
 import psycopg
 import requests
 
@@ -82,6 +83,11 @@ class Installation:
 
     def health(self):
         return requests.get(f"{self.url}/healthz", timeout=120).json()
+
+    def worker_pids(self, queue):
+        children = psutil.Process(self.server.pid).children()
+        found = [each.as_dict(["pid", "cmdline"], ad_value=[]) for each in children]
+        return {each["pid"] for each in found if each["cmdline"][-1:] == [queue]}
 
     def press_ctrl_c(self):
         os.killpg(self.server.pid, signal.SIGINT)

@@ -10,6 +10,8 @@ from corpus.access import ProjectRequest, is_admin
 from jobs.errors import UserError
 
 M = TypeVar("M", bound=Model)
+# By the name of their button. One that returns a string has it shown as a message.
+Actions = dict[str, Callable[[], object]]
 
 
 class ProjectAdminsAdmin(admin.ModelAdmin[M]):
@@ -36,7 +38,7 @@ class ProjectAdminsAdmin(admin.ModelAdmin[M]):
         context |= self.admin_site.each_context(request)
         return render(request, f"admin/verification/{name}.html", context)
 
-    def act(self, request: ProjectRequest, actions: dict[str, Callable[[], Any]]) -> HttpResponse:
+    def act(self, request: ProjectRequest, actions: Actions) -> HttpResponse:
         """Carry out the pressed button's action, and show the same page again."""
         try:
             for name in actions.keys() & request.POST.keys():

@@ -11,11 +11,10 @@ from django.shortcuts import redirect
 from annotations.models import Item
 from annotations.quality.charts import Chart, line_chart
 from corpus.access import is_admin, projects_managed_by
-from jobs import control
 from ml.datasets import DATASETS, is_present
 from ml.evaluation import HEADLINES
 from verification import tasks
-from verification.admin.base import ProjectAdminsAdmin
+from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.admin.launch_form import LaunchForm
 from verification.models import TrainingRun
 from verification.templatetags.figures import figure_name
@@ -60,7 +59,7 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
             request,
             "launch",
             "Launch a training run",
-            form=AdminForm(form, form.FIELDSETS, {}),
+            form=AdminForm(form, form.FIELDSETS, {}),  # type: ignore[arg-type]
             readiness=readiness,
             **_available_data(request),
         )
@@ -70,8 +69,8 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
     ) -> HttpResponse:
         run = self.row(request, object_id)
         if request.method == "POST":
-            actions = {
-                "cancel": lambda: run.job and control.cancel(run.job),
+            actions: Actions = {
+                "cancel": partial(launching.cancel, run),
                 "resume": partial(launching.resume, run),
                 "stop_retraining": partial(launching.stop_retraining, run.task, run.project),
             }

@@ -9,8 +9,9 @@ from corpus.access import ProjectRequest, projects_managed_by
 from corpus.models import Project
 from ml.evaluation import HEADLINES
 from verification import tasks, versions
-from verification.admin.base import ProjectAdminsAdmin
+from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.models import ModelVersion, Task
+from verification.templatetags.figures import figure_name
 
 SITE = "site"
 
@@ -35,7 +36,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
     def dev_score(self, version: ModelVersion) -> str:
         name = HEADLINES[version.task]
         value = version.card["dev_metrics"].get(name)
-        return "" if value is None else f"{name.replace('_', ' ')} {value:.3f}"
+        return "" if value is None else f"{figure_name(name)} {value:.3f}"
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
         if (task := request.POST.get("roll_back")) in Task.values:
@@ -67,7 +68,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             return f"{version} is active. The suggestions of open items are being refreshed."
 
         if request.method == "POST":
-            actions = {
+            actions: Actions = {
                 "activate": activate,
                 "compare": lambda: tasks.compare.enqueue(**call),
                 "roll_back": lambda: _roll_back(version.task, project),

@@ -43,6 +43,9 @@ def lay_out(article: Article) -> list[Paragraph]:
     sentences = article.sentences.prefetch_related("citations")
     for (_, kind), group in groupby(sentences, lambda one: (one.paragraph, one.kind)):
         members = list(group)
+        is_title = " ".join(sentence.text for sentence in members) == article.title
+        if is_title and kind == Sentence.Kind.HEADING and not findings[members[0].pk]:
+            continue
         paragraphs.append(
             Paragraph(
                 kind,
@@ -60,7 +63,7 @@ def verdicts_of(article: Article) -> QuerySet[Verdict]:
 
 def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:
     span_items = Item.objects.filter(sentence__article=article, kind=Item.Kind.SPANS)
-    item_ids = dict(span_items.values_list("citation_id", "pk"))
+    item_ids: dict[int | None, int] = dict(span_items.values_list("citation_id", "pk"))
     findings = defaultdict(list)
     for number, verdict in enumerate(verdicts_of(article), 1):
         numbered = Numbered(number, finding(verdict), item_ids.get(verdict.citation_id))
@@ -70,7 +73,7 @@ def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:
 
 def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
     links = [(citation.start, citation.end) for citation in sentence.citations.all()]
-    marks = []
+    marks: list[tuple[int, int, str]] = []
     ending_at = defaultdict(list)
     for numbered in findings:
         verdict = numbered.finding.verdict
@@ -80,7 +83,11 @@ def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
         elif verdict.citation:
             ending_at[verdict.citation.end].append(numbered.number)
 
-    cuts = {0, len(sentence.text), *(edge for span in (*links, *marks) for edge in span[:2])}
+    cuts = {
+        0,
+        len(sentence.text),
+        *(edge for span in (*links, *marks) for edge in (span[0], span[1])),
+    }
     for start, end in pairwise(sorted(cuts)):
         labels = {label for left, right, label in marks if left <= start < right}
         yield Run(

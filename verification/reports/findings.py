@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotations.models import Basis, Verdict
+from annotations.models import Basis, Verdict, passage_lookups
 from corpus.models import Passage, Project
 
 SUPPORTS, REFUTES, NOT_ENOUGH_INFO = "SUPPORTS", "REFUTES", "NOT_ENOUGH_INFO"
@@ -91,7 +91,7 @@ def current_verdicts(project: Project) -> QuerySet[Verdict]:
 def with_evidence(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
     return verdicts.select_related(
         "sentence__article", "citation__paper", "claim", "item__suggestion", "item__abstract"
-    ).prefetch_related("item__abstract__passages", "item__evidence__passage")
+    ).prefetch_related(*passage_lookups("item__"))
 
 
 def finding(verdict: Verdict) -> Finding:

@@ -35,6 +35,9 @@ class Report:
         counted = dict(self.verdicts.order_by().values_list("label").annotate(Count("pk")))
         return {label: counted.get(label, 0) for label in Verdict.Label.values}
 
+    def summary(self) -> str:
+        return ", ".join(f"{count} {label}" for label, count in self.counts().items())
+
 
 def as_json(report: Report) -> Iterable[bytes]:
     records = (found.as_record() for found in report.findings())
@@ -51,9 +54,8 @@ def as_html(report: Report) -> Iterable[bytes]:
 
 
 def as_text(report: Report) -> Iterable[bytes]:
-    summary = ", ".join(f"{count} {label}" for label, count in report.counts().items())
     lines = chain([report.title, ""], chain.from_iterable(map(_text_lines, report.findings())))
-    return encoded(f"{_printable(line)}\n" for line in chain(lines, [summary, CAVEAT]))
+    return encoded(f"{_printable(line)}\n" for line in chain(lines, [report.summary(), CAVEAT]))
 
 
 WRITERS: dict[str, tuple[Callable[[Report], Iterable[bytes]], str]] = {

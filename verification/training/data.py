@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from annotations.models import Item
+from annotations.models import Item, passage_lookups
 from corpus.models import Project
 from jobs.errors import UserError
 from ml import datasets
@@ -97,7 +97,7 @@ def _settled_items(task: str, project: Project) -> Iterator[Item]:
     return (
         project.items.filter(kind=ITEM_KINDS[task], state=Item.State.SETTLED)
         .select_related("sentence__article", "citation__placement", "claim", "abstract")
-        .prefetch_related("abstract__passages", "evidence__passage")
+        .prefetch_related(*passage_lookups())
         .order_by("pk")
         .iterator(chunk_size=500)
     )
@@ -123,9 +123,11 @@ def _span_example(item: Item) -> SpanExample | None:
         if claim["sentence"] == item.sentence_id
         for start, end in claim["fragments"]
     ]
-    return SpanExample(
-        item.sentence.text, (item.citation.start, item.citation.end), _merged(fragments)
-    )
+    text, link = item.sentence.text, (item.citation.start, item.citation.end)
+    # A file of bare claims imports each as its own sentence and link, which teaches nothing.
+    if fragments == [link] == [(0, len(text))]:
+        return None
+    return SpanExample(text, link, _merged(fragments))
 
 
 def _support_example(item: Item) -> SupportExample | None:

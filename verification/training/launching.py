@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from annotations.models import Item
 from corpus.access import projects_managed_by
 from corpus.models import Project
+from jobs import control
 from jobs.errors import UserError
 from jobs.models import Job
 from ml import recipes
@@ -70,6 +71,11 @@ def launch(run: TrainingRun) -> TrainingRun:
     run.job = tasks.train.enqueue(run_id=run.pk)
     run.save(update_fields=["job"])
     return run
+
+
+def cancel(run: TrainingRun) -> None:
+    if run.job:
+        control.cancel(run.job)
 
 
 @transaction.atomic

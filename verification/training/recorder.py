@@ -22,7 +22,6 @@ class Recorder:
         self._estimated_at = 0.0
 
     def __call__(self, progress: Progress) -> None:
-        self.forward(progress)
         if self._stage_began is None or self._stage_began[0].stage != progress.stage:
             self._stage_began = (progress, time.monotonic())
             self._save(expected_end=None)
@@ -30,6 +29,8 @@ class Recorder:
         if progress.dev is not None:
             self._add_to_curve(progress)
         self._estimate(progress, *self._stage_began)
+        # Last, because it raises on a cancel, and the epoch that just ended is checkpointed.
+        self.forward(progress)
 
     def log(self, line: str) -> None:
         self._save(log=f"{self.run.log}{timezone.localtime():%H:%M:%S}  {line}\n")

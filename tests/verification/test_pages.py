@@ -1,0 +1,70 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from corpus.models import Citation
+from tests.support.builders import CLAIM, make_span_item, rating_item, ratings, spans, suggest
+from tests.support.pages import assert_accessible, on_laptop_and_phone
+from verification.models import TrainingRun
+
+pytestmark = pytest.mark.browser
+
+
+@on_laptop_and_phone
+def test_pages_are_accessible(page_of, project, owner, make_version, screen):
+    for scores in [(1, 5, 1), (1, 3, 1), (1, 1, 1)]:
+        item = make_span_item(project, suggested=CLAIM)
+        suggest(rating_item(item), ratings(*scores))
+    version = make_version(project)
+    run = TrainingRun.objects.create(
+        task="spans",
+        stored_recipe=version.card["recipe"],
+        project=project,
+        version=version,
+        curve=[{"stage": "train", "epoch": 1, "loss": 2.5, "dev": 0.5}],
+    )
+    page = page_of(owner, **screen)
+    for route, *arguments in [
+        ("home",),
+        ("verification:check", project.slug),
+        ("verification:article", project.slug, item.sentence.article_id),
+        ("verification:articles", project.slug),
+        ("verification:report", project.slug),
+        ("admin:verification_trainingrun_add",),
+        ("admin:verification_trainingrun_change", run.pk),
+        ("admin:verification_modelversion_change", version.pk),
+    ]:
+        assert page.goto(reverse(route, args=arguments)).ok
+        assert_accessible(page)
+
+
+def test_results_appear_without_a_reload(page_of, project, reviewer):
+    item = make_span_item(project)
+    page = page_of(reviewer)
+    page.goto(reverse("verification:article", args=[project.slug, item.sentence.article_id]))
+    expect(page.get_by_text("Not checked yet")).to_be_visible()
+    suggest(item, spans(item, CLAIM))
+    expect(page.locator("mark")).to_have_text(CLAIM, timeout=60_000)
+    page.get_by_text("The whole abstract").click()
+    suggest(rating_item(item), ratings(1, 5, 1))
+    expect(page.locator(".passages .deciding")).to_be_visible(timeout=60_000)
+
+
+def test_pasted_rich_text_keeps_its_links(page_of, project, reviewer):
+    page = page_of(reviewer)
+    page.goto(reverse("verification:check", args=[project.slug]))
+    page.get_by_label("Address, HTML or text").evaluate(
+        """(field) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", "Oats ease cramp.");
+            clipboardData.setData(
+                "text/html",
+                '<p class="x">Oats <a href="https://pubmed.gov/7"><b>ease</b></a> cramp.</p>',
+            );
+            field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+        }"""
+    )
+    page.get_by_role("button", name="Check it").click()
+    page.wait_for_url("**/articles/*/")
+    citation = Citation.objects.get()
+    assert (citation.sentence.text, citation.anchor) == ("Oats ease cramp.", "ease")
