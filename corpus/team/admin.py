@@ -22,6 +22,9 @@ class ProjectAdmin(admin.ModelAdmin[Project]):
     list_display = ["name", "members", "overlap", "blind_percent", "created_at"]
     search_fields = ["name"]
 
+    def view_on_site(self, project: Project) -> str:  # type: ignore[override]
+        return project.get_absolute_url()
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
         listed = super().get_queryset(request).filter(is_scratch=False)
         return listed.annotate(member_count=Count("memberships")).order_by("name")

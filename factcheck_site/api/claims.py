@@ -2,6 +2,7 @@ from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -16,7 +17,7 @@ from verification.reports.filters import VerdictFilter
 from verification.reports.findings import current_verdicts, finding
 
 ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
-A_FILE = {(200, "*/*"): bytes}
+A_FILE = {(200, "application/json"): OpenApiTypes.ANY, (200, "*/*"): OpenApiTypes.BINARY}
 
 
 class ArticleRecord(TypedDict):

@@ -1,0 +1,136 @@
+"""The schema, and schemathesis's search for a request that breaks the server or the schema."""
+
+import os
+from collections import Counter, defaultdict
+
+import pytest
+import schemathesis
+from django.contrib.auth.models import Permission
+from django.core.management import call_command
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections, transaction
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from annotations.answers import hold
+from factcheck_site.wsgi import application
+from tests.support.builders import answer
+from tests.support.newsroom import objects_by_resource
+from tests.support.routes import CONTENT, all_routes, api_body
+
+EXAMPLES = int(os.environ.get("FACTCHECK_FUZZ_EXAMPLES", "6"))
+SEED = int(os.environ.get("FACTCHECK_FUZZ_SEED", "1"))
+CHECKS = [
+    not_a_server_error,
+    status_code_conformance,
+    content_type_conformance,
+    response_schema_conformance,
+]
+
+
+def test_the_schema_is_valid_and_made_without_a_warning(tmp_path):
+    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
+
+
+def test_the_schema_needs_no_sign_in_and_says_who_may_call_what(client):
+    paths = client.get("/api/v1/schema/").json()["paths"]
+    assert "reviewer role" in paths["/api/v1/projects/{slug}/checks/"]["post"]["description"]
+
+
+def test_the_browsable_page_uses_only_our_own_files(client_of, owner):
+    page = client_of(owner).get("/api/v1/").text
+    assert "swagger-ui-bundle.js" in page
+    assert not any(mark in page for mark in ("//cdn", "https://", "<style", "<script>"))
+
+
+@pytest.fixture
+def schema(room):
+    """The app in this process, on the test's own connection, so that requests can be undone."""
+    room.admin.user_permissions.set(Permission.objects.filter(codename__endswith="researchdomain"))
+    hold(room.skipped, room.admin)
+    answer(room.blind, room.admin, CONTENT)
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+def real_paths(operation, room):
+    """A strategy for paths that lead to our objects."""
+    real = {"slug": [room.project.slug], "name": ["beyond_belief"]}
+    if "{id}" in operation.path:
+        resource = operation.path.split("/{id}")[0].rpartition("/")[2]
+        answerable = {"tasks": [room.skipped, room.blind, room.half_rated]}
+        real["id"] = [each.pk for each in (objects_by_resource(room) | answerable)[resource]]
+    return st.fixed_dictionaries(
+        {
+            name: st.sampled_from(ids)
+            for name, ids in real.items()
+            if f"{{{name}}}" in operation.path
+        }
+    )
+
+
+def fuzz(operation, mode, room):
+    """The statuses of generated requests, each of which must pass every check."""
+    statuses = Counter()
+    route = next(each for each in all_routes() if each.schema_path == operation.path)
+    sensible = api_body(route.name.removeprefix("api:"), operation.method.lower(), room)
+
+    def send(case):
+        with transaction.atomic():
+            response = case.call(headers={"Authorization": f"Bearer {room.token}"})
+            transaction.set_rollback(True)
+        statuses[response.status_code] += 1
+        case.validate_response(response, checks=CHECKS)
+
+    @seed(SEED)
+    @settings(
+        max_examples=EXAMPLES,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(st.data())
+    def run(data):
+        path = data.draw(real_paths(operation, room))
+        case = data.draw(operation.as_strategy(generation_mode=mode, path_parameters=path))
+        send(case)
+        # Chance seldom finds a real project, URL or answer, and so would stop at the first rule.
+        if isinstance(case.body, dict) and case.media_type == "application/json" and sensible:
+            case.body |= sensible
+            send(case)
+        elif operation.method == "get" and "project" in sensible:
+            case.query = {**(case.query or {}), "project": room.project.slug}
+            send(case)
+
+    run()
+    return statuses
+
+
+def test_schemathesis_finds_no_server_error_and_no_reply_that_breaks_the_schema(schema, room):
+    statuses = defaultdict(Counter)
+    for found in schema.get_all_operations():
+        operation = found.ok()
+        modes = [GenerationMode.POSITIVE]
+        if operation.body or operation.query:
+            modes.append(GenerationMode.NEGATIVE)
+        for mode in modes:
+            statuses[operation.label] += fuzz(operation, mode, room)
+    print(
+        sum(statuses.values(), Counter()),
+        len(statuses),
+        {k: v for k, v in statuses.items() if min(v) >= 400},
+    )
+    assert [label for label, seen in statuses.items() if set(seen) <= {401, 403, 404}] == []
+    succeeded = [label for label, seen in statuses.items() if min(seen) < 300]
+    assert len(succeeded) > 0.9 * len(statuses)

@@ -1,0 +1,32 @@
+import socket
+
+import pytest
+from django.core.cache import cache
+
+from tests.support.newsroom import RECIPE, build_newsroom
+
+
+@pytest.fixture
+def sealed(settings, monkeypatch, tmp_path):
+    """Offline, with a folder of encoders in the hub's place. Any connection fails the test."""
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments)
+        raise OSError("This test may open no connection.")
+
+    settings.OFFLINE = True
+    settings.ENCODERS_DIR = tmp_path / "encoders"
+    (settings.ENCODERS_DIR / RECIPE.encoder).mkdir(parents=True)
+    (settings.ENCODERS_DIR / RECIPE.encoder / "config.json").write_text("{}")
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    yield
+    assert attempts == []
+
+
+@pytest.fixture
+def room(db, sealed, public_data, settings):
+    settings.API_RATES = dict.fromkeys(settings.API_RATES, "")
+    cache.clear()
+    return build_newsroom()
