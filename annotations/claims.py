@@ -3,11 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from annotations.blinding import draws_blind
 from annotations.content import MarkedClaim
 from annotations.models import Claim, Item
 from corpus.models import Project, Sentence
-
-GOLDEN_RATIO = 0.6180339887498949
 
 
 class ClaimKey(NamedTuple):
@@ -47,11 +46,6 @@ def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
     return claims | dict(zip(missing, new, strict=True))
 
 
-def draws_blind(project: Project, serial: int) -> bool:
-    """Multiples of the golden ratio spread evenly, so even a small project gets its share."""
-    return serial * GOLDEN_RATIO % 1 * 100 < project.blind_percent
-
-
 def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, state: str) -> Item:
     return Item(
         project=project,
@@ -61,6 +55,6 @@ def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, sta
         citation_id=claim.citation_id,
         claim=claim,
         abstract_id=abstract_id,
-        is_blind=draws_blind(project, claim.pk),
+        is_blind=draws_blind(project, claim.sentence_id),
         needs_suggestion=state != Item.State.RETIRED,
     )

@@ -12,8 +12,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, prefetch_related_objects
 
+from annotations.blinding import draws_blind
 from annotations.bulk import batches, lock, locking, save_fields
-from annotations.claims import ClaimKey, claims_for, draws_blind, new_rating_item
+from annotations.claims import ClaimKey, claims_for, new_rating_item
 from annotations.models import Basis, Claim, Item, Verdict
 from annotations.signals import suggestions_wanted
 from annotations.verdicts import (
@@ -101,7 +102,7 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
             kind=Item.Kind.SPANS,
             sentence_id=sentence_id,
             citation_id=citation_id,
-            is_blind=draws_blind(projects[project_id], citation_id),
+            is_blind=draws_blind(projects[project_id], sentence_id),
         )
         for citation_id, sentence_id, project_id in rows
     ]

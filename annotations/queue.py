@@ -1,5 +1,6 @@
 """Who answers which item next."""
 
+import random
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -62,10 +63,19 @@ def _unanswered(project: Project, user: User) -> QuerySet[Item]:
 
 
 def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[Item]:
-    """The head of the queue. Items that the model has seen come before those that it has not."""
     leases = Lease.objects.filter(item=OuterRef("pk"), user=user).exclude(state=Lease.State.LAPSED)
     free = _unanswered(project, user).filter(~Exists(leases), taken__lt=project.overlap)
-    by_doubt = project.queue_order == Project.QueueOrder.UNCERTAINTY
+    if project.queue_order != Project.QueueOrder.UNCERTAINTY:
+        return _head(free, kinds)
+    # A blind item's place must not tell how sure the model is, so those are mixed in by age.
+    blind, others = free.filter(is_blind=True), free.filter(is_blind=False)
+    if random.random() * 100 < project.blind_percent:
+        return _head(blind, kinds) or _head(others, kinds, by_doubt=True)
+    return _head(others, kinds, by_doubt=True) or _head(blind, kinds)
+
+
+def _head(free: QuerySet[Item], kinds: Collection[str], *, by_doubt: bool = False) -> list[Item]:
+    """Items that the model has seen come before those that it has not."""
     ordered = free.order_by("needs_suggestion", *(["-uncertainty"] if by_doubt else []), "pk")
     # One query for each kind, because each then reads the start of an index and stops.
     items = [item for kind in kinds for item in ordered.filter(kind=kind)[:CANDIDATES]]

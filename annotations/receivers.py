@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models.signals import post_save, pre_delete
+from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
+from annotations.blinding import redraw_blind
 from annotations.items import retire_article, sync_citations
 from annotations.leases import end_leases
 from annotations.models import Lease
@@ -23,6 +24,13 @@ def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
 @receiver(article_replaced)
 def retire_replaced_article(article_id: int, **_: Any) -> None:
     retire_article(article_id)
+
+
+@receiver(pre_save, sender=Project)
+def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
+    stored = Project.objects.filter(pk=instance.pk)
+    if not raw and stored.exclude(blind_percent=instance.blind_percent).exists():
+        redraw_blind(instance)
 
 
 @receiver(post_save, sender=Project)

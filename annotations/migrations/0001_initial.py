@@ -209,7 +209,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='item',
-            index=models.Index(condition=models.Q(('state', 'open')), fields=['project', 'kind', 'needs_suggestion', '-uncertainty', 'id'], name='queue_by_uncertainty'),
+            index=models.Index(condition=models.Q(('is_blind', False), ('state', 'open')), fields=['project', 'kind', 'needs_suggestion', '-uncertainty', 'id'], name='queue_by_uncertainty'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(condition=models.Q(('is_blind', True), ('state', 'open')), fields=['project', 'kind', 'needs_suggestion', 'id'], name='queue_of_blind'),
         ),
         migrations.AddIndex(
             model_name='item',

@@ -107,8 +107,13 @@ class Item(models.Model):
             ),
             models.Index(
                 fields=["project", "kind", "needs_suggestion", "-uncertainty", "id"],
-                condition=Q(state="open"),
+                condition=Q(state="open", is_blind=False),
                 name="queue_by_uncertainty",
+            ),
+            models.Index(
+                fields=["project", "kind", "needs_suggestion", "id"],
+                condition=Q(state="open", is_blind=True),
+                name="queue_of_blind",
             ),
             models.Index(fields=["project", "id"], condition=Q(state="review"), name="in_review"),
             models.Index(fields=["project", "id"], condition=Q(has_comment=True), name="commented"),

@@ -26,6 +26,11 @@ def item_filter(project: Project, user: User, role: Role, query: QueryDict) -> "
         return ReviewerItemFilter(query, items)
     # A waiting item is the model's claim, and a retired one may have been.
     asked = Q(state__in=[Item.State.OPEN, Item.State.REVIEW, Item.State.SETTLED])
+    # So is one that a reviewer rated before anybody had settled its span.
+    unmarked = Item.objects.filter(
+        kind=Item.Kind.SPANS, citation=OuterRef("citation"), resolution__isnull=True
+    )
+    asked &= Q(kind=Item.Kind.SPANS) | ~Exists(unmarked)
     return ItemFilter(query, items.filter(asked | Q(is_mine=True)))
 
 
