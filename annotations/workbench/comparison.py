@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from annotations.claims import claim_text
-from annotations.content import Content
+from annotations.content import Content, RatingContent
 from annotations.models import Answer, Item, Verdict, VerdictChange
 from annotations.settlement import marked_characters, prefill, verdict_from_ratings
 from annotations.validation import sentences_in_view
@@ -77,7 +77,17 @@ class Comparison:
         alone = item.answer_count == 1
         if item.resolution and (alone or not item.dispute):
             return prefill(item.kind, item.resolution)
-        return None
+        return (
+            self._undisputed_ratings() if item.kind == Item.Kind.RATING and item.dispute else None
+        )
+
+    def _undisputed_ratings(self) -> Any:
+        """A draft that leaves open only the passages on which the raters differ."""
+        rated = [prefill(self.item.kind, answer.content) for answer in self.answers]
+        passages = zip(*(cast(RatingContent, each)["ratings"] for each in rated), strict=True)
+        return {
+            "ratings": [one if all(one == r for r in rest) else None for one, *rest in passages]
+        }
 
     def _runs(self, content: Any, people: list[Any]) -> Iterator[list[tuple[str, str]]]:
         marked_by_each = [marked_characters(each) for each in people or [content]]

@@ -12,6 +12,7 @@ from annotations import adjudication, qualification
 from annotations.errors import AnnotationError
 from annotations.models import Item, Lease
 from annotations.presenting import Json, present_suggestion, question
+from annotations.quality.listing import around_link
 from annotations.workbench.comparison import Comparison
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
@@ -33,14 +34,16 @@ def queue(request: ProjectRequest) -> HttpResponse:
     shown = shown if shown in lists else "disputes"
     items = (
         lists[shown]
-        .select_related("sentence", "claim")
+        .select_related("sentence", "citation", "claim")
         .prefetch_related("answers__user", "leases__user")
     )
     results = project.qualifications.select_related("user").order_by("-finished_at")
+    page = Paginator(items, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "shown": shown,
         "counts": {name: listed.count() for name, listed in lists.items()},
-        "page": Paginator(items, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(item, *around_link(item)) for item in page],
         "results": [(each, qualification.has_passed(project, each)) for each in results],
         "round_size": qualification.ROUND_SIZE,
     }

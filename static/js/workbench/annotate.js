@@ -3,7 +3,7 @@
 import { Outage, post, Refusal } from "./api.js";
 import { Desk } from "./desk.js";
 import { alertUser, byId, clearAlert, el, plural, same, settings } from "./dom.js";
-import { dropDraft, keepAsDraft, saveDraft, workOn } from "./drafts.js";
+import { dropDraft, keepAsDraft, saveDraft, setAside, workOn } from "./drafts.js";
 import { Outbox } from "./outbox.js";
 import { explainEmptyQueue, showRest, showRound } from "./rest.js";
 import { timeSpentOn } from "./stopwatch.js";
@@ -11,6 +11,7 @@ import { keep, load } from "./storage.js";
 import { Trail } from "./trail.js";
 
 const HEADINGS = { spans: "Mark the claim", rating: "Rate the evidence" };
+const NARROW = matchMedia("(max-width: 36rem)");
 const RETRY_MS = 3000;
 const IDLE_MS = 15_000;
 
@@ -45,7 +46,11 @@ function show() {
     byId("rest").hidden = true;
     desk.show(task, work, { isReadOnly: Boolean(task.closed) });
     stopwatch.restart();
-    scrollTo(0, Math.min(scrollY, byId("main").offsetTop));
+    if (work && work !== task.answer) showSaveState("draft", "Draft restored");
+    else if (byId("save-state").dataset.state === "draft") showSaveState();
+    // A phone has no room for the site's header above the item.
+    if (NARROW.matches) byId("heading").scrollIntoView();
+    else scrollTo(0, Math.min(scrollY, byId("main").offsetTop));
   } else {
     desk.clear();
     showRest("Loading…");
@@ -123,7 +128,7 @@ function skip() {
 }
 
 function moveOn() {
-  dropDraft(trail.current);
+  (trail.current.isLeft ? setAside : dropDraft)(trail.current);
   trail.forward();
   history.replaceState(null, "", settings.base);
   show();

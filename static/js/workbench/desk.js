@@ -6,6 +6,8 @@ import { RatingEditor } from "./rating-editor.js";
 import { SpanEditor } from "./span-editor.js";
 
 const EDITORS = { spans: SpanEditor, rating: RatingEditor };
+// A key that is held down, or a double click, must not answer or skip items that nobody has read.
+const LEAVING = ["submit", "skip"];
 const KEYS = {
   Enter: ["submit"],
   u: ["undo"],
@@ -108,6 +110,7 @@ export class Desk {
     if (!button) return;
     // After a click, Enter must submit, and not press the same button again.
     if (event.detail > 0 || button.closest(".summary, .hint")) this.#focus();
+    if (event.detail > 1 && LEAVING.includes(button.dataset.action)) return;
     this.#run([button.dataset.action, button.dataset.value], event);
   }
 
@@ -116,8 +119,7 @@ export class Desk {
     const binding = this.#bindingFor(event);
     if (!binding) return;
     event.preventDefault();
-    // A key that is held down must not answer or skip a run of unread items.
-    if (!(event.repeat && ["submit", "skip", "markOrStart"].includes(binding[0])))
+    if (!(event.repeat && [...LEAVING, "markOrStart"].includes(binding[0])))
       this.#run(binding, event);
   }
 

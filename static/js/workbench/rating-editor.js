@@ -144,7 +144,9 @@ export class RatingEditor {
   #rate(rating, options) {
     const before = this.draft;
     this.draft = { ratings: this.#own.with(this.#current, rating) };
-    this.#goTo(this.#current + 1, options);
+    // A reviewer starts with the agreed passages rated, and goes from one open passage to the next.
+    const open = this.task.others ? this.#own.indexOf(null, this.#current) : -1;
+    this.#goTo(open < 0 ? this.#current + 1 : open, options);
     this.onChange(before);
   }
 

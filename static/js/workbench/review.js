@@ -59,7 +59,9 @@ async function submit() {
 }
 
 const others = choices.filter((choice) => !choice.is_model);
-desk.show({ ...task, others }, load(DRAFT) ?? { content: settings.start });
+const draft = load(DRAFT);
+desk.show({ ...task, others }, draft ?? { content: settings.start });
+if (draft) showSaveState("draft", "Draft restored");
 showChoice();
 // The browser's Back button can bring this page back as it was left, in the middle of saving.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -64,7 +64,10 @@ export class Words {
     for (let next = position + direction; this.at(next); next += direction) {
       const word = this.at(next);
       const isBreak = (other) => other?.sentence !== word.sentence || endsClause(other);
-      if (!isPunctuation(word) && [this.at(next - 1), this.at(next + 1)].some(isBreak)) return next;
+      const [before, after] = [this.at(next - 1), this.at(next + 1)];
+      // Many a claim begins after "found that".
+      const isEdge = isBreak(before) || isBreak(after) || before.text === "that";
+      if (isEdge && !isPunctuation(word)) return next;
     }
     return position;
   }

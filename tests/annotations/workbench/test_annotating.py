@@ -67,6 +67,30 @@ def test_a_draft_survives_a_reload_and_follows_to_another_browser(
     expect(elsewhere.page.get_by_label("Comment to the reviewer")).to_have_value("Hm")
 
 
+def test_a_draft_that_went_on_elsewhere_replaces_the_one_in_this_browser(
+    project, annotator, bench, bench_of
+):
+    item = make_span_item(project)
+    bench.open().shows(item).press("Space ArrowRight Space").says("Draft saved")
+    bench_of(annotator).open().shows(item).press("r r").says("Draft saved")
+    bench.page.reload()
+    bench.has_claims("Coffee lowers the risk").says("Draft restored")
+
+
+def test_a_skip_by_mistake_loses_no_work(project, bench):
+    first, second = make_span_items(project, 2)
+    bench.page.route("**/draft/", lambda route: route.abort())
+    bench.open().shows(first).press("Space ArrowRight Space s").shows(second)
+    bench.press("b").shows(first).has_claims("Coffee lowers")
+
+
+def test_a_double_click_does_not_accept_the_next_item_unread(project, bench):
+    first, second = (make_span_item(project, suggested=CLAIM, passages=()) for _ in range(2))
+    bench.open().shows(first).page.get_by_role("button", name="Accept").dblclick()
+    bench.is_saved().shows(second)
+    assert Answer.objects.get().item == first
+
+
 def test_offline_answers_are_never_shown_as_saved_and_arrive_later(project, bench):
     first, second, third = make_span_items(project, 3)
     bench.open().shows(first)

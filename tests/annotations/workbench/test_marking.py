@@ -46,6 +46,25 @@ def test_a_claim_of_two_fragments_by_keyboard(project, bench):
     assert (claim.fragments, claim.text) == ([[0, 4], [18, 36]], "Heat raises asthma risk")
 
 
+def test_a_clause_begins_after_that(project, bench):
+    item = make_span_item(project, ["[A trial] has now found that tea heals."])
+    bench.open().shows(item).press("ArrowDown Space End Space").has_claims("tea heals")
+
+
+def test_a_phone_shows_the_sentence_and_its_buttons_together(project, annotator, bench_of):
+    sentences = [
+        "Bedtime matters too, and not only for adults who have to get up for work.",
+        "Teenagers who keep a phone in the bedroom [sleep less] than those who leave it outside.",
+        "At the breakfast table, a bowl of barley porridge every day is said to lower cholesterol.",
+    ]
+    item = make_span_item(project, sentences)
+    phone = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+    page = bench_of(annotator, **phone).open().shows(item).page
+    button = page.get_by_role("button", name="No paper").bounding_box()
+    assert button["y"] + button["height"] <= page.locator(".action-bar").bounding_box()["y"]
+    expect(page.locator(".marking")).to_be_in_viewport(ratio=1)
+
+
 def test_two_claims_may_share_a_subject(project, bench):
     item = make_span_item(project, ["Tea calms nerves and lifts mood ([1])."])
     bench.open().drag("Tea", "nerves").drag("lifts", "mood")

@@ -33,15 +33,29 @@ def disputes(project, annotator, teammate):
 def test_a_reviewer_works_through_the_disputes_by_keyboard(disputes, reviewer, bench_of):
     span, rating = disputes
     bench = bench_of(reviewer).open("review_queue")
+    expect(bench.page.locator(".review-list .prose b")).to_have_text("a study")
     bench.page.get_by_role("link", name="Start reviewing").click()
     bench.shows(span).says("Gout is the point.")
     expect(bench.page.locator("mark.contested").first).to_have_text("of gout")
     bench.press("a a").has_claims("Coffee lowers the risk").press("c O k Control+Enter")
-    bench.shows(rating).says("differ").press("1 x 1 Enter").says("Nothing to settle")
+    bench.shows(rating).says("differ").press("x Enter").says("Nothing to settle")
 
     decision = span.answers.get(kind="review")
     assert (decision.content, decision.comment) == (spans(span, "Coffee lowers the risk"), "Ok")
     assert Verdict.objects.get(claim=rating.claim).reason == "contradicted"
+
+
+def test_a_reviewer_rates_only_the_passages_in_dispute(
+    project, annotator, teammate, reviewer, bench_of
+):
+    configure(project, overlap=2)
+    item = make_rating_item(project, [annotator, teammate])
+    answer(item, annotator, ratings(4, 2, 1))
+    answer(item, teammate, ratings(5, 2, "x"))
+    bench = bench_of(reviewer).open("review", item.pk).says("2 passages to rate")
+    bench.press("Enter").says("Passage 1 has no rating yet.")
+    bench.press("5 3 Enter").says("Nothing to settle")
+    assert item.answers.get(kind="review").content == ratings(5, 2, 3)
 
 
 def test_a_reviewer_rates_a_waiting_item_and_returns(project, reviewer, bench_of):
@@ -60,7 +74,7 @@ def test_a_decision_that_was_not_saved_says_so_and_is_kept(disputes, reviewer, b
     bench.page.route("**/decide/", lambda route: route.abort())
     bench.press("a w Enter").says("Your decision was not saved")
     bench.page.reload()
-    bench.has_claims("lowers the risk of gout")
+    bench.has_claims("lowers the risk of gout").says("Draft restored")
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])

@@ -131,6 +131,13 @@ def test_comments_reach_the_reviewer_until_they_are_read(
     assert "Not my field" in client.get(url("review", skipped.pk)).text
 
 
+def test_reviewers_hear_that_a_pass_mark_needs_gold_items(project, reviewer, client_of):
+    url = reverse("workbench:review_queue", args=[project.slug])
+    assert "Annotators cannot start" not in client_of(reviewer).get(url).text
+    configure(project, pass_percent=80)
+    assert "Annotators cannot start" in client_of(reviewer).get(url).text
+
+
 def test_a_reviewer_marks_a_settled_item_as_gold(project, reviewer, client_of, url):
     item, client = make_span_item(project), client_of(reviewer)
     assert "Settle it first" in client.post(url("gold", item.pk), {"gold": "yes"}, follow=True).text
