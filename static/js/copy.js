@@ -1,5 +1,8 @@
 // A button with `data-copy` copies the value of the field that has that id.
 
+// What there is to copy was just made by a POST. Reloading must not send that again.
+if (document.querySelector("[data-copy]")) history.replaceState(null, "", location.href);
+
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
     const field = document.getElementById(button.dataset.copy);

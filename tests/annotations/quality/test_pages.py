@@ -35,11 +35,17 @@ def test_pages_are_accessible_and_fit_the_screen(scheme, width, answered, projec
     page.get_by_role("link", name="annotator and teammate").click()
     page.get_by_role("heading", name="annotator and teammate").wait_for()
     check()
+    assert page.locator(".table-scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
     page.goto(reverse("team:members", args=[project.slug]))
     page.get_by_role("button", name="Make a link").click()
     link = page.get_by_label("Invitation link").input_value()
     check()
-    page.context.clear_cookies()
-    page.goto(link)
+    page.reload()
+    assert project.invitations.count() == 1, "a reload must not make another link"
+    page.get_by_label("Remove teammate").click()
     check()
+    page.context.clear_cookies()
+    for address in (link, f"{link[:-3]}/"):
+        page.goto(address)
+        check()
