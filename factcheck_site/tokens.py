@@ -23,7 +23,9 @@ def issue_token(user: User, name: str) -> str:
     name, secret = one_line(name), PREFIX + secrets.token_urlsafe(32)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise UserError(f"Give the token a name of 1 to {MAX_NAME_LENGTH} characters.")
-    _, is_new = user.api_tokens.get_or_create(name=name, defaults={"digest": _digest(secret)})
+    _, is_new = ApiToken.objects.get_or_create(
+        user=user, name=name, defaults={"digest": _digest(secret)}
+    )
     if not is_new:
         raise UserError(f"A token named “{name}” exists already. Choose another name.")
     return secret
@@ -39,9 +41,10 @@ def use_token(secret: str) -> ApiToken | None:
 
 
 def revoke_token(user: User, name: str) -> None:
-    deleted, _ = user.api_tokens.filter(name=one_line(name)).delete()
+    theirs = ApiToken.objects.filter(user=user)
+    deleted, _ = theirs.filter(name=one_line(name)).delete()
     if not deleted:
-        names = ", ".join(f"“{token}”" for token in user.api_tokens.all()) or "none"
+        names = ", ".join(f"“{token}”" for token in theirs) or "none"
         raise UserError(f"{user} has no token named “{name}”. Their tokens are: {names}.")
 
 

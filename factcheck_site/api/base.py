@@ -38,8 +38,12 @@ class Endpoint(GenericViewSet[Any]):
 
     def body(self, shape: type[Serializer], **options: Any) -> dict[str, Any]:
         """The request's fields. A misspelt one is refused, where DRF would ignore it."""
-        given = shape(data=self.request.data, **options)
-        if unknown := self.request.data.keys() - given.fields.keys():
+        # A plain dict, since DRF reads a field that a form leaves out as false or empty.
+        sent = dict(self.request.data.items())
+        if any(len(files) > 1 for _, files in self.request.FILES.lists()):
+            raise ValidationError("Send one file in each field. Put several in one zip.")
+        given = shape(data=sent, **options)
+        if unknown := sent.keys() - given.fields.keys():
             known = f"There is no such field. The fields are: {', '.join(given.fields)}."
             raise ValidationError({name: [known] for name in sorted(unknown)})
         given.is_valid(raise_exception=True)

@@ -90,6 +90,8 @@ class FilteredClaims(ProjectEndpoint):
 
 
 class Claims(mixins.RetrieveModelMixin, FilteredClaims):
+    """A claim with its verdict and evidence."""
+
     serializer_class = ClaimSerializer
 
     @extend_schema(parameters=[ClaimFilterSerializer])

@@ -55,7 +55,6 @@ def _mirror(field: forms.Field) -> Any:
         case forms.FileField():
             return serializers.FileField(allow_empty_file=True, **options)
         case forms.CharField():
-            return serializers.CharField(
-                allow_blank=is_optional, max_length=field.max_length, **options
-            )
+            options["max_length"] = field.max_length
+            return serializers.CharField(allow_blank=is_optional, **options)
     raise TypeError(f"No serializer field mirrors {type(field).__name__}.")

@@ -1,5 +1,6 @@
 """What the schema says of every operation: who may call it, and how it refuses."""
 
+import re
 from typing import Any
 
 from drf_spectacular import openapi
@@ -26,7 +27,11 @@ class AutoSchema(openapi.AutoSchema):
             }
         return operation
 
-    def get_description(self) -> str:
+    def get_summary(self) -> str:
+        """The first sentence of the docstring."""
+        return re.split(r"\.(?:\s|$)", super().get_description(), maxsplit=1)[0]
+
+    def get_description(self) -> str:  # type: ignore[override]
         view: Any = self.view
         return f"{super().get_description()}\n\n{view.who_may()}".strip()
 
@@ -35,5 +40,5 @@ class AutoSchema(openapi.AutoSchema):
 
     def _tokenize_path(self) -> list[str]:
         """Name an operation for its resource, and not for the project that holds it."""
-        words: list[str] = super()._tokenize_path()  # type: ignore[no-untyped-call]
+        words: list[str] = super()._tokenize_path()
         return words[1:] if words[0] == "projects" and len(words) > 1 else words

@@ -24,7 +24,10 @@ TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep. Check it ag
 
 
 class AlwaysJSON(DefaultContentNegotiation):
-    """So that `Accept: text/csv` gets its download, or else an error that can be read."""
+    """So that `Accept: text/csv` gets its download, or else an error that can be read.
+
+    It also leaves `?format=` to the downloads.
+    """
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -75,6 +75,8 @@ class ComparingSerializer(Serializer):
 
 
 class ModelVersions(mixins.RetrieveModelMixin, AdminEndpoint):
+    """A trained model, or a starter."""
+
     costly = ["compare"]
     serializer_class = ModelVersionSerializer
 

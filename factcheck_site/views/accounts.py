@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from corpus.access import ProjectRequest
 from factcheck_site import tokens
 from factcheck_site.first_admin import is_setup_token, needs_admin
+from factcheck_site.models import ApiToken
 from jobs.errors import UserError
 
 ACCOUNT_PAGE = "registration/password.html"
@@ -44,7 +45,7 @@ def new_token(request: ProjectRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: ProjectRequest, token_id: int) -> HttpResponse:
-    token = get_object_or_404(request.user.api_tokens, pk=token_id)
+    token = get_object_or_404(ApiToken, user=request.user, pk=token_id)
     tokens.revoke_token(request.user, token.name)
     messages.success(request, f"“{token}” no longer works.")
     return redirect("account")

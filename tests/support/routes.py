@@ -145,12 +145,27 @@ def _body(route, method, room):
     if namespace == "workbench" and name in JSON_PAGES:
         return json.dumps({"content": CONTENT}), "application/json"
     form = {
-        "name": "Another desk", "role": "admin", "days": 1, "action": "pause", "gold": "no",
-        "overlap": 3, "queue_order": "age", "lease_minutes": 5, "blind_percent": 0,
-        "url": "https://news.example/feed", "text": "https://news.example/story",
-        "abstract": "Walnuts did nothing.", "start": "", "post": "yes",
-        "recipe": RECIPE.name, "dataset": "beyond_belief", "launch": "", "resume": "",
-        "project": room.project.pk, "scope": room.project.pk, "roll_back": RECIPE.task,
+        "name": "Another desk",
+        "role": "admin",
+        "days": 1,
+        "action": "pause",
+        "gold": "no",
+        "overlap": 3,
+        "queue_order": "age",
+        "lease_minutes": 5,
+        "blind_percent": 0,
+        "url": "https://news.example/feed",
+        "text": "https://news.example/story",
+        "abstract": "Walnuts did nothing.",
+        "start": "",
+        "post": "yes",
+        "recipe": RECIPE.name,
+        "dataset": "beyond_belief",
+        "launch": "",
+        "resume": "",
+        "project": room.project.pk,
+        "scope": room.project.pk,
+        "roll_back": RECIPE.task,
     }
     if name in ("files", "imports-list"):
         form = {"file": a_file()}

@@ -94,13 +94,19 @@ def test_a_file_is_previewed_mapped_imported_and_exported(api, run_jobs):
     pieces = api.get(f"{path}preview/").json()["examples"][0]["pieces"]
     assert [piece["text"] for piece in pieces if piece["is_link"]] == ["a trial"]
 
-    assert api.post(f"{path}start/").json()["options"]["columns"] == columns
+    started = api.post(f"{path}start/", {}, format="multipart")
+    assert started.json()["options"]["columns"] == columns
     run_jobs("intake")
     assert api.get(path).json()["summary"]["added"]["link"] == 1
     assert api.post(f"{path}start/").status_code == 409
     assert "1 sentence" in api.get("export/?what=sentences").json()["notes"][0]
     exported = json.loads(api.get("export/download/?what=sentences").getvalue())
     assert exported["text"] == "Oats ease cramp (a trial)."
+
+
+def test_a_second_file_is_refused_and_not_dropped(api):
+    sent = api.post("imports/", {"file": [a_file(), a_file()]}, format="multipart")
+    assert "one file" in sent.json()["error"]
 
 
 def test_a_mapping_to_a_missing_column_is_explained(api):
