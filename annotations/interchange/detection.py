@@ -24,9 +24,10 @@ from corpus.files.problems import Problem, Row, quoted
 from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, read_table
 from corpus.reading import read_article
 from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
+from corpus.reading.saved import SAVED_SUFFIXES
 from jobs.errors import UserError
 
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES)
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES)
 # In a zip or a folder, files with any other ending are left out.
 SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, ".txt", ".xml", ".conll")

@@ -39,6 +39,13 @@ _RULES = [
             "10.1038/{}",
         ),
         (r"bmj\.com/content/(?:bmj/)?\d+/(bmj[.-](?:\d{4}-\d+|[a-z]\d+))", "doi", "10.1136/{}"),
+        (r"(?:papers\.)?ssrn\.com/abstract=(\d+)", "doi", "10.2139/ssrn.{}"),
+        (r"nber\.org/papers/(w\d+)", "doi", "10.3386/{}"),
+        (
+            r"cdc\.gov/mmwr/volumes/\d+/\w\w/(?:pdfs/)?([a-z]{2}\d{4,6}[ae]\d+)",
+            "doi",
+            "10.15585/mmwr.{}",
+        ),
         (r"elifesciences\.org/articles/(\d+)", "doi", "10.7554/eLife.{}"),
         (
             r"arxiv\.org/(?:abs|pdf|html)/(\d{4}\.\d{4,5}|[a-z-]+/\d{7})",
@@ -74,6 +81,8 @@ def identifiers_in(url: str) -> Ids:
         ids := _ids_in_ncbi_query(host + path, query)
     ):
         return ids
+    if host.endswith("ssrn.com") and query.get("abstract_id", "").isdigit():
+        return clean_ids({"doi": f"10.2139/ssrn.{query['abstract_id']}"})
     if found := re.search(rf"(?<![\w.]){DOI}", path):
         return clean_ids({"doi": _trim_doi(found[0], host)})
     return clean_ids({"doi": query.get("doi") or query.get("id", ""), "pii": query.get("pii", "")})

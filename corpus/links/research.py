@@ -16,6 +16,12 @@ _NO_PAPER = re.compile(
     r"|/journals?/[^/]+(/home)?/?$|/(issues?|volumes?)(/[^/]+){0,3}/?$",
     re.IGNORECASE,
 )
+_IMAGE = re.compile(r"\.(jpe?g|png|gif|svg|webp|tiff?)$", re.IGNORECASE)
+# Papers on sites that hold much else, and the paths of HighWire and Open Journal Systems.
+_PAPER_ANYWHERE = re.compile(
+    r"cdc\.gov/(mmwr/preview/mmwrhtml/\w|eid/article/\d|pcd/issues/\d{4}/\d)"
+    r"|/cgi/(content/(full|abstract|short|long)|reprint)/\d|/index\.php/[\w-]+/article/view/\d"
+)
 _ONE_PAPER = re.compile(r"\d|\w-\w+-\w|/(articles?|papers?|publications?|stud(y|ies)|abs\w*)/.")
 
 
@@ -23,9 +29,9 @@ def leads_to_research(url: str, domains: Container[str]) -> bool:
     """True if the URL holds an identifier, or names one document on a research domain."""
     parts = split_url(url)
     host, path = host_of(parts), unquote(parts.path)
-    if _JOURNALISM.search(host + path):
+    if _JOURNALISM.search(host + path) or _IMAGE.search(path):
         return False
-    if identifiers_in(url) or is_short_doi(url):
+    if identifiers_in(url) or is_short_doi(url) or _PAPER_ANYWHERE.search(host + path):
         return True
     labels = host.split(".")
     if not any(".".join(labels[start:]) in domains for start in range(len(labels))):

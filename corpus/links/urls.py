@@ -9,6 +9,7 @@ _WRAPPER = re.compile(
     r"(www\.)?google\.[a-z.]+/url|lm?\.facebook\.com/l\.php|[\w.]+\.safelinks\.protection\."
     r"outlook\.com/?|go\.(redirectingat|skimresources)\.com/?|click\.linksynergy\.com/\w+"
 )
+WITHOUT_SCHEME = r"www\.|(?:dx\.)?doi\.org/|pubmed\.gov/|(?:pubmed\.|pmc\.)?ncbi\.nlm\."
 _ARCHIVED = re.compile(r"https?://web\.archive\.org/web/\w+/(https?://.+)")
 
 
@@ -35,7 +36,7 @@ def web_url(href: str, base: str = "") -> str:
     href = re.sub(r"[\t\r\n]", "", storable(href)).strip()
     if re.match(r"doi:\s*10\.", href, re.IGNORECASE):
         href = f"https://doi.org/{href[4:].strip()}"
-    elif re.match(r"www\.|(dx\.)?doi\.org/|pubmed\.ncbi\.", href):
+    elif re.match(WITHOUT_SCHEME, href):
         href = f"https://{href}"
     try:
         url = href if re.match("https?://", href) else urljoin(base or "https:", href)

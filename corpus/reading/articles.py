@@ -15,6 +15,7 @@ from corpus.reading.markup import html_blocks, parse_html
 from corpus.reading.metadata import Metadata, page_metadata
 from corpus.reading.plain import markdown_blocks, text_blocks
 from corpus.reading.references import mark_references, resolve_markers
+from corpus.reading.saved import saved_page
 from corpus.text import one_line, storable
 from jobs.errors import UserError
 
@@ -31,6 +32,7 @@ _MARKUP_IN_TEXT = re.compile(
     r"|<a\s[^<>]*href|</(p|div|sup)>",
     re.IGNORECASE | re.MULTILINE,
 )
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 _DECLARED_CHARSET = re.compile(rb"(?:charset|encoding)\s*=\s*[\"']?([\w-]{1,30})", re.IGNORECASE)
 
 
@@ -69,6 +71,8 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
     subject = f"“{name or url}”" if name or url else "The article"
     if len(content) > limits.MAX_PAGE_BYTES:
         raise _too_much(subject, limits.MAX_PAGE_BYTES // limits.MEGABYTE, "MB")
+    if isinstance(content, bytes) and (saved := saved_page(content, subject)):
+        content, url = _decode(saved.html, name, saved.charset), url or web_url(saved.url)
     text = _decode(content, name) if isinstance(content, bytes) else content.replace("\x00", "")
     text = re.sub(r"\r\n?", "\n", storable(text)).lstrip("\ufeff")
 
@@ -112,15 +116,19 @@ def _read_blocks(text: str, path: PurePath, url: str, subject: str) -> tuple[lis
 
 def _read_html(text: str, url: str, subject: str) -> tuple[list[Block], Metadata]:
     root = parse_html(text)
+    if not url and (saved_from := _SAVED_FROM.search(text[:4096])):
+        url = web_url(saved_from[1])
     metadata = page_metadata(root, url)
     blocks = html_blocks(root, url or metadata.url)
     _check_size(blocks, subject)
     # Browsers wrap what is copied in a page of its own, with this comment.
     if _WHOLE_PAGE.search(text) and "<!--StartFragment" not in text:
-        return body_blocks(root, blocks), metadata
+        return body_blocks(root, blocks, metadata.url), metadata
     if sum(len(block.text) for block in blocks) > SHORT_FRAGMENT_CHARACTERS:
         is_whole_page = root.xpath("//main | //article//h1")
-        blocks = body_blocks(root, blocks) if is_whole_page else without_chrome(blocks)
+        blocks = (
+            body_blocks(root, blocks, metadata.url) if is_whole_page else without_chrome(blocks)
+        )
     for block in blocks:
         link_bare_urls(block)
     return blocks, metadata

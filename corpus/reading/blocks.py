@@ -6,16 +6,21 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
+from corpus import limits
 from corpus.drafts import Link, SentenceDraft
 from corpus.links.identifiers import DOI
-from corpus.links.urls import web_url
-from corpus.reading.sentences import split_sentences, trimmed
+from corpus.links.journals import DEFAULT_DOMAINS
+from corpus.links.research import leads_to_research
+from corpus.links.urls import WITHOUT_SCHEME, web_url
+from corpus.reading.sentences import Span, split_sentences, trimmed
 
 _BARE_LINK = re.compile(
-    r"(?<![\w@/.])(?:(?:https?://|www\.|(?:dx\.)?doi\.org/|pubmed\.ncbi\.)[^\s<>\"“”]+"
-    rf"|doi: ?{DOI}|PMID:? ?(?P<pmid>\d{{4,9}})\b)",
+    rf"(?<![\w@/.])(?:(?:https?://|{WITHOUT_SCHEME})[^\s<>\"“”]+"
+    rf"|doi: ?{DOI}|PMID:? ?(?P<pmid>\d{{4,9}})\b|(?P<pmcid>PMC\d{{5,9}})\b)",
     re.IGNORECASE,
 )
+
+_BRACKETED = re.compile(r"(?:(?:\([^()]{1,120}\)|\[[^\[\]]{1,120}\])[,;]? ?){1,10}(?:\. ?)?")
 
 
 @dataclass(eq=False)
@@ -37,6 +42,11 @@ class Block:
         return [link for link in self.links if not link.url.startswith("#")]
 
     @property
+    def cites_research(self) -> bool:
+        """Reading needs no database, so this goes by the default domains."""
+        return any(leads_to_research(link.url, DEFAULT_DOMAINS) for link in self.web_links)
+
+    @property
     def linked_share(self) -> float:
         return sum(link.end - link.start for link in self.links) / len(self.text)
 
@@ -55,7 +65,8 @@ def link_bare_urls(block: Block) -> None:
         written = _without_punctuation(found[0])
         start, end = found.start(), found.start() + len(written)
         pubmed = found["pmid"] and f"https://pubmed.ncbi.nlm.nih.gov/{found['pmid']}/"
-        if all(free[start:end]) and (url := pubmed or web_url(written)):
+        pmc = found["pmcid"] and f"https://pmc.ncbi.nlm.nih.gov/articles/{found['pmcid']}/"
+        if all(free[start:end]) and (url := pubmed or pmc or web_url(written)):
             block.links.append(Link(start, end, url))
 
 
@@ -78,7 +89,7 @@ def sentences_of(blocks: Sequence[Block]) -> Iterator[SentenceDraft]:
         else:
             unbroken = [(0, len(block.text))]
         waiting = links[::-1]
-        for start, end in split_sentences(block.text, unbroken):
+        for start, end in _with_trailing_links(block, split_sentences(block.text, unbroken)):
             text, own = block.text[start:end], []
             while waiting and waiting[-1].start < end:
                 link = waiting.pop()
@@ -86,3 +97,28 @@ def sentences_of(blocks: Sequence[Block]) -> Iterator[SentenceDraft]:
                 if anchor[0] < anchor[1]:
                     own.append(Link(*anchor, link.url))
             yield SentenceDraft(text, tuple(own), paragraph, block.kind)
+
+
+def _with_trailing_links(block: Block, spans: Sequence[Span]) -> list[Span]:
+    """Give back to each sentence the link after its full stop, as in `It helps. (Lee 2020) So…`."""
+    free = block.free_positions()
+    joined = list(spans[:1])
+    for start, end in spans[1:]:
+        cut = _end_of_citation(block.text, free, start, end)
+        if start < cut <= joined[-1][0] + limits.MAX_SENTENCE_CHARACTERS:
+            joined[-1] = (joined[-1][0], trimmed(block.text, start, cut)[1])
+            start, end = trimmed(block.text, cut, end)
+        if start < end:
+            joined.append((start, end))
+    return joined
+
+
+def _end_of_citation(text: str, free: bytearray, start: int, end: int) -> int:
+    """Where a citation that opens this span ends; `start` if there is none."""
+    if found := _BRACKETED.match(text, start, end):
+        cut = found.end()
+        runs_on = cut < end and (text[cut].islower() or text[cut - 1] != " " or not free[cut - 1])
+        is_sentence = re.search(r"[a-z]{3}[.!?][)\]]", found[0])
+        return start if runs_on or is_sentence or all(free[start:cut]) else cut
+    is_label = end - start < 40 and not any(free[start:end]) and text[end - 1] not in ".!?"
+    return end if is_label else start

@@ -14,7 +14,7 @@ Weights = Counter[HtmlElement]
 
 _TAGS = {"aside", "button", "dialog", "footer", "menu", "nav"}
 _ROLES = {"banner", "complementary", "contentinfo", "dialog", "menu", "navigation", "search"}
-_COMMENTS = re.compile(r"\b(comments?|commentlist|disqus|replies|respond)\b")
+_COMMENTS = re.compile(r"\b(comments?|commentlist|disqus|forum|replies|respond)\b")
 _SURE_NAMES = re.compile(
     r"\b(side ?bar|rail|nav|navbar|navigation|menu|breadcrumbs?|footer|masthead|related\w*"
     r"|recirc\w*|popular|trending|most read|read next|more stories|outbrain|taboola|byline"
@@ -111,7 +111,16 @@ def _is_chrome(element: HtmlElement, *, holds_most_prose: bool, is_vouched: bool
         return False
     # A wrapper of the story may be called anything, as in `layout-sidebar`, unless the page
     # shows that its story is elsewhere.
-    return not holds_most_prose or bool(element.xpath("//article[.//h1 and count(.//p) > 1]"))
+    return not holds_most_prose or _story_is_elsewhere(element)
+
+
+def _story_is_elsewhere(element: HtmlElement) -> bool:
+    """Whether a headlined article has more outside the element than a standfirst and a byline."""
+    if not element.xpath("ancestor::article[.//h1]"):
+        return bool(element.xpath("//article[.//h1 and count(.//p) > 1]"))
+    paragraphs = "p[string-length(normalize-space()) > 100]"
+    outside = f"count(ancestor::article[.//h1][1]//{paragraphs}) - count(.//{paragraphs}) > 2"
+    return bool(element.xpath(outside))
 
 
 def _has_story(element: HtmlElement) -> bool:

@@ -20,22 +20,8 @@ HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
     *("dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header"),
-    *(
-        "hr",
-        "html",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "td",
-    ),
-    *("th", "tr", "ul"),
+    *("hr", "html", "li", "main", "menu", "nav", "ol", "p", "pre", "section", "summary", "table"),
+    *("td", "th", "tr", "ul"),
 }
 _NEVER_TEXT = {
     *("audio", "canvas", "iframe", "input", "noscript", "object", "script", "select", "style"),
@@ -43,6 +29,9 @@ _NEVER_TEXT = {
 }
 _FOR_SCREEN_READERS = re.compile(r"sr-only|\bsro\b|screen-?reader|visually-?hidden", re.IGNORECASE)
 _MARKER = re.compile(rf"{NUMBERS},?")
+_NOTE_PLACE = re.compile(
+    r"#[\w:-]{0,30}?(?:cit|ref|note|fn|source)\D{0,30}(\d{1,3})", re.IGNORECASE
+)
 # What a raised number is a power of: a digit, a bracketed number, or a unit such as kg/m.
 _BASE = re.compile(
     r"(?:(?<!\d{3})\d|(?<![^\W\d])(?:[A-Za-zχ]|[cdkmnµμ][mglL]|ft|ha|yr|mol|min|day|chi))$"
@@ -80,6 +69,9 @@ def html_blocks(root: HtmlElement, url: str = "") -> list[Block]:
             writer.close(element)
         elif _is_unseen(element):
             walk.skip_subtree()
+        elif marker := _scripted_marker(element):
+            writer.write_marker(*marker)
+            walk.skip_subtree()
         else:
             writer.open(element)
     return writer.blocks
@@ -91,6 +83,18 @@ def _is_unseen(element: HtmlElement) -> bool:
     # A hidden span is a tooltip. A hidden block is more often text behind “Read more”.
     is_hidden = "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
     return element.get("role") == "tooltip" or (element.tag == "span" and bool(is_hidden))
+
+
+def _scripted_marker(element: HtmlElement) -> tuple[str, str] | None:
+    """The number and target of a footnote marker that is no link, and that a script opens."""
+    if element.tag not in ("span", "sup", "button", "a") or element.get("href", "#") != "#":
+        return None
+    for name, target in element.items():
+        if name.startswith("data-") and (found := _NOTE_PLACE.fullmatch(target)):
+            shown = element.text_content()[:200].strip("[]() \n\t")
+            if re.fullmatch(r"\d{0,3}", shown) and not element.xpath(".//a[@href]"):
+                return shown or found[1], target
+    return None
 
 
 class _BlockWriter:
@@ -139,6 +143,15 @@ class _BlockWriter:
             self._containers.pop()
         if self._containers:
             self._write(element.tail)
+
+    def write_marker(self, number: str, place: str) -> None:
+        is_bracketed = self._recent.rstrip().endswith(("[", "("))
+        self._write("" if is_bracketed else "[")
+        start = self._length
+        self._write(number)
+        if self._anchor is None:
+            self._links.append(Link(start, self._length, place))
+        self._write("" if is_bracketed else "]")
 
     def end_block(self) -> None:
         self._end_link()

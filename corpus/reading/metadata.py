@@ -18,8 +18,22 @@ from corpus.text import one_line
 _DATE_TAGS = (
     *("article:published_time", "datepublished", "citation_publication_date", "dc.date"),
     *("dc.date.issued", "dcterms.created", "parsely-pub-date", "sailthru.date", "pubdate", "date"),
-    *("publishdate", "publish-date", "pdate"),
+    *("publishdate", "publish-date", "pdate", "citation_date", "citation_online_date"),
 )
+_DATE_NAMES = re.compile(r"publish|posted|pub[_-]?date|(entry|post|article|release)[_-]?date", re.I)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+# 01/02/2024 is left out: only its writer knows which is the month.
+_DATE_FORMS = [
+    re.compile(rf"(?<!\d){form}(?!\d)", re.IGNORECASE)
+    for form in (
+        rf"{_YEAR}[-/]?(?P<month>\d\d)[-/]?(?P<day>\d\d)",
+        rf"\b{_MONTH} {_DAY},? {_YEAR}",
+        rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -51,7 +65,7 @@ def page_metadata(root: HtmlElement, url: str) -> Metadata:
     publisher = tags.get("og:site_name") or _text(story.get("publisher"))
     publisher = host_of(urlsplit(web_url(publisher))) or publisher or host_of(urlsplit(url))
     dates = [_text(story.get("datePublished")), *(tags.get(name, "") for name in _DATE_TAGS)]
-    dates += [*root.xpath("//time/@datetime")[:1], urlsplit(url).path]
+    dates += [_printed_date(root), *root.xpath("//time/@datetime")[:1], urlsplit(url).path]
     titles = [tags.get("og:title", ""), _text(story.get("headline"))]
     titles.append(one_line(root.xpath("string(//head/title)")))
     return Metadata(
@@ -63,10 +77,27 @@ def page_metadata(root: HtmlElement, url: str) -> Metadata:
 
 
 def parse_date(text: str) -> date | None:
-    if found := re.search(r"(?<!\d)((?:19|20)\d\d)[-/]?(\d\d)[-/]?(\d\d)(?!\d)", text):
-        with suppress(ValueError):
-            return date(*map(int, found.groups()))
+    for form in _DATE_FORMS:
+        if found := form.search(text):
+            month = found["month"].lower()
+            with suppress(ValueError):
+                number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
+                return date(int(found["year"]), number, int(found["day"]))
     return None
+
+
+def _printed_date(root: HtmlElement) -> str:
+    """The first date that the page's markup calls a date of publication, outside its sidebars."""
+    for element in root.iter("time", "span", "div", "p", "li", "dd", "abbr", "input"):
+        if _DATE_NAMES.search(" ".join(element.get(n, "") for n in ("class", "id", "itemprop"))):
+            stated = (element.get(name) for name in ("datetime", "content", "value"))
+            text = next(filter(None, stated), "")
+            if not text and len(element) < 5:
+                text = one_line(element.text_content()[:500])
+            is_aside = element.xpath("ancestor::aside | ancestor::nav")
+            if len(text) < 80 and parse_date(text) and not is_aside:
+                return text
+    return ""
 
 
 def _names_a_page(url: str) -> bool:

@@ -59,6 +59,14 @@ def markdown_blocks(text: str, url: str) -> tuple[list[Block], Metadata]:
         fields = {name.lower(): one_line(value).strip("\"'") for name, _, value in pairs}
         text = text[front.end() :]
 
+    if text.count("[") > limits.MAX_MARKDOWN_BRACKETS:
+        raise UserError(
+            f"The Markdown has more than the limit of {limits.MAX_MARKDOWN_BRACKETS:,} square "
+            "brackets. Give the article alone, or split it into parts."
+        )
+    # Strictly, a link's definition needs a blank line above it. People leave that out.
+    text = re.sub(r"^(?=\[[^\]^\n]{1,99}\]: +<?http)", "\n", text, flags=re.MULTILINE)
+
     # An indented paragraph in an article is prose, not code.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_MARKDOWN_DEPTH + 2})
     parser.enable(["table", "strikethrough"]).disable("code")

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from corpus.drafts import Link
 from corpus.links import leads_to_research
+from corpus.links.journals import DEFAULT_DOMAINS
 from corpus.reading.blocks import Block, link_bare_urls
 from corpus.reading.sentences import NUMBERS
 
@@ -31,11 +32,15 @@ _HINT_OF_ENTRY = re.compile(
 _ENTRY = re.compile(
     r"(\[?\d{1,3}[.\])] ?)?[A-Z][\w'’-]+(,( ?[A-Z]\.){1,3}| [A-Z]{1,3})(,| &| and| et al|\.| \()"
     r".{0,600}(\((19|20)\d\d\)\.|\b(19|20)\d\d( \w{3}( \d+)?)?[;.] ?(\d|(?i:doi)|http))"
-    r"|[^.]{3,80}, (19|20)\d\d\. DOI: |(?i:doi): ?(https?://|10\.)\S+$"
+    r"|[^.]{3,80}, (19|20)\d\d\. DOI: |(?i:doi): ?(https?://|10\.)\S+$|10\.\d{4,9}/\S+$"
 )
 _PLAIN_MARKER = re.compile(
     rf"\[({NUMBERS})\]|\(({NUMBERS})\)(?=[.,;]|$)|(?<=[.!?] )\(({NUMBERS})\)"
+    # A list in brackets is no count or age, wherever it stands. A paste glues its superscripts on.
+    rf"|\(\d{{1,3}}(?:, \d{{1,3}}){{1,30}}\)|(?<=[a-z]{{3}}[.,]){NUMBERS}(?= [A-Z]|$)"
+    r"|(?:(?<=[a-z]{4})|(?<=[a-z)][.,]))[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}"
 )
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def is_reference_label(text: str) -> bool:
@@ -79,11 +84,11 @@ def resolve_markers(blocks: Sequence[Block]) -> None:
     """Give each marker that points at a reference the link of that reference."""
     by_place: dict[str, str] = {}
     by_number: dict[int, str] = {}
-    for block in blocks:
-        if block.kind == "reference" and (url := _best_link(block)):
-            by_place |= {f"#{place}": url for place in block.places}
-            if number := _number_of(block):
-                by_number[number] = url
+    for entry in _entries(blocks):
+        url = _best_link(entry)
+        by_place |= {f"#{place}": url for block in entry for place in block.places}
+        if url and (number := _number_of(entry[0])):
+            by_number[number] = url
     for block in blocks:
         if block.kind != "body":
             continue
@@ -94,12 +99,42 @@ def resolve_markers(blocks: Sequence[Block]) -> None:
         ]
         if by_number:
             block.links += _numbered_links(block, by_number)
+        # A marker whose own entry has no link must not take that of another with its number.
+        block.links = [link for link in block.links if link.url]
+
+
+def _entries(blocks: Sequence[Block]) -> list[list[Block]]:
+    """One reference may be several blocks: its number, its text, and a line of links."""
+    entries: list[list[Block]] = []
+    for previous, block in zip([None, *blocks], blocks, strict=False):
+        if block.kind != "reference":
+            continue
+        if previous and previous.kind == "reference" and _continues_entry(entries[-1], block):
+            entries[-1].append(block)
+        else:
+            entries.append([block])
+    return entries
+
+
+def _continues_entry(entry: Sequence[Block], block: Block) -> bool:
+    if _number_of(block) is not None or _is_bare_number(block):
+        return False
+    if _is_bare_number(entry[-1]):
+        return True
+    item, other = (next((e for e in b.lineage if e.tag == "li"), None) for b in (entry[-1], block))
+    if item is not None or other is not None:
+        return item is other
+    return block.linked_share > 0.9 and not block.places and not entry[-1].web_links
+
+
+def _is_bare_number(block: Block) -> bool:
+    return bool(re.fullmatch(r"\[?\d{1,3}[.\]]?", block.text))
 
 
 def _numbered_links(block: Block, urls: dict[int, str]) -> list[Link]:
     free, links = block.free_positions(), []
     for marker in _PLAIN_MARKER.finditer(block.text):
-        for found in re.finditer(r"(\d+)(?: ?[–-] ?(\d+))?", marker[0]):
+        for found in re.finditer(r"(\d+)(?: ?[–-] ?(\d+))?", marker[0].translate(_LOWERED)):
             start, end = marker.start() + found.start(), marker.start() + found.end()
             numbers = range(int(found[1]), int(found[2] or found[1]) + 1)
             if all(free[start:end]) and len(numbers) <= 30:
@@ -137,11 +172,15 @@ def _looks_like_entry(block: Block) -> bool:
 
 
 def _number_of(block: Block) -> int | None:
-    written = _ENTRY_NUMBER.match(block.text)
+    written = _ENTRY_NUMBER.match(f"{block.text[:10]} ")
     return int(written[1] or written[2]) if written else block.number
 
 
-def _best_link(entry: Block) -> str:
+def _best_link(entry: Sequence[Block]) -> str:
     """An entry may link to its paper several times over, and to a search for it as well."""
-    urls = [link.url for link in entry.web_links if "scholar.google." not in link.url]
-    return max(urls, key=lambda url: leads_to_research(url, ()), default="")
+    urls = [link.url for block in entry for link in block.web_links]
+    return max(
+        (url for url in urls if "scholar.google." not in url),
+        key=lambda url: (leads_to_research(url, ()), leads_to_research(url, DEFAULT_DOMAINS)),
+        default="",
+    )

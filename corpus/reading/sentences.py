@@ -34,6 +34,7 @@ _BEFORE_NUMBERS = re.compile(
 )
 _SOMETIMES_FINAL = re.compile(
     r"[A-Z]|(?:[A-Za-z]{1,2}\.){1,4}[A-Za-z]|al|etc|Inc|Ltd|Co|Corp|Jr|Sr|Bros|Dept|Univ|Ave|spp?"
+    r"|Am|Engl|Br|Eur|Int|Natl|Acad|Proc|Clin|Med|Sci|Res|Biol|Chem|Nutr|Psychol|Epidemiol|Environ"
     r"|Calif|Mass|Fla|Conn|Colo|Ariz|Mich|Minn|Tenn|Ore|Va|Pa|Md|Ga"
 )
 # After “the U.S.” a capital proves nothing, unless the word is one that names do not start with.

@@ -118,3 +118,33 @@ def test_a_reference_list_below_the_story_is_kept_and_its_markers_cite():
     entry = '<li id="r1"><a href="https://doi.org/10.1000/listed">Lind 2019</a></li>'
     page = f"<div>{prose('tea', 12)}{marker}</div><div><h2>References</h2><ol>{entry}</ol></div>"
     assert found(page) == ["listed", "listed"]
+
+
+@pytest.mark.parametrize("frame", ["article", "main", "div"])
+def test_short_parts_of_a_story_keep_their_links_and_the_sentences_beside_them(frame):
+    part = '<p>Tea helps sleep.</p><p><a href="https://www.mdpi.com/1/2/part">Lind</a> says so.</p>'
+    body = f"<{frame}><h1>Tea</h1><div>{prose('tea', 24)}</div><section>{part}</section></{frame}>"
+    sentences = read_article(f"<html><body>{body}</body></html>").sentences
+    assert [each.text for each in sentences[-2:]] == ["Tea helps sleep.", "Lind says so."]
+    assert found(body) == ["part"]
+
+
+@pytest.mark.parametrize("name", ["newsletter-content", "body-beside-rail"])
+def test_the_storys_wrapper_inside_its_article_may_be_called_anything(name):
+    short = '<p>It <a href="https://doi.org/10.1000/story">helps</a>.</p>'
+    story = f'<div class="{name}">{prose("tea")}{short}</div>'
+    assert found(f"<article><h1>Tea</h1><p>A drink.</p><p>By us</p>{story}</article>") == ["story"]
+
+
+def test_a_journals_teasers_for_its_own_papers_are_left_out():
+    own = '<link rel="canonical" href="https://journal.example/news/tea">'
+    teaser = '<div><a href="/doi/10.1000/no">Coffee and sleep in shift workers</a></div>'
+    page = f"{own}<article><h1>Tea</h1><div>{STORY}</div>{teaser}</article>"
+    assert found(page) == ["story"]
+
+
+def test_a_very_short_story_loses_its_unnamed_menu():
+    menu = (
+        '<div><a href="https://a.example/">News</a> | <a href="https://a.example/s">Sport</a></div>'
+    )
+    assert found(f'{menu}<p>Tea <a href="https://doi.org/10.1000/story">helps</a>.') == ["story"]

@@ -1,7 +1,7 @@
 import pytest
 
-from corpus.domains import DEFAULT_DOMAINS
 from corpus.links import identifiers_in, leads_to_research, link_key, url_key
+from corpus.links.journals import DEFAULT_DOMAINS
 
 NCBI = "www.ncbi.nlm.nih.gov"
 
@@ -100,3 +100,30 @@ def test_spellings_of_one_url_share_a_key():
     )
     assert url_key("https://lab.example/a?b=1") != url_key("https://lab.example/a?b=2")
     assert link_key("https://doi.org/10.1000/TEA") == link_key("https://j.example/doi/10.1000/tea")
+
+
+@pytest.mark.parametrize(
+    ("url", "doi"),
+    [
+        ("https://papers.ssrn.com/sol3/papers.cfm?abstract_id=123", "10.2139/ssrn.123"),
+        ("https://ssrn.com/abstract=123", "10.2139/ssrn.123"),
+        ("https://www.nber.org/papers/w123", "10.3386/w123"),
+        ("https://www.cdc.gov/mmwr/volumes/70/wr/mm7012e1.htm", "10.15585/mmwr.mm7012e1"),
+    ],
+)
+def test_the_addresses_of_report_series_give_their_dois(url, doi):
+    assert identifiers_in(url) == {"doi": doi}
+
+
+@pytest.mark.parametrize(
+    ("url", "is_research"),
+    [
+        ("https://journal.example/cgi/content/full/85/1/6", True),
+        ("https://journal.example/index.php/tea/article/view/12", True),
+        ("https://wwwnc.cdc.gov/eid/article/26/7/20-0001_article", True),
+        ("https://www.cdc.gov/flu/about/2024.html", False),
+        ("https://www.mdpi.com/files/2072/figure-1.png", False),
+    ],
+)
+def test_a_paper_is_told_from_the_rest_of_its_site_by_its_path(url, is_research):
+    assert leads_to_research(url, DEFAULT_DOMAINS) == is_research

@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 import pytest
 
-from corpus.domains import DEFAULT_DOMAINS
 from corpus.feeds import parse_feed
 from corpus.http import Reply, UnavailableError
 from corpus.links import identifiers_in, leads_to_research
+from corpus.links.journals import DEFAULT_DOMAINS
 from corpus.reading import read_source
 from corpus.services import SERVICES
 from corpus.services.landing import visit
