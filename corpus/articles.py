@@ -22,6 +22,7 @@ from jobs.errors import UserError
 MIN_SENTENCES_TO_COMPARE = 3
 
 
+@transaction.atomic
 def store_article(
     project: Project,
     draft: ArticleDraft,
@@ -30,10 +31,13 @@ def store_article(
     every_link_cites: bool = False,
 ) -> tuple[Article, bool]:
     """The stored article, and whether it is new."""
-    [stored] = store_articles(
-        project, [draft], added_by=added_by, every_link_cites=every_link_cites
-    )
-    return stored
+    [(article, is_new)] = _store_batch(project, [draft], added_by, every_link_cites)
+    if article.replaced_by_id and article.story == _story(draft):
+        # The story was changed back. The earlier copy gives up its digest to the new version.
+        article.digest = _hash([article.digest, article.pk])
+        article.save(update_fields=["digest"])
+        [(article, is_new)] = _store_batch(project, [draft], added_by, every_link_cites)
+    return article, is_new
 
 
 def store_articles(
@@ -43,7 +47,10 @@ def store_articles(
     added_by: User | None = None,
     every_link_cites: bool = False,
 ) -> list[tuple[Article, bool]]:
-    """`store_article` for each draft, in order. Each batch commits, unless the caller is atomic."""
+    """`store_article` for each draft, in order. Each batch commits, unless the caller is atomic.
+
+    A replaced version stays replaced, so that repeating an import adds nothing.
+    """
     return [
         stored
         for batch in batches(drafts, 200)

@@ -53,6 +53,18 @@ def test_a_changed_article_is_a_new_version(transactional_db, project, url):
     assert old.sentences.filter(text="It is cheap.").exists()
 
 
+@pytest.mark.parametrize("url", ["https://news.example/tea", ""])
+def test_a_story_that_is_changed_back_is_a_new_version_again(project, url):
+    first, second = (read_article(s, url=url) for s in (STORY, STORY.replace("cheap", "dear")))
+    store_articles(project, [first, second])
+    assert not any(is_new for _, is_new in store_articles(project, [first, second]))
+
+    third, created = store_article(project, first)
+    assert (created, third.version) == (True, 3)
+    assert project.articles.get(replaced_by=None) == third
+    assert store_article(project, first) == (third, False)
+
+
 def test_another_story_under_the_same_title_is_no_version(project):
     store_article(project, read_article(STORY))
     other, _ = store_article(project, read_article("# Tea\n\nPrices rose. Farms shut. Rain came."))
