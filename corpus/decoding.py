@@ -27,6 +27,7 @@ _SIGNATURES = {
     b"GIF89a": "an image",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_MISREAD = re.compile("[a-z][ŽŠŒŸÀ-ÖØ-Þ]")
 _SAMPLE = 8192
 
 
@@ -70,7 +71,9 @@ def _decode(data: bytes, declared: str) -> str:
         guess := charset_normalizer.from_bytes(data).best()
     ):
         return str(guess)
-    return data.decode("cp1252", "cp1252-fallback")
+    windows, mac = data.decode("cp1252", "cp1252-fallback"), data.decode("mac_roman")
+    # Excel for Mac saves in Mac Roman. Read as cp1252, its “café’s” becomes “cafŽÕs”.
+    return mac if _MISREAD.search(windows) and not _MISREAD.search(mac) else windows
 
 
 def _unmarked_utf16(sample: bytes) -> str:

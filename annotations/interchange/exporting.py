@@ -152,7 +152,7 @@ def _sentences(project: Project, format: str) -> Export:
     articles = project.articles
     count = articles.filter(replaced_by=None).aggregate(count=Count("sentences"))["count"]
     notes = Notes()
-    notes.say(f"The export holds {counted(count, 'sentence')}, with their links to research.")
+    notes.say(f"The export holds {counted(count, 'sentence')}, with any links to research.")
     notes.say("It has no place for claims, answers or abstracts. Export annotations for those.")
     notes.count(
         "Articles left out because a newer version took their place",

@@ -60,7 +60,7 @@ def members_of(data: bytes, name: str) -> list[Member]:
     limits.check_size(len(data), name)
     if not is_zip(data) or is_workbook(archive := open_zip(data, name)):
         return [Member(name, lambda: data)]
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+    if {"[Content_Types].xml", "mimetype", "Index/Document.iwa"} & set(archive.namelist()):
         raise UserError(
             f"“{name}” is an office document of a kind that cannot be read. "
             "Save a table as .xlsx or CSV, and an article as HTML or text."

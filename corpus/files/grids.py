@@ -6,8 +6,9 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
@@ -15,6 +16,7 @@ from openpyxl.utils.escape import unescape
 from corpus.files import limits
 from corpus.files.archives import suffix_of
 from corpus.files.problems import Place, Problem
+from corpus.files.sheets import Overlay, read_overlay
 from corpus.files.writing import spreadsheet_original
 from jobs.errors import UserError
 
@@ -52,7 +54,11 @@ def sheet_grids(data: bytes, name: str) -> list[Grid]:
             workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise _damaged(name) from error
-    return [Grid(partial(_sheet_lines, sheet, name), sheet.title) for sheet in workbook.worksheets]
+    overlay = cache(partial(read_overlay, ZipFile(io.BytesIO(data))))
+    return [
+        Grid(partial(_sheet_lines, sheet, overlay, name), sheet.title)
+        for sheet in workbook.worksheets
+    ]
 
 
 def _text_lines(text: str, name: str, separator: str) -> Iterator[Line | Problem]:
@@ -105,13 +111,17 @@ def _quotes_are_text(text: str) -> bool:
     return accounted_for < text.count('"')
 
 
-def _sheet_lines(sheet: Any, name: str) -> Iterator[Line]:
+def _sheet_lines(sheet: Any, overlay: Callable[[str], Overlay], name: str) -> Iterator[Line]:
     sheet.reset_dimensions()  # Some programs declare a size smaller than what they wrote.
     try:
-        for line, cells in enumerate(sheet.iter_rows(values_only=True), start=1):
+        rows = (
+            [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+            for cells in sheet.iter_rows(values_only=True)
+        )
+        for line, cells in enumerate(overlay(sheet._worksheet_path).apply(rows), start=1):
             if line > _ROWS_OF_A_SHEET:
                 raise IndexError(line)
-            yield line, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+            yield line, cells
     except Exception as error:
         raise _damaged(name) from error
 

@@ -33,6 +33,7 @@ _IDENTIFIERS = {
     "pmid": (r"(?:pmid:?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?", "12345678"),
     "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
 }
+_NO_ABSTRACT = re.compile(r"\[?(no abstract( available)?|abstract not available)\.?\]?", re.I)
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
 
@@ -83,11 +84,21 @@ def passages_of(abstract: object) -> tuple[PassageDraft, ...]:
     if not isinstance(abstract, list):
         text = values.optional_text(abstract, "abstract")
         try:
-            return abstract_passages(text) if text else ()
+            return abstract_passages(text) if text and not _NO_ABSTRACT.fullmatch(text) else ()
         except UserError as error:
             raise FieldError("abstract", str(error)) from error
     sentences = (values.text(sentence, "abstract") for sentence in abstract)
     return tuple(PassageDraft(sentence) for sentence in sentences if sentence)
+
+
+def identified_url(row: Row) -> str:
+    """The address of the paper that a row's `doi`, `pmid` or `pmcid` names."""
+    if url := values.address(row.values.get("doi"), "doi"):
+        return url
+    if pmid := _identifier(row, "pmid"):
+        return values.address(f"PMID {pmid}", "pmid")
+    pmcid = _identifier(row, "pmcid")
+    return pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/PMC{pmcid}/"
 
 
 def _paper(row: Row) -> PaperDraft:
@@ -99,7 +110,7 @@ def _paper(row: Row) -> PaperDraft:
     paper = PaperDraft(
         title=values.optional_text(get("title"), "title"),
         passages=passages_of(get("abstract")),
-        url=values.address(get("url"), "url"),
+        url=values.address(get("url"), "url") or values.hyperlink(get("title")),
         doi=_identifier(row, "doi").lower(),
         pmid=_identifier(row, "pmid"),
         pmcid=pmcid and f"PMC{pmcid}",

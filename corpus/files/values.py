@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from typing import Self
 from urllib.parse import quote, urlsplit
 
 from corpus.files import limits
@@ -16,6 +17,23 @@ _NUMBER = re.compile(r"[+-]?\d{1,18}([.,]\d{1,18})?([eE][+-]?\d{1,2})?", re.ASCI
 _DOI = re.compile(r"(?:doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 _PMID = re.compile(r"pmid:?\s*(\d{1,9})", re.IGNORECASE)
 _WITHOUT_SCHEME = re.compile(r"([a-z0-9-]+\.)+[a-z]{2,}(/\S*)?", re.IGNORECASE)
+
+
+class LinkedText(str):
+    """A workbook's cell with a hyperlink behind its text."""
+
+    url: str
+
+    def __new__(cls, shown: str, url: str) -> Self:
+        cell = super().__new__(cls, shown)
+        cell.url = url
+        return cell
+
+
+def hyperlink(*cells: object) -> str:
+    """The first web address behind any of these cells."""
+    urls = (cell.url for cell in cells if isinstance(cell, LinkedText))
+    return next(filter(_is_one_web_address, urls), "")
 
 
 def exact_text(value: object, field: str) -> str:
@@ -81,6 +99,12 @@ def address(value: object, field: str) -> str:
         return f"https://doi.org/{quote(doi[1], safe='/():;')}"
     if pmid := _PMID.fullmatch(written):
         return f"https://pubmed.ncbi.nlm.nih.gov/{pmid[1]}/"
+    # Typing a new address into a cell leaves its old hyperlink behind, so a whole address wins.
+    is_whole = _is_one_web_address(written) and not written.endswith(("…", "..."))
+    if not is_whole and (behind := hyperlink(value)):
+        return behind
+    if re.search(r"[,;|\s]https?://", written) and re.match("https?://", written):
+        raise FieldError(field, f"{quoted(written)} is not one web address. Give each its own row.")
     if _WITHOUT_SCHEME.fullmatch(written):
         return f"https://{written}"
     if not _is_one_web_address(written):

@@ -52,3 +52,9 @@ def test_a_stray_nul_is_dropped():
 def test_a_file_that_is_not_text_is_refused_by_name(data, cause):
     with pytest.raises(UserError, match=f"“story.txt” {cause}"):
         decode_text(data, "story.txt")
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp1252"])
+@pytest.mark.parametrize("text", ["The café is open.", "It doesn’t help “much”."])
+def test_excel_for_mac_is_told_from_excel_for_windows(text, encoding):
+    assert decode_text(text.encode(encoding)) == text

@@ -24,11 +24,11 @@ from corpus.files.tables import column_key
 
 MAX_EVIDENCE = 200
 
-# Its evidence was retrieved for the claim, so an undecided sentence shares the claim's subject.
+# An undecided sentence neither supports nor rules out its claim, which is left uncertain.
 RATINGS = {
     "supports": RatingRecord(5),
     "refutes": RatingRecord(2, contradicts=True),
-    "notenoughinfo": RatingRecord(2),
+    "notenoughinfo": RatingRecord(3),
 }
 
 
@@ -41,7 +41,7 @@ class _Evidence:
 
 def read(rows: Iterable[Row | Problem], reading: Reading) -> Iterator[Entry]:
     reading.notes.say(
-        "SUPPORTS is stored as a rating of 5, NOT_ENOUGH_INFO as 2, and REFUTES as 2 with the "
+        "SUPPORTS is stored as a rating of 5, NOT_ENOUGH_INFO as 3, and REFUTES as 2 with the "
         "“contradicts” mark. Single votes are left out, and verdicts are worked out again."
     )
     author = replace(reading, file_author="CLIMATE-FEVER").author

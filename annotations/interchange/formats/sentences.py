@@ -17,7 +17,7 @@ from annotations.interchange.records import (
 from annotations.validation import MAX_CLAIMS
 from corpus.drafts import Link, PaperDraft, SentenceDraft
 from corpus.files import values
-from corpus.files.papers import passages_of
+from corpus.files.papers import PAPER_FIELDS, identified_url, passages_of
 from corpus.files.problems import FieldError, Place, Problem, Row, quoted, read_each
 from corpus.files.shapes import from_json
 from corpus.files.tables import Fields
@@ -26,11 +26,14 @@ from corpus.links import link_key
 
 FIELDS: Fields = {
     "text": ("text", "sentence", "sentencetext", "newssentence"),
-    "url": ("url", "link", "href", "linkurl", "citedurl", "citationurl", "paperurl", "doi"),
+    "url": ("url", "link", "href", "linkurl", "citedurl", "citationurl", "paperurl"),
     "anchor": ("anchor", "anchortext", "linktext"),
     "claim": ("claim", "claimtext"),
     "abstract": ("abstract", "abstracttext"),
     "title": ("title", "papertitle"),
+    "doi": PAPER_FIELDS["doi"],
+    "pmid": PAPER_FIELDS["pmid"],
+    "pmcid": PAPER_FIELDS["pmcid"],
     "start": ("start", "linkstart", "anchorstart"),
     "end": ("end", "linkend", "anchorend"),
     "citations": ("citations",),
@@ -103,7 +106,11 @@ class _Reader:
 
     def _links(self, row: Row, document: Document, offsets: list[int | None]) -> list[LinkRecord]:
         text, get = document.sentences[0].text, row.values.get
-        url = values.address(get("url"), "url")
+        url = (
+            values.address(get("url"), "url")
+            or identified_url(row)
+            or values.hyperlink(*map(get, ("anchor", "title", "claim", "text")))
+        )
         anchor, claim = (values.optional_text(get(name), name) for name in ("anchor", "claim"))
         paper = self._paper(row, url)
         fragments, is_repeated = fragments_of(text, claim, "claim") if claim else ((), False)

@@ -97,6 +97,11 @@ def test_climate_fever_gives_uncited_claims_with_evidence_and_verdicts(project):
     assert load(project, content, "a.jsonl").added == {}
 
 
+def test_a_claim_with_too_little_evidence_is_uncertain(project):
+    load(project, json_lines({"claim": "Ice", "evidences": evidence("NOT_ENOUGH_INFO")}), "a.jsonl")
+    assert Verdict.objects.get().label == "uncertain"
+
+
 def test_claims_with_thousands_of_passages_between_them_are_stored(project):
     claims = ({"claim": f"Ice {n}", "evidences": evidence(*["SUPPORTS"] * 50)} for n in range(30))
     assert load(project, json_lines(*claims), "a.jsonl").added["answer"] == 30
