@@ -64,19 +64,13 @@ def schema(room):
 
 
 def real_paths(operation, room):
-    """A strategy for paths that lead to our objects."""
+    """The values of each path parameter that lead to our objects."""
     real = {"slug": [room.project.slug], "name": ["beyond_belief"]}
     if "{id}" in operation.path:
         resource = operation.path.split("/{id}")[0].rpartition("/")[2]
         answerable = {"tasks": [room.skipped, room.blind, room.half_rated]}
         real["id"] = [each.pk for each in (objects_by_resource(room) | answerable)[resource]]
-    return st.fixed_dictionaries(
-        {
-            name: st.sampled_from(ids)
-            for name, ids in real.items()
-            if f"{{{name}}}" in operation.path
-        }
-    )
+    return {name: values for name, values in real.items() if f"{{{name}}}" in operation.path}
 
 
 def fuzz(operation, mode, room):
@@ -84,6 +78,10 @@ def fuzz(operation, mode, room):
     statuses = Counter()
     route = next(each for each in all_routes() if each.schema_path == operation.path)
     sensible = api_body(route.name.removeprefix("api:"), operation.method.lower(), room)
+
+    real = real_paths(operation, room)
+    first = {name: values[0] for name, values in real.items()}
+    paths = st.fixed_dictionaries({name: st.sampled_from(values) for name, values in real.items()})
 
     def send(case):
         with transaction.atomic():
@@ -100,10 +98,9 @@ def fuzz(operation, mode, room):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(st.data())
-    def run(data):
-        path = data.draw(real_paths(operation, room))
-        case = data.draw(operation.as_strategy(generation_mode=mode, path_parameters=path))
+    @given(operation.as_strategy(generation_mode=mode, path_parameters=first), paths)
+    def run(case, path):
+        case.path_parameters = path
         send(case)
         # Chance seldom finds a real project, URL or answer, and so would stop at the first rule.
         if isinstance(case.body, dict) and case.media_type == "application/json" and sensible:
@@ -126,11 +123,6 @@ def test_schemathesis_finds_no_server_error_and_no_reply_that_breaks_the_schema(
             modes.append(GenerationMode.NEGATIVE)
         for mode in modes:
             statuses[operation.label] += fuzz(operation, mode, room)
-    print(
-        sum(statuses.values(), Counter()),
-        len(statuses),
-        {k: v for k, v in statuses.items() if min(v) >= 400},
-    )
     assert [label for label, seen in statuses.items() if set(seen) <= {401, 403, 404}] == []
     succeeded = [label for label, seen in statuses.items() if min(seen) < 300]
     assert len(succeeded) > 0.9 * len(statuses)
