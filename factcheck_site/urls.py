@@ -1,10 +1,10 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from factcheck_site.views import accounts, health, projects
 
-project_pages = [
+project_pages: list[URLPattern | URLResolver] = [
     path("", projects.project_home, name="project"),
     path("", include("annotations.workbench.urls")),
     path("", include("annotations.quality.urls")),

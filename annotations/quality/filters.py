@@ -30,7 +30,7 @@ def item_filter(project: Project, user: User, role: Role, query: QueryDict) -> "
     unmarked = Item.objects.filter(
         kind=Item.Kind.SPANS, citation=OuterRef("citation"), resolution__isnull=True
     )
-    asked &= Q(kind=Item.Kind.SPANS) | ~Exists(unmarked)
+    asked &= Q(kind=Item.Kind.SPANS) | Q(~Exists(unmarked))
     return ItemFilter(query, items.filter(asked | Q(is_mine=True)))
 
 

@@ -22,7 +22,7 @@ class ProjectAdmin(admin.ModelAdmin[Project]):
     list_display = ["name", "members", "overlap", "blind_percent", "created_at"]
     search_fields = ["name"]
 
-    def view_on_site(self, project: Project) -> str:  # type: ignore[override]
+    def view_on_site(self, project: Project) -> str:
         return project.get_absolute_url()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:

@@ -11,7 +11,7 @@ from ml.spans.words import Run, from_tags, to_tags
 TAGS = "OBI"
 PADDING = -100
 IMPOSSIBLE = -1e4
-LIKELY = 0.4
+LIKELY = 0.5
 
 # The runs found in one sentence, and how sure the model is of them.
 Found = tuple[list[Run], float]
@@ -75,7 +75,7 @@ class SpanHead(nn.Module):
         begins, ends, inside = self.output(torch.cat([vectors, context], -1)).unbind(-1)
         inside = inside / 10  # It is summed over a run, which would drown the two boundaries.
         through = inside.cumsum(1)
-        scores = (begins - through + inside)[:, :, None] + (ends + through)[:, None, :]
+        scores: Tensor = (begins - through + inside)[:, :, None] + (ends + through)[:, None, :]
         index = torch.arange(scores.shape[1], device=scores.device)
         limit = torch.tensor(lengths, device=scores.device)[:, None, None]
         return scores.masked_fill((index[:, None] > index) | (index >= limit), IMPOSSIBLE)
