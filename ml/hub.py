@@ -11,7 +11,12 @@ from huggingface_hub import (
     hf_hub_url,
     try_to_load_from_cache,
 )
-from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
+from huggingface_hub.errors import (
+    HfHubHTTPError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RepositoryNotFoundError,
+)
 from huggingface_hub.file_download import repo_folder_name
 
 from ml.errors import ModelError
@@ -30,6 +35,8 @@ TOKENIZER_FILES = (
     "spm.model",
     "spiece.model",
     "sentencepiece.bpe.model",
+    "source.spm",
+    "target.spm",
 )
 TIMEOUT = 10
 MEGABYTE = 1_000_000
@@ -89,9 +96,9 @@ def _remote_weights(name: str) -> tuple[str, int]:
     for weights in WEIGHTS:
         try:
             size = get_hf_file_metadata(hf_hub_url(name, weights), timeout=TIMEOUT).size
-        except EntryNotFoundError:
-            continue
         except (OSError, ValueError) as error:
+            if _is_absent(error):
+                continue
             raise _unavailable(name, error) from error
         return weights, size or 0
     raise ModelError(
@@ -125,11 +132,22 @@ def _fetch_files(name: str, weights: str) -> Path:
     for file in TOKENIZER_FILES:
         try:
             hf_hub_download(name, file)
-        except LocalEntryNotFoundError:
-            raise
-        except EntryNotFoundError:
-            continue  # Each kind of tokenizer has only a few of these files.
+        except OSError as error:
+            # Each kind of tokenizer has only a few of these files.
+            if not _is_absent(error):
+                raise
     return Path(hf_hub_download(name, weights)).parent
+
+
+def _is_absent(error: Exception) -> bool:
+    """Whether the model lacks the file. A mirror answers 404 without the hub's error code."""
+    answer = error.__cause__ if isinstance(error, LocalEntryNotFoundError) else error
+    return _status(answer) == 404 and not isinstance(answer, RepositoryNotFoundError)
+
+
+def _status(error: BaseException | None) -> int | None:
+    response = error.response if isinstance(error, HfHubHTTPError) else None
+    return None if response is None else int(response.status_code)
 
 
 def _bytes_in(folder: Path) -> int:
@@ -140,10 +158,7 @@ def _bytes_in(folder: Path) -> int:
 
 
 def _unavailable(name: str, error: Exception) -> ModelError:
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    if isinstance(error, ValueError) or (
-        isinstance(error, HfHubHTTPError) and status in (401, 403, 404)
-    ):
+    if isinstance(error, HFValidationError) or _status(error) in (401, 403, 404):
         cause = "the hub does not know it, or does not let you have it. Check the name"
     elif constants.HF_HUB_OFFLINE:
         cause = "downloads are turned off (HF_HUB_OFFLINE). Run once while online"

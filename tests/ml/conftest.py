@@ -61,7 +61,7 @@ def file_server(tmp_path):
             # What the model hub adds to its answers.
             self.send_header("X-Repo-Commit", "c" * 40)
             self.send_header("ETag", hashlib.sha1(self.path.encode()).hexdigest())
-            if code == 404:
+            if code == 404 and not self.path.startswith("/mirror/"):
                 known = Path(self.translate_path(self.path)).parent.is_dir()
                 self.send_header("X-Error-Code", "EntryNotFound" if known else "RepoNotFound")
 

@@ -39,6 +39,13 @@ def test_an_encoder_downloads_once_with_progress(use_hub, file_server, dead_url)
     assert hub.locate("lab/tiny") == folder
 
 
+def test_a_mirror_need_not_say_why_a_file_is_missing(use_hub, file_server):
+    root, url = file_server
+    publish(root / "mirror/lab/tiny/resolve/main")
+    use_hub(f"{url}/mirror")
+    assert sorted(file.name for file in hub.locate("lab/tiny").iterdir()) == FILES
+
+
 @pytest.mark.parametrize("name", ["lab/absent", "not a name"])
 def test_an_unknown_encoder_is_told_apart_from_a_dead_hub(use_hub, file_server, name):
     use_hub(file_server[1])
