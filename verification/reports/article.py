@@ -83,11 +83,8 @@ def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
         elif verdict.citation:
             ending_at[verdict.citation.end].append(numbered.number)
 
-    cuts = {
-        0,
-        len(sentence.text),
-        *(edge for span in (*links, *marks) for edge in (span[0], span[1])),
-    }
+    spans = [(0, len(sentence.text)), *links, *((start, end) for start, end, _ in marks)]
+    cuts = {edge for span in spans for edge in span}
     for start, end in pairwise(sorted(cuts)):
         labels = {label for left, right, label in marks if left <= start < right}
         yield Run(
