@@ -28,6 +28,8 @@ class RatingContent(TypedDict):
     verdict: NotRequired[str]
     reason: NotRequired[str]
     deciding: NotRequired[int | None]
+    # An uncited claim's term in its article's verdict. Above zero speaks against it.
+    contribution: NotRequired[float]
 
 
 Content = SpanContent | RatingContent

@@ -11,9 +11,9 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from ml import datasets, hub
 from ml.cards import starter_folder
 from ml.loading import load_model
-from ml.recipes.catalogue import ROBERTA_STS
+from ml.pairs import text_pairs
+from ml.recipes.encoders import ROBERTA_STS
 from ml.records import SUPPORT
-from ml.support.pairs import text_pairs
 
 BATCH_SIZE = 32
 

@@ -21,6 +21,7 @@ ARCHITECTURES = {
     "flair": "ml.spans.bilstm_crf:BiLstmCrf",
     "regressor": "ml.support.regressor:Regressor",
     "ensemble": "ml.support.ensemble:Ensemble",
+    "classifier": "ml.classifiers.classifier:Classifier",
 }
 MEMORY_ADVICE = "Close other programs, set the device to cpu, or activate a smaller model."
 

@@ -15,12 +15,11 @@ from ml.batching import shuffled_batches
 from ml.checkpoints import load_checkpoint, save_checkpoint
 from ml.devices import mixed_precision
 from ml.errors import ModelError
-from ml.evaluation import HEADLINES
+from ml.evaluation import HEADLINES, higher_is_better
 from ml.network import trained_weights
 from ml.optimizing import Optimizing
 from ml.progress import Progress
 from ml.recipes import Recipe
-from ml.records import SPANS
 from ml.runtime import Runtime
 
 Item = TypeVar("Item")
@@ -78,6 +77,10 @@ class Loop(Generic[Item]):
         self.network.load_state_dict(self.standing.best_weights, strict=False)
         self.network.eval()
 
+    @property
+    def share_done(self) -> float:
+        return self.standing.step / self.total
+
     def _batches(self, epoch: int) -> list[list[Item]]:
         draw = random.Random(f"{self.recipe.seed} {epoch}")
         items = self.stage.items(draw)
@@ -116,7 +119,7 @@ class Loop(Generic[Item]):
         with mixed_precision(self.runtime.device):
             dev = self.stage.measure()
         task = self.recipe.task
-        merit = dev[HEADLINES[task]] * (1 if task == SPANS else -1)
+        merit = dev[HEADLINES[task]] * (1 if higher_is_better(task) else -1)
         self.optimizing.end_epoch(merit)
         eligible = epoch >= min(self.recipe.min_epochs, self.stage.epochs)
         if eligible and merit >= self.standing.best_merit:

@@ -18,13 +18,13 @@ ENCODER_FOLDER = "encoder"
 WEIGHTS_FILE = "weights.safetensors"
 
 
-def load_pretrained(folder: Path) -> tuple[Any, Any]:
-    """The tokenizer and the network in a folder."""
+def load_pretrained(folder: Path, kind: Any = transformers.AutoModel) -> tuple[Any, Any]:
+    """The tokenizer and the network in a folder. `kind` is one of transformers' Auto classes."""
     # It warns of each head that it adds or drops, which is just what is being asked of it.
     transformers.logging.set_verbosity_error()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        return tokenizer, transformers.AutoModel.from_pretrained(folder)
+        return tokenizer, kind.from_pretrained(folder)
     except (OSError, ValueError, TypeError, SafetensorError) as error:
         raise ModelError(
             f"The encoder in {folder} cannot be loaded ({error}). "
@@ -59,10 +59,13 @@ class Network(nn.Module):
             bundled or not recipe.adapter_rank or Path(recipe.encoder).expanduser().is_dir()
         )
         source = bundled or runtime.locate(recipe.encoder)
-        self.tokenizer, self.encoder = load_pretrained(source)
+        self.tokenizer, self.encoder = self.load_encoder(source)
         self.max_tokens = token_limit(recipe, self.tokenizer)
         if recipe.adapter_rank:
-            self.encoder = _with_adapter(self.encoder, recipe.adapter_rank)
+            self.encoder = _with_adapter(self.encoder, recipe)
+
+    def load_encoder(self, folder: Path) -> tuple[Any, Any]:
+        return load_pretrained(folder)
 
     def restore(self, saved: Path | None) -> None:
         """Load the saved weights, if any, once the subclass has added its layers."""
@@ -98,10 +101,22 @@ class Network(nn.Module):
         }
 
 
-def _with_adapter(encoder: Any, rank: int) -> Any:
+def _with_adapter(encoder: Any, recipe: Recipe) -> Any:
     # Slow to import, and it warns about transformers 4, which flair needs.
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         from peft import LoraConfig, get_peft_model
 
-    config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
-    return get_peft_model(encoder, config)
+    rank = recipe.adapter_rank
+    targets = _top_layers(encoder, recipe.adapter_layers) if recipe.adapter_layers else "all-linear"
+    return get_peft_model(encoder, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets))
+
+
+def _top_layers(encoder: Any, count: int) -> list[str]:
+    """The names of the linear maps in the last `count` layers."""
+    first = encoder.config.num_hidden_layers - count
+    return [
+        name
+        for name, module in encoder.named_modules()
+        if isinstance(module, nn.Linear)
+        and any(part.isdigit() and int(part) >= first for part in name.split("."))
+    ]

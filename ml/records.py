@@ -6,7 +6,25 @@ Span = tuple[int, int]
 
 SPANS = "spans"
 SUPPORT = "support"
-TASKS = (SPANS, SUPPORT)
+CHECKWORTHY = "checkworthy"
+SELECTION = "selection"
+STANCE = "stance"
+STRENGTH = "strength"
+TASKS = (SPANS, SUPPORT, CHECKWORTHY, SELECTION, STANCE, STRENGTH)
+
+NO, YES = "NO", "YES"
+SUPPORTS, REFUTES, NOT_ENOUGH_INFO = "SUPPORTS", "REFUTES", "NOT_ENOUGH_INFO"
+NO_RELATION, CORRELATIONAL = "NO_RELATION", "CORRELATIONAL"
+CONDITIONAL, CAUSAL = "CONDITIONAL_CAUSAL", "CAUSAL"
+# The labels of each task that classifies. Strengths are in rising order.
+LABELS = {
+    CHECKWORTHY: (NO, YES),
+    SELECTION: (NO, YES),
+    STANCE: (SUPPORTS, REFUTES, NOT_ENOUGH_INFO),
+    STRENGTH: (NO_RELATION, CORRELATIONAL, CONDITIONAL, CAUSAL),
+}
+# Wang, Chillrud and McKeown (2021) keep the sentences that score above this.
+CHECKWORTHY_THRESHOLD = 0.9
 
 LOWEST_SCORE = 1.0
 HIGHEST_SCORE = 5.0
@@ -47,8 +65,65 @@ class SupportPrediction:
     reason: str | None
     deciding: int | None
     confidence: float
-    flags: tuple[dict[str, str], ...] = ()
 
 
-Example = SpanExample | SupportExample
-Prediction = SpanPrediction | SupportPrediction
+@dataclass(frozen=True)
+class SentenceExample:
+    """A sentence and, if known, whether it is check-worthy, or how strong a claim it makes."""
+
+    text: str
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class LabelPrediction:
+    """`chances` are calibrated. The label need not be the likeliest: its cut-offs are fitted."""
+
+    label: str
+    chances: dict[str, float]
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.label]
+
+
+@dataclass(frozen=True)
+class EvidenceExample:
+    """A claim, some passages and, if known, whether each bears on it, or the stance of each."""
+
+    claim: str
+    passages: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class EvidencePrediction:
+    passages: tuple[LabelPrediction, ...]
+    # The share of each label in the model's training data.
+    priors: dict[str, float]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(passage.label for passage in self.passages)
+
+
+@dataclass(frozen=True)
+class ParaphrasedPair:
+    """An unlabelled claim and passage, and the same two after back-translation."""
+
+    original: tuple[str, str]
+    paraphrase: tuple[str, str]
+
+
+Example = SpanExample | SupportExample | SentenceExample | EvidenceExample
+Prediction = SpanPrediction | SupportPrediction | LabelPrediction | EvidencePrediction
+
+
+def text_of(example: Example) -> str:
+    """The sentence or the claim that an example is about."""
+    return example.text if isinstance(example, SpanExample | SentenceExample) else example.claim
+
+
+def wording(text: str) -> str:
+    """What two copies of one sentence share, however each was tokenised or capitalised."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -10,6 +10,7 @@ import torch
 from ml import hub
 from ml.progress import OnProgress
 from ml.recipes import Recipe
+from ml.records import ParaphrasedPair
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Lesson:
     dev: Sequence[Any]
     data_dir: Path
     checkpoints: Path
+    unlabelled: Sequence[ParaphrasedPair] = ()
+    # The wordings of held-out claims, which the data of no stage may contain.
+    withheld: frozenset[str] = frozenset()
 
 
 class Model(Protocol):

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from ml.cards import CARD_FILE, Card, read_card, write_card
+from ml.classifiers.rows import rows_of
 from ml.datasets import digest, single_link
 from ml.devices import choose_device, memory_advice
 from ml.errors import ModelError
@@ -19,10 +20,13 @@ from ml.network import ENCODER_FOLDER
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
-from ml.records import SPANS
+from ml.records import LABELS, SPANS, ParaphrasedPair, text_of, wording
 from ml.runtime import Lesson, Runtime
 from ml.spans.words import split_words
 from ml.support.decision import without_blanks
+
+# The settings that a run keeps when it starts from another model. The rest are that model's.
+CHOSEN_ANEW = ("epochs", "seed", "uda_ratio", "uda_temperature", "uda_threshold", "uda_annealing")
 
 
 def train(
@@ -37,30 +41,36 @@ def train(
     device: str = "auto",
     start_from: Path | None = None,
     encoders: Path | None = None,
+    unlabelled: Sequence[ParaphrasedPair] = (),
+    held_out: Sequence[Any] = (),
 ) -> Card:
     """Train a model, save it in `folder`, and return its card.
 
     A run with the same recipe and data resumes from `checkpoints`, which the caller may delete
-    afterwards. With `start_from`, that model's own recipe is used, with the epochs and seed of
-    `recipe`. The folder gets its card last, so one that has a card is complete.
+    afterwards. With `start_from`, that model's own recipe is used, with the epochs, seed and
+    UDA of `recipe`. The folder gets its card last, so one that has a card is complete.
+    `unlabelled` is for UDA. No stage trains on the claims of `dev` or `held_out`.
     """
     parent = read_card(start_from) if start_from else None
     if parent:
         recipe = _continuing(parent.recipe, recipe)
     elif faults := local_problems(recipe, data_dir):
         raise ModelError(" ".join(faults))
+    if recipe.uda_ratio and not unlabelled:
+        raise ModelError("UDA needs an unlabelled set. Build one, or set uda_ratio to 0.")
     train, dev = _usable(recipe, train, "training"), _usable(recipe, dev, "dev")
     card = Card(
         task=recipe.task,
         recipe=recipe,
         seed=recipe.seed,
-        data_digest=digest([*train, *dev]),
+        data_digest=digest([*train, *dev, *unlabelled]),
         train_size=len(train),
         dev_size=len(dev),
         started_from=parent.data_digest if parent else None,
     )
     fingerprint = hashlib.sha256(f"{card} {digest(dev)}".encode()).hexdigest()[:16]
-    lesson = Lesson(train, dev, data_dir, checkpoints / fingerprint)
+    withheld = frozenset(wording(text_of(example)) for example in (*dev, *held_out))
+    lesson = Lesson(train, dev, data_dir, checkpoints / fingerprint, unlabelled, withheld)
     runtime = Runtime(choose_device(device), encoders, on_progress)
     draft = lesson.checkpoints / "model"
     with memory_advice(_advice(recipe)):
@@ -107,9 +117,8 @@ def _continuing(parent: Recipe, asked: Recipe) -> Recipe:
             f"A {asked.task} model cannot start from a {parent.task} model. "
             "Start from a model of the same task."
         )
-    return replace(
-        parent, epochs=asked.epochs, seed=asked.seed, stages=(), min_epochs=1, learns_from_dev=False
-    )
+    taken = {name: getattr(asked, name) for name in CHOSEN_ANEW}
+    return replace(parent, stages=(), mixed_in=(), min_epochs=1, learns_from_dev=False, **taken)
 
 
 def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
@@ -117,6 +126,8 @@ def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
     if recipe.task == SPANS:
         usable = [example for example in examples if split_words(example)]
         usable = single_link(usable) if recipe.single_link_only else usable
+    elif recipe.task in LABELS:
+        usable = [example for example in examples if rows_of(recipe.task, [example])]
     elif any(len(example.scores) != len(example.passages) for example in examples):
         raise ModelError(f"Some {split} claims lack scores. Give one score for each passage.")
     else:

@@ -11,6 +11,8 @@ UNCHECKED = "unchecked"
 VERDICTS = (SUPPORTED, UNCERTAIN, UNSUPPORTED)
 
 UNRELATED = "unrelated"
+CONTRADICTED = "contradicted"
+DISPUTED = "disputed"
 NO_ABSTRACT = "no_abstract"
 NO_CLAIM = "no_claim"
 

@@ -13,7 +13,7 @@ from ml.progress import OnProgress, ignore_progress
 if TYPE_CHECKING:
     from ml.loading import LoadedModel
 
-KEPT_WARM = 4
+KEPT_WARM = 8
 
 _warm: OrderedDict[Path, "LoadedModel"] = OrderedDict()
 

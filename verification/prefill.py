@@ -1,25 +1,21 @@
 """Running the active models over a project's items. Their suggestions also decide its verdicts."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from annotations.content import Content, RatingContent
+from annotations.content import Content
 from annotations.models import Item, Verdict, passage_lookups
 from annotations.suggestions import record_suggestions
 from corpus.models import Citation, Project, Sentence
 from ml.progress import OnProgress, Progress
-from ml.records import SupportExample, SupportPrediction
-from verification import inference
+from verification.active import ActiveModels
 from verification.claims import find_claims
-from verification.model_files import local_folder
 from verification.models import Task
-from verification.versions import ITEM_KINDS, active_version
-
-if TYPE_CHECKING:
-    from ml.loading import LoadedModel
+from verification.ratings import suggest_ratings
+from verification.versions import ITEM_KINDS
 
 # Small, so that the first verdicts show while the rest are still being scored.
 BATCH_SIZES: dict[str, int] = {Task.SPANS: 16, Task.SUPPORT: 4}
@@ -52,14 +48,13 @@ def prefill(project: Project, on_progress: OnProgress) -> Iterator[None]:
         task, items = batch
         total = done + pending_items(project).count()
         on_progress(Progress(task, done, total, message=f"{MESSAGES[task]}…"))
-        version = active_version(task, project)
-        model = inference.warm(task, local_folder(version), on_progress)
-        suggested = _spans(items, model) if task == Task.SPANS else _ratings(items, model)
+        models = ActiveModels(project, on_progress)
+        suggested = _spans(items, models) if task == Task.SPANS else suggest_ratings(items, models)
         with transaction.atomic():
             # If another model was activated meanwhile, these items wait for that one.
-            if active_version(task, project) == version:
+            if models.are_still_active():
                 record_suggestions(
-                    str(version),
+                    str(models),
                     [(item, *found) for item, found in zip(items, suggested, strict=True)],
                 )
         done += len(items)
@@ -75,28 +70,12 @@ def _next_batch(project: Project) -> tuple[str, list[Item]] | None:
     task = next(task for task, its_kind in ITEM_KINDS.items() if its_kind == kind)
     batch = (
         pending.filter(kind=kind)
-        .select_related("citation__sentence", "claim", "abstract")
+        .select_related("sentence", "citation__sentence", "claim", "abstract__paper")
         .prefetch_related(*passage_lookups())
     )
     return task, list(batch[: BATCH_SIZES[task]])
 
 
-def _spans(items: Sequence[Item], model: "LoadedModel") -> Sequence[tuple[Content, float]]:
-    return find_claims([item.citation for item in items if item.citation], model.predict)
-
-
-def _ratings(items: Sequence[Item], model: "LoadedModel") -> Sequence[tuple[Content, float]]:
-    examples = [
-        SupportExample(str(item.claim), tuple(passage.text for passage in item.passages))
-        for item in items
-    ]
-    return [(_as_content(found), found.confidence) for found in model.predict(examples)]
-
-
-def _as_content(prediction: SupportPrediction) -> RatingContent:
-    return {
-        "ratings": [{"score": round(s, 2), "contradicts": False} for s in prediction.scores],
-        "verdict": prediction.verdict,
-        "reason": prediction.reason or "",
-        "deciding": prediction.deciding,
-    }
+def _spans(items: Sequence[Item], models: ActiveModels) -> Sequence[tuple[Content, float]]:
+    citations = [item.citation for item in items if item.citation]
+    return find_claims(citations, partial(models.predict, Task.SPANS))

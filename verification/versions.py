@@ -15,7 +15,15 @@ from jobs.errors import UserError
 from verification.model_files import local_folder
 from verification.models import Activation, Comparison, ModelVersion, Task
 
-ITEM_KINDS: dict[str, Item.Kind] = {Task.SPANS: Item.Kind.SPANS, Task.SUPPORT: Item.Kind.RATING}
+# The items that each task's model pre-fills, and whose answers it learns from.
+ITEM_KINDS: dict[str, Item.Kind] = {
+    Task.SPANS: Item.Kind.SPANS,
+    Task.SUPPORT: Item.Kind.RATING,
+    Task.CHECKWORTHY: Item.Kind.SPANS,
+    Task.SELECTION: Item.Kind.RATING,
+    Task.STANCE: Item.Kind.RATING,
+    Task.STRENGTH: Item.Kind.RATING,
+}
 
 
 class WorseModelError(UserError):

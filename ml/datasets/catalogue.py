@@ -4,26 +4,32 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ml.errors import ModelError
-from ml.records import SPANS, SUPPORT
+from ml.records import CHECKWORTHY, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
 
 
 @dataclass(frozen=True)
 class File:
     path: str  # Under the data set's folder.
-    remote: str  # Under the data set's origin.
+    # Under the data set's origin. Empty if the file has no pinned address, and needs a folder.
+    remote: str
     sha256: str
+    origin: str = ""  # If it is not the data set's.
 
 
 @dataclass(frozen=True)
 class Dataset:
     title: str
-    # Empty for a similarity set, which serves only as an earlier stage of training.
+    # Empty for a set that only serves another: an earlier stage, or its dev and test splits.
     tasks: tuple[str, ...]
     credit: str
     licence: str
     # A GitHub repository and a commit.
     origin: str
     files: tuple[File, ...]
+
+    @property
+    def is_downloadable(self) -> bool:
+        return all(file.remote for file in self.files)
 
 
 DATASETS = {
@@ -109,6 +115,145 @@ DATASETS = {
             ),
         ),
     ),
+    "climate_fever": Dataset(
+        title="CLIMATE-FEVER",
+        tasks=(SELECTION, STANCE),
+        credit="Diggelmann, Boyd-Graber, Bulian, Ciaramita and Leippold (2020)",
+        licence="none stated; Wikipedia text",
+        origin="tdiggelm/climate-fever-dataset/03de61617b10a5c1935f8e08bb0e8ac1ee775356",
+        files=(
+            File(
+                "climate-fever.jsonl",
+                "dataset/climate-fever.jsonl",
+                "8a4b9032d861be482ffb49dddfd283ffa6089e654f1e968040011882c5eb6e0b",
+            ),
+        ),
+    ),
+    "claimbuster": Dataset(
+        title="ClaimBuster",
+        tasks=(CHECKWORTHY,),
+        credit="Arslan, Hassan, Li and Tremayne (2020)",
+        licence="GPL-3.0; none stated for groundtruth.csv",
+        origin="utaresearch/claimbuster-spotter/332bba0819d79f8e42d0a70277597dfe97036873",
+        files=(
+            File(
+                "kfold_25ncs.json",
+                "data/two_class/kfold_25ncs.json",
+                "10c4ef81d6b5814cee23d8ab7ca5803a0a64944d0da3d813733534ed664ba6fe",
+            ),
+            File(
+                "groundtruth.csv",
+                "",
+                "64890c51e1092fec0d361ca770b3efccc0c889dd569b46b35922d94c44fa99ea",
+            ),
+        ),
+    ),
+    "fever": Dataset(
+        title="FEVER",
+        tasks=(STANCE,),
+        credit="Thorne et al. (2018), and Atanasova et al. (2022)",
+        licence="none stated; Wikipedia text",
+        origin="asaakyan/covidfact/ceeb613cde5a6c19dea4f2c165654e510ff52b10",
+        files=(
+            File(
+                "dev.raw.input0",
+                "RTE-Fever/processed/dev.raw.input0",
+                "bfa49901e811005375a93bd2bb6c199d4af24fc919dbf505d7246a6b572d0fbf",
+            ),
+            File(
+                "dev.raw.input1",
+                "RTE-Fever/processed/dev.raw.input1",
+                "74ffc88ba9ee86d525201bf61f29b33d5fbeb0f1ddae90d2c8f587912b6a55ca",
+            ),
+            File(
+                "dev.label",
+                "RTE-Fever/processed/dev.label",
+                "5b58f98be8c1b63c3d03ec53432ace30aa335d85541c6a29596d34742e7c45f2",
+            ),
+            File(
+                "fever_sufficient_facts.jsonl",
+                "data/sufficient_facts/fever_sufficient_facts.jsonl",
+                "c6b8910a3d4a358140ed0bd4fdbb5f94acf957c37b80b4732a1c0577e5979532",
+                "copenlu/sufficient_facts/1fbc36364f5639d294299784958599fda0978472",
+            ),
+        ),
+    ),
+    "scifact": Dataset(
+        title="SciFact",
+        tasks=(STANCE,),
+        credit="Wadden et al. (2020)",
+        licence="CC BY 4.0; abstracts ODC-By 1.0",
+        origin="",
+        files=(
+            File(
+                "claims_train.jsonl",
+                "",
+                "f4c8fa82d8bd0653a9cc8d61a6ea48c25eacea64e90af5dbf390ebb1b74372f0",
+            ),
+            File(
+                "claims_dev.jsonl",
+                "",
+                "86f0435d08fdb65d1aa41d1472684f57e6e71930626497bdf4d7a9ec1a632217",
+            ),
+            File(
+                "corpus.jsonl",
+                "",
+                "b8d6c89624cb2ed74dee8938effc4f5d8bd2086887880af8110d64be4ceade62",
+            ),
+        ),
+    ),
+    "healthver": Dataset(
+        title="HealthVer",
+        tasks=(STANCE,),
+        credit="Sarrouti, Ben Abacha, Mrabet and Demner-Fushman (2021)",
+        licence="none stated",
+        origin="sarrouti/HealthVer/b20ac99ceed62f5264a319fa25a854df1668d85b",
+        files=(
+            File(
+                "healthver_dev.csv",
+                "data/healthver_dev.csv",
+                "6f8ea31cbcf2ea5a2d3c82d65587d66e96de4f70e72642bbf7f61fec6ef8a93a",
+            ),
+        ),
+    ),
+    "causal_strength": Dataset(
+        title="Causal strength",
+        tasks=(STRENGTH,),
+        credit="Yu, Li and Wang (2019), and Yu, Wang, Guo and Li (2020)",
+        licence="none stated",
+        origin="junwang4/correlation-to-causation-exaggeration/00337f35825f4f116eaba6688f98b902a49c971c",
+        files=(
+            File(
+                "annotated_pubmed.csv",
+                "data/annotated_pubmed.csv",
+                "57973580bc93127289105c8f45e9886ad054b5e360a639d7678f15e7c202ad6d",
+            ),
+            File(
+                "annotated_eureka.csv",
+                "data/annotated_eureka.csv",
+                "a0243352da856be39207a61816350f679ddb28d5d66d2621c786bd412345e2f9",
+            ),
+        ),
+    ),
+    "exaggeration": Dataset(
+        title="Exaggeration",
+        tasks=(),
+        credit="Wright and Augenstein (2021), from Sumner et al. (2014) and Bratton et al. (2019)",
+        licence="none stated",
+        origin="copenlu/scientific-exaggeration-detection/6e535ca60e1e5b09bb2b9b6119637073036660f0",
+        files=(
+            File(
+                "insciout_train.jsonl",
+                "data/insciout_train.jsonl",
+                "ee5f42661e28d30271060047cdc7a284885ac6dc4e20cc6d780f21a76a56efd5",
+            ),
+            File(
+                "insciout_test.jsonl",
+                "data/insciout_test.jsonl",
+                "41429cc76860e56b96791be8478c2eb831e19e5d605b529c626b5327f2ed7f0a",
+            ),
+        ),
+    ),
 }
 
 
@@ -126,8 +271,9 @@ def file_of(name: str, path: str, data_dir: Path) -> Path:
     """One file of a data set that has been fetched."""
     file = data_dir / name / path
     if not file.is_file():
+        dataset = dataset_named(name)
         raise ModelError(
-            f"The data set {dataset_named(name).title} is not in {data_dir}. "
-            f"Run `factcheck fetch_dataset {name}`."
+            f"The data set {dataset.title} is not in {data_dir}. Run `factcheck fetch_dataset "
+            f"{name}{'' if dataset.is_downloadable else ' --from FOLDER'}`."
         )
     return file

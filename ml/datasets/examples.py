@@ -1,22 +1,39 @@
+import csv
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from ml.datasets.catalogue import dataset_named, file_of
-from ml.datasets.formats import parse_span_columns, parse_support_pairs, read_lines
+from ml.datasets import beyond_belief, climate_fever, science, sentences
+from ml.datasets.catalogue import dataset_named
+from ml.datasets.fever import fever_stances
 from ml.errors import ModelError
-from ml.records import SPANS, SUPPORT, Example, SpanExample, SupportExample
-from ml.verdicts import rated_verdict
+from ml.records import (
+    CHECKWORTHY,
+    SELECTION,
+    SPANS,
+    STANCE,
+    STRENGTH,
+    SUPPORT,
+    Example,
+    ParaphrasedPair,
+    SpanExample,
+)
 
 SPLITS = ("train", "dev", "test")
-PUBLISHED_VERDICTS = "support/evaluate_dict.json"
-READERS: dict[str, tuple[str, Callable[[Iterable[str]], Iterable[Example]]]] = {
-    SPANS: ("spans/{split}.txt", parse_span_columns),
-    SUPPORT: ("support/{split}.tsv", parse_support_pairs),
+READERS: dict[tuple[str, str], Callable[[str, Path], list[Any]]] = {
+    ("beyond_belief", SPANS): beyond_belief.spans,
+    ("beyond_belief", SUPPORT): beyond_belief.support,
+    ("climate_fever", SELECTION): climate_fever.selections,
+    ("climate_fever", STANCE): climate_fever.stances,
+    ("claimbuster", CHECKWORTHY): sentences.claimbuster,
+    ("fever", STANCE): fever_stances,
+    ("scifact", STANCE): science.scifact_stances,
+    ("healthver", STANCE): science.healthver_stances,
+    ("causal_strength", STRENGTH): sentences.strengths,
 }
 
 
@@ -27,33 +44,16 @@ def load(name: str, task: str, split: str, data_dir: Path) -> list[Any]:
         raise ModelError(f"{dataset.title} has no examples for {task}. Choose another data set.")
     if split not in SPLITS:
         raise ModelError(f"There is no split {split!r}. Choose from: {', '.join(SPLITS)}.")
-    pattern, parse = READERS[task]
-    file = file_of(name, pattern.format(split=split), data_dir)
-    lines = read_lines(file)
     try:
-        examples: list[Any] = list(parse(lines))
-    except ModelError as error:
-        raise ModelError(f"{file}: {error}") from error
-    if (name, task, split) == ("beyond_belief", SUPPORT, "test"):
-        return _with_published_verdicts(examples, file_of(name, PUBLISHED_VERDICTS, data_dir))
-    return examples
-
-
-def _with_published_verdicts(examples: list[SupportExample], file: Path) -> list[SupportExample]:
-    """Zuo et al. judge verdicts by a second set of scores, which changes 7 of the 82."""
-    try:
-        abstracts = json.loads(file.read_bytes())["file_score"]
-        return [
-            replace(example, verdict=rated_verdict(scores))
-            for example, scores in zip(examples, abstracts, strict=True)
-        ]
-    except (ValueError, KeyError, TypeError) as error:
+        return READERS[name, task](split, data_dir)
+    except (ValueError, LookupError, TypeError, csv.Error) as error:
         raise ModelError(
-            f"{file} does not list the scores of each test claim. Fetch the data set again."
+            f"The files of {dataset.title} in {data_dir} are not as they were published "
+            f"({error!r}). Fetch the data set again."
         ) from error
 
 
-def digest(examples: Iterable[Example]) -> str:
+def digest(examples: Iterable[Example | ParaphrasedPair]) -> str:
     """A fingerprint of the examples' content, whatever their order."""
     rows = sorted(json.dumps(astuple(example)) for example in examples)
     return hashlib.sha256("\n".join(rows).encode()).hexdigest()

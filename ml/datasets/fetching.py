@@ -25,13 +25,19 @@ def fetch(
     A download must match its checksum. Nothing is written until every file has arrived.
     """
     dataset = dataset_named(name)
+    if not source_folder and not dataset.is_downloadable:
+        needed = ", ".join(file.path for file in dataset.files)
+        raise ModelError(
+            f"{dataset.title} has no pinned address. Get {needed} from its authors, "
+            f"and run `factcheck fetch_dataset {name} --from FOLDER`."
+        )
     contents: dict[str, bytes] = {}
     for done, file in enumerate(dataset.files):
         on_progress(Progress("fetch", done, len(dataset.files), message=f"Fetching {file.path}"))
         if source_folder:
             contents[file.path] = _read(source_folder, name, file.path)
         else:
-            url = f"{base_url.rstrip('/')}/{dataset.origin}/{file.remote}"
+            url = f"{base_url.rstrip('/')}/{file.origin or dataset.origin}/{file.remote}"
             contents[file.path] = _download(url, file.sha256)
     try:
         for path, content in contents.items():

@@ -1,9 +1,13 @@
-"""Parsers for the file formats of Zuo et al. (2022)."""
+"""Reading the files of public data sets, and the formats of Zuo et al. (2022)."""
 
+import csv
+import hashlib
+import json
 import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -24,6 +28,19 @@ def read_lines(path: Path) -> list[str]:
         raise ModelError(f"{path} is not a text file. Save it as UTF-8 text.")
     text = str(decoded).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def read_json_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in read_lines(path) if line.strip()]
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(f"{line}\n" for line in read_lines(path)))
+
+
+def bucket(key: object, buckets: int = 10) -> int:
+    """Where a row belongs, for a data set that is split by a hash."""
+    return int(hashlib.sha256(str(key).encode()).hexdigest(), 16) % buckets
 
 
 def parse_span_columns(lines: Iterable[str]) -> Iterator[SpanExample]:

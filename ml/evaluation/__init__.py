@@ -1,7 +1,7 @@
 """Measuring a model, and telling whether one is better than another."""
 
 from ml.evaluation.comparison import Comparison, Estimate, compare
-from ml.evaluation.metrics import HEADLINES, evaluate, measure
+from ml.evaluation.metrics import HEADLINES, evaluate, higher_is_better, measure
 from ml.evaluation.support import read_score_file, rejection_rate, wrong_citations
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Estimate",
     "compare",
     "evaluate",
+    "higher_is_better",
     "measure",
     "read_score_file",
     "rejection_rate",

@@ -8,15 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ml.errors import ModelError
-from ml.evaluation.metrics import HEADLINES
+from ml.evaluation.labels import Counts, outcomes_of, scored_labels
+from ml.evaluation.metrics import HEADLINES, higher_is_better
 from ml.evaluation.spans import span_counts
-from ml.records import SPANS
+from ml.records import SPANS, STANCE, SUPPORT, EvidencePrediction
+from ml.voting import majority_label
 
 ROUNDS = 2000
 SIGNIFICANCE = 0.05
 TOLERANCE = 1e-9
 
-# Both headline figures are a ratio of two sums, so each example is a numerator and a denominator.
+# Each headline figure is a ratio of two sums, or the mean of one such ratio for each label.
+# So these are `[example, label, numerator or denominator]`.
 Terms = NDArray[np.float64]
 
 
@@ -40,7 +43,7 @@ class Comparison:
     significant: bool
     # By the figure alone, significant or not. None on a tie.
     better: Literal["a", "b"] | None
-    # The examples on which the two give different spans, or different verdicts.
+    # The examples on which the two give different spans, verdicts or labels.
     differing: list[int]
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,45 +55,54 @@ def compare(task: str, examples: Sequence[Any], a: Sequence[Any], b: Sequence[An
     if not examples:
         raise ModelError("There are no held-out examples to compare on. Collect more answers.")
     terms_a, terms_b = _terms(task, examples, a), _terms(task, examples, b)
-    higher_is_better = task == SPANS
-    lead = (_ratio(terms_a) - _ratio(terms_b)) * (1 if higher_is_better else -1)
+    lead = (_ratio(terms_a) - _ratio(terms_b)) * (1 if higher_is_better(task) else -1)
     p_value = _randomization_test(terms_a, terms_b)
-    answer = "spans" if task == SPANS else "verdict"
     return Comparison(
         metric=HEADLINES[task],
-        higher_is_better=higher_is_better,
+        higher_is_better=higher_is_better(task),
         examples=len(examples),
-        a=_estimate(terms_a),
-        b=_estimate(terms_b),
+        a=estimate(terms_a),
+        b=estimate(terms_b),
         p_value=p_value,
         significant=p_value < SIGNIFICANCE,
         better=None if abs(lead) < TOLERANCE else "a" if lead > 0 else "b",
         differing=[
             index
             for index, (first, second) in enumerate(zip(a, b, strict=True))
-            if getattr(first, answer) != getattr(second, answer)
+            if _answer(task, first) != _answer(task, second)
         ],
     )
 
 
+def _answer(task: str, prediction: Any) -> object:
+    if isinstance(prediction, EvidencePrediction):
+        return majority_label(prediction.labels) if task == STANCE else prediction.labels
+    return getattr(prediction, {SPANS: "spans", SUPPORT: "verdict"}.get(task, "label"))
+
+
 def _terms(task: str, examples: Sequence[Any], predictions: Sequence[Any]) -> Terms:
-    rows: list[tuple[float, float]] = []
-    for example, prediction in zip(examples, predictions, strict=True):
-        if task == SPANS:
-            right, predicted, gold = span_counts(example, prediction)
-            rows.append((2 * right, predicted + gold))
-        else:
-            errors = np.subtract(example.scores, prediction.scores)
-            rows.append((float(errors @ errors), len(errors)))
-    return np.array(rows, dtype=np.float64)
+    both = zip(examples, predictions, strict=True)
+    return np.array([_terms_of(task, *pair) for pair in both], dtype=np.float64)
+
+
+def _terms_of(task: str, example: Any, prediction: Any) -> list[tuple[float, float]]:
+    if task == SUPPORT:
+        errors = np.subtract(example.scores, prediction.scores)
+        return [(float(errors @ errors), len(errors))]
+    if task == SPANS:
+        counts = [span_counts(example, prediction)]
+    else:
+        outcomes = outcomes_of(task, example, prediction)
+        counts = [Counts.of(label, outcomes) for label in scored_labels(task)]
+    return [(2 * right, predicted + gold) for right, predicted, gold in counts]
 
 
 def _ratio(terms: Terms) -> float:
-    numerator, denominator = terms.sum(axis=0)
-    return float(numerator / max(denominator, 1))
+    numerators, denominators = terms.sum(axis=0).T
+    return float(np.mean(numerators / np.maximum(denominators, 1)))
 
 
-def _estimate(terms: Terms) -> Estimate:
+def estimate(terms: Terms) -> Estimate:
     draw = np.random.default_rng(0)
     samples = [_ratio(draw.choice(terms, len(terms))) for _ in range(ROUNDS)]
     low, high = np.quantile(samples, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
@@ -103,7 +115,7 @@ def _randomization_test(a: Terms, b: Terms) -> float:
     observed = abs(_ratio(a) - _ratio(b))
     as_wide = 0
     for _ in range(ROUNDS):
-        swap = draw.random((len(a), 1)) < 0.5
+        swap = draw.random((len(a), 1, 1)) < 0.5
         gap = abs(_ratio(np.where(swap, b, a)) - _ratio(np.where(swap, a, b)))
         as_wide += gap >= observed - TOLERANCE
     return (as_wide + 1) / (ROUNDS + 1)

@@ -1,19 +1,33 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ml.evaluation.labels import measure_labels
 from ml.evaluation.spans import measure_spans
 from ml.evaluation.support import measure_support, rejection_rate, wrong_citations
-from ml.records import SPANS, SUPPORT
+from ml.records import CHECKWORTHY, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
 
 # The one figure by which two models of a task are compared.
-HEADLINES = {SPANS: "strict_f1", SUPPORT: "mse"}
+HEADLINES = {
+    SPANS: "strict_f1",
+    SUPPORT: "mse",
+    CHECKWORTHY: "f1",
+    SELECTION: "f1",
+    STANCE: "macro_f1",
+    STRENGTH: "macro_f1",
+}
+
+
+def higher_is_better(task: str) -> bool:
+    return task != SUPPORT
 
 
 def measure(task: str, examples: Sequence[Any], predictions: Sequence[Any]) -> dict[str, Any]:
     """Every figure for these predictions, as fractions, ready for JSON."""
     if task == SPANS:
         return measure_spans(examples, predictions)
-    return measure_support(examples, predictions)
+    if task == SUPPORT:
+        return measure_support(examples, predictions)
+    return measure_labels(task, examples, predictions)
 
 
 def evaluate(

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ml import hub
+from ml.datasets.examples import load
 from ml.datasets.similarity import stage_pairs
 from ml.errors import ModelError
 from ml.recipes.recipe import Recipe
+from ml.records import LABELS, STANCE
+
+ANNEALING_SCHEDULES = ("linear", "log", "exp")
 
 # The English embeddings that flair fetches from its own server.
 WORD_VECTOR_NAMES = ("glove", "pubmed", "en", "crawl", "news", "extvec", "turian", "twitter")
@@ -29,12 +33,18 @@ def local_problems(recipe: Recipe, data_dir: Path) -> list[str]:
 
 
 def _bad_settings(recipe: Recipe) -> Iterator[str]:
-    for setting in ("epochs", "learning_rate", "batch_size", "max_tokens", "stage_epochs"):
+    positive = ["learning_rate", "batch_size", "max_tokens", "stage_epochs", "uda_temperature"]
+    # With no epochs, a stance model is what its checkpoint and earlier stages made it.
+    for setting in positive if recipe.task == STANCE else ["epochs", *positive]:
         if getattr(recipe, setting) <= 0:
             yield f"The recipe's {setting} is {getattr(recipe, setting)}. Set it above 0."
     stacked = recipe.architecture == "flair" and (recipe.word_vectors or recipe.character_models)
     if not recipe.encoder and not stacked:
         yield "The recipe has no encoder. Give a hub name or a local folder."
+    if recipe.uda_ratio and recipe.task != STANCE:
+        yield "UDA is for stance models. Set uda_ratio to 0."
+    if recipe.uda_annealing not in ("", *ANNEALING_SCHEDULES):
+        yield f"uda_annealing is empty, or one of: {', '.join(ANNEALING_SCHEDULES)}."
 
 
 def _missing_files(recipe: Recipe) -> Iterator[str]:
@@ -51,8 +61,11 @@ def _missing_files(recipe: Recipe) -> Iterator[str]:
 
 
 def _missing_stages(recipe: Recipe, data_dir: Path) -> Iterator[str]:
-    for stage in recipe.stages:
+    for stage in (*recipe.stages, *recipe.mixed_in):
         try:
-            stage_pairs(stage, data_dir, recipe.medical_file)
+            if recipe.task in LABELS:
+                load(stage, recipe.task, "train", data_dir)
+            else:
+                stage_pairs(stage, data_dir, recipe.medical_file)
         except ModelError as error:
             yield str(error)

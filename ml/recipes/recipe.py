@@ -12,7 +12,7 @@ class Recipe:
     name: str
     task: str
     description: str
-    architecture: Literal["tagger", "flair", "regressor", "ensemble"]
+    architecture: Literal["tagger", "flair", "regressor", "ensemble", "classifier"]
     # A hub name or a local folder. Empty for a flair stack that has no transformer.
     encoder: str
     epochs: int
@@ -24,6 +24,8 @@ class Recipe:
     max_tokens: int = 128
     # Above 0, the encoder is frozen and only a LoRA adapter of this rank is trained and saved.
     adapter_rank: int = 0
+    # Above 0, only this many of the encoder's top layers get the adapter, which trains faster.
+    adapter_layers: int = 0
     needs_gpu: bool = False
 
     # Claim extractors.
@@ -40,7 +42,8 @@ class Recipe:
     # Encoders beside `encoder`, in a flair stack or an ensemble.
     extra_encoders: tuple[str, ...] = ()
 
-    # Verifiers. The earlier stages are "stsb" and "medical", which reads `medical_file`.
+    # Training that comes before the run's own data. For a verifier, "stsb" and "medical", which
+    # reads `medical_file`. For a classifier, the names of public data sets.
     stages: tuple[str, ...] = ()
     stage_epochs: int = 3
     medical_file: str = ""
@@ -48,6 +51,19 @@ class Recipe:
     min_epochs: int = 1
     # An ensemble can learn from the dev data too, since it cross-validates over all that it sees.
     learns_from_dev: bool = False
+
+    # Classifiers. Public data sets that are shuffled in with the run's own data.
+    mixed_in: tuple[str, ...] = ()
+    # Above 0, each epoch of each stage draws at most this many labelled rows.
+    epoch_size: int = 0
+    # Above 0, UDA adds an unlabelled batch that is this many times the labelled one.
+    uda_ratio: int = 0
+    # Below 1, this sharpens the prediction that the paraphrase is pulled towards.
+    uda_temperature: float = 1.0
+    # Unlabelled pairs count only where the model is surer than this.
+    uda_threshold: float = 0.0
+    # The schedule by which labelled pairs that are already learnt drop out: linear, log or exp.
+    uda_annealing: str = ""
 
     @property
     def encoders(self) -> tuple[str, ...]:

@@ -14,13 +14,13 @@ from ml.devices import mixed_precision
 from ml.errors import ModelError
 from ml.evaluation.support import measure_support, rejection_rate, wrong_citations
 from ml.network import WEIGHTS_FILE
+from ml.pairs import by_example, pair_length, text_pairs
 from ml.progress import Progress
 from ml.recipes import Recipe
 from ml.records import LOWEST_SCORE, SupportExample, SupportPrediction
 from ml.runtime import Lesson, Runtime
 from ml.support.decision import Decision
 from ml.support.features import Reader, surface_features
-from ml.support.pairs import by_example, pair_length, text_pairs
 from ml.support.ridge import fit_ridge
 
 CLAIMS_PER_CHECKPOINT = 16

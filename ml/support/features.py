@@ -1,7 +1,6 @@
 """What the ensemble knows of a pair: frozen encoders' views of it, word overlap and position."""
 
 import math
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,21 +8,10 @@ import torch
 from torch import Tensor
 
 from ml.network import load_pretrained, token_limit
+from ml.pairs import TextPair, tokenize
 from ml.recipes import Recipe
 from ml.records import SupportExample
-from ml.support.pairs import TextPair, tokenize
-
-STEM_LENGTH = 5
-FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about after all also an and any are as at be been being between both but by can could
-        did do does during each for from had has have how however if in into is it its may might
-        more most much no not of on one only or other our over s should so some such than that the
-        their them there these they this those through to up was we well were what when where which
-        while who will with would you your""",
-    )
-)
+from ml.stems import stems
 
 
 class Reader:
@@ -66,8 +54,8 @@ def _mean(values: Tensor, mask: Tensor) -> Tensor:
 
 def surface_features(example: SupportExample) -> Tensor:
     """For each passage: the words that it shares with the claim, lengths, and its position."""
-    claim = _stems(example.claim)
-    passages = [_stems(passage) for passage in example.passages]
+    claim = stems(example.claim)
+    passages = [stems(passage) for passage in example.passages]
     in_abstract = len(claim & set().union(*passages)) / max(len(claim), 1)
     last = len(passages) - 1
     return torch.tensor(
@@ -86,8 +74,3 @@ def surface_features(example: SupportExample) -> Tensor:
             for index, passage in enumerate(passages)
         ]
     )
-
-
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"[^\W\d_]+|\d+", text.lower())
-    return {word[:STEM_LENGTH] for word in words if word not in FUNCTION_WORDS}

@@ -13,12 +13,12 @@ from ml.datasets.similarity import Pair, stage_pairs
 from ml.evaluation.support import measure_support, wrong_citations
 from ml.loop import Loop, Stage
 from ml.network import Network
+from ml.pairs import by_example, pair_length, text_pairs, tokenize
 from ml.progress import Progress
 from ml.recipes import Recipe
 from ml.records import SupportExample, SupportPrediction
 from ml.runtime import Lesson, Runtime
 from ml.support.decision import Decision
-from ml.support.pairs import by_example, pair_length, text_pairs, tokenize
 
 TYPICAL_SCORE = 2.5
 MAX_CLAIMS_FOR_CUTOFFS = 300

@@ -13,7 +13,7 @@ from ml.errors import ModelError
 from ml.evaluation import HEADLINES, measure
 from ml.loading import load_model
 from ml.recipes import RECIPES
-from ml.recipes.catalogue import MINILM
+from ml.recipes.encoders import MINILM
 from ml.records import SpanExample, SupportExample
 from ml.training import train
 

@@ -6,7 +6,7 @@ import pytest
 
 from ml.errors import ModelError
 from ml.recipes import DEFAULT_RECIPES, RECIPES, Recipe, problems
-from ml.recipes.catalogue import TABLE_5, TABLE_9
+from ml.recipes.cited import TABLE_5, TABLE_9
 
 
 @pytest.fixture

@@ -15,6 +15,10 @@ from ml.cards import read_card, starter_folder
 class Task(models.TextChoices):
     SPANS = records.SPANS, "Claim extractor"
     SUPPORT = records.SUPPORT, "Verifier"
+    CHECKWORTHY = records.CHECKWORTHY, "Claim detector"
+    SELECTION = records.SELECTION, "Evidence selector"
+    STANCE = records.STANCE, "Stance model"
+    STRENGTH = records.STRENGTH, "Strength classifier"
 
 
 class ModelVersion(models.Model):

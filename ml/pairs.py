@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from ml.records import SupportExample
+from ml.records import EvidenceExample, SupportExample
 
 Value = TypeVar("Value")
 TextPair = tuple[str, str]
@@ -14,25 +14,27 @@ TextPair = tuple[str, str]
 MAX_CHARACTERS = 5000
 
 
-def text_pairs(examples: Iterable[SupportExample]) -> list[TextPair]:
+def text_pairs(examples: Iterable[SupportExample | EvidenceExample]) -> list[TextPair]:
     return [(example.claim, passage) for example in examples for passage in example.passages]
 
 
 def pair_length(pair: Sequence[Any]) -> int:
-    return len(pair[0]) + len(pair[1])
+    return sum(len(side) for side in pair[:2])
 
 
-def by_example(values: Iterable[Value], examples: Iterable[SupportExample]) -> list[list[Value]]:
+def by_example(
+    values: Iterable[Value], examples: Iterable[SupportExample | EvidenceExample]
+) -> list[list[Value]]:
     """One value for each pair, grouped as the pairs were."""
     remaining = iter(values)
     return [list(islice(remaining, len(example.passages))) for example in examples]
 
 
 def tokenize(tokenizer: Any, pairs: Sequence[Sequence[Any]], max_tokens: int) -> Any:
-    """A padded batch. A pair that is too long loses the end of its longer side."""
+    """A padded batch of pairs, or of single texts. A long pair loses the end of its longer side."""
+    sides = zip(*(map(_clean, pair[:2]) for pair in pairs), strict=True)
     return tokenizer(
-        [_clean(pair[0]) for pair in pairs],
-        [_clean(pair[1]) for pair in pairs],
+        *map(list, sides),
         padding=True,
         truncation=True,
         max_length=max_tokens,

@@ -1,0 +1,1 @@
+"""Classifiers of sentences and of (claim, passage) pairs."""

@@ -1,0 +1,41 @@
+"""A project's active models, for one piece of work."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from corpus.models import Project
+from ml.judging.cited import Panel
+from ml.progress import OnProgress
+from verification import inference
+from verification.model_files import local_folder
+from verification.models import ModelVersion, Task
+from verification.versions import active_version
+
+
+class ActiveModels:
+    """Loads each model when it is first needed, and remembers which versions had a say."""
+
+    def __init__(self, project: Project | None, on_progress: OnProgress) -> None:
+        self.project = project
+        self.on_progress = on_progress
+        self.used: dict[str, ModelVersion] = {}
+
+    def __str__(self) -> str:
+        """The name that suggestions, verdicts and reports cite."""
+        return " + ".join(map(str, self.used.values()))
+
+    def predict(self, task: str, examples: Sequence[Any]) -> list[Any]:
+        if not examples:
+            return []
+        if task not in self.used:
+            self.used[task] = active_version(task, self.project)
+        folder = local_folder(self.used[task])
+        return inference.warm(task, folder, self.on_progress).predict(examples)
+
+    def panel(self) -> Panel:
+        tasks = (Task.SUPPORT, Task.STANCE, Task.STRENGTH)
+        return Panel(*(partial(self.predict, task) for task in tasks))
+
+    def are_still_active(self) -> bool:
+        return all(active_version(task, self.project) == it for task, it in self.used.items())

@@ -1,0 +1,71 @@
+"""The models' suggestion for a rating item."""
+
+from collections.abc import Sequence
+
+from annotations.content import RatingContent
+from annotations.models import Item
+from corpus.models import Paper
+from ml.judging.cited import judge_cited
+from ml.judging.records import CitedClaim, Judgement, PaperFacts
+from ml.judging.uncited import judge_uncited
+from ml.records import REFUTES, EvidenceExample
+from verification.active import ActiveModels
+from verification.models import Task
+
+
+def suggest_ratings(
+    items: Sequence[Item], models: ActiveModels
+) -> list[tuple[RatingContent, float]]:
+    """The content and the confidence for each item, cited or not."""
+    cited = [item for item in items if item.abstract_id]
+    uncited = [item for item in items if not item.abstract_id]
+    stances = models.predict(
+        Task.STANCE, [EvidenceExample(str(item.claim), _texts(item)) for item in uncited]
+    )
+    judgements = [
+        *judge_cited([cited_claim(item) for item in cited], models.panel()),
+        *map(judge_uncited, stances),
+    ]
+    by_item = dict(zip([*cited, *uncited], judgements, strict=True))
+    return [(_as_content(by_item[item]), by_item[item].confidence) for item in items]
+
+
+def cited_claim(item: Item) -> CitedClaim:
+    return CitedClaim(
+        claim=str(item.claim),
+        passages=_texts(item),
+        sections=tuple(passage.section for passage in item.passages),
+        sentence=item.sentence.text,
+        paper=_facts(item.abstract.paper) if item.abstract else PaperFacts(),
+    )
+
+
+def _texts(item: Item) -> tuple[str, ...]:
+    return tuple(passage.text for passage in item.passages)
+
+
+def _facts(paper: Paper) -> PaperFacts:
+    return PaperFacts(
+        title=paper.title,
+        journal=paper.journal,
+        doi=paper.doi,
+        notice=paper.notice,
+        is_preprint=paper.is_preprint,
+        publication_types=tuple(paper.publication_types),
+        species=tuple(paper.species),
+    )
+
+
+def _as_content(judgement: Judgement) -> RatingContent:
+    content: RatingContent = {
+        "ratings": [
+            {"score": round(score, 2), "contradicts": stance == REFUTES}
+            for score, stance in zip(judgement.scores, judgement.stances, strict=True)
+        ],
+        "verdict": judgement.verdict,
+        "reason": judgement.reason or "",
+        "deciding": judgement.deciding,
+    }
+    if judgement.contribution is not None:
+        content["contribution"] = round(judgement.contribution, 3)
+    return content
