@@ -1,16 +1,31 @@
 """Warnings beside a verdict."""
 
+from ml.flags.animals import animal_study
+from ml.flags.kinds import (
+    ANIMAL_STUDY,
+    BLOCKING,
+    CAUSAL_OVERSTATEMENT,
+    NUMBER_MISMATCH,
+    PREPRINT,
+    RETRACTED,
+)
+from ml.flags.numbers import number_mismatch
+from ml.flags.publication import preprint, retracted, study_type
 from ml.judging.records import CitedClaim, Flag
 
-RETRACTED = "retracted"
-CAUSAL_OVERSTATEMENT = "causal_overstatement"
-ANIMAL_STUDY = "animal_study"
-NUMBER_MISMATCH = "number_mismatch"
-PREPRINT = "preprint"
-# A claim with one of these is never `supported` on a model's word alone.
-BLOCKING = frozenset({RETRACTED, CAUSAL_OVERSTATEMENT, ANIMAL_STUDY, NUMBER_MISMATCH})
+__all__ = [
+    "ANIMAL_STUDY",
+    "BLOCKING",
+    "CAUSAL_OVERSTATEMENT",
+    "NUMBER_MISMATCH",
+    "PREPRINT",
+    "RETRACTED",
+    "rule_flags",
+    "study_type",
+]
 
 
 def rule_flags(cited: CitedClaim) -> list[Flag]:
     """The flags that need no model."""
-    return []
+    rules = (retracted, animal_study, number_mismatch, preprint)
+    return [flag for rule in rules if (flag := rule(cited))]
