@@ -7,5 +7,7 @@ class CorpusConfig(AppConfig):
 
     def ready(self) -> None:
         from corpus.domains import seed_domains
+        from corpus.evidence.credible import seed_credible_sources
 
         post_migrate.connect(seed_domains, sender=self)
+        post_migrate.connect(seed_credible_sources, sender=self)

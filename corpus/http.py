@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from time import sleep
@@ -108,6 +108,8 @@ class Client:
     per_second: float = 4
     max_bytes: int = limits.MAX_PAGE_BYTES
     rests: bool = False
+    # These may hold a key, so they go to the service alone, and not to where it redirects.
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def get(
         self,
@@ -178,6 +180,7 @@ class Client:
         try:
             with _Session(guarded=not self._trusts(url)) as session:
                 session.cookies = cookies
+                session.headers.update(self.headers if self._is_service(url) else {})
                 timeout = (CONNECT_SECONDS, SILENCE_SECONDS)
                 with session.get(url, params=params, timeout=timeout, stream=True) as response:
                     return self._read(url, response)

@@ -18,6 +18,8 @@ FACTCHECK_HOME = open_home()
 DATASETS_DIR = Path(env.str("FACTCHECK_DATASETS", str(FACTCHECK_HOME / "datasets")))
 ENCODERS_DIR = Path(folder) if (folder := env.str("FACTCHECK_ENCODERS", "")) else None
 DEVICE = env.str("FACTCHECK_DEVICE", "auto")
+TO_GERMAN_MODEL = env.str("FACTCHECK_TO_GERMAN_MODEL", "Helsinki-NLP/opus-mt-en-de")
+TO_ENGLISH_MODEL = env.str("FACTCHECK_TO_ENGLISH_MODEL", "Helsinki-NLP/opus-mt-de-en")
 
 OFFLINE = env.bool("FACTCHECK_OFFLINE", False)
 CONTACT_EMAIL = env.str("FACTCHECK_CONTACT_EMAIL", "")
@@ -30,6 +32,13 @@ EUROPEPMC_URL = env.str(
 CROSSREF_URL = env.str("FACTCHECK_CROSSREF_URL", "https://api.crossref.org/")
 OPENALEX_URL = env.str("FACTCHECK_OPENALEX_URL", "https://api.openalex.org/")
 DOI_URL = env.str("FACTCHECK_DOI_URL", "https://doi.org/")
+WIKIPEDIA_URL = env.str("FACTCHECK_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api.php")
+SEARXNG_URL = env.str("FACTCHECK_SEARXNG_URL", "")
+BRAVE_URL = env.str("FACTCHECK_BRAVE_URL", "https://api.search.brave.com/res/v1/web/search")
+BRAVE_API_KEY = env.str("FACTCHECK_BRAVE_API_KEY", "").strip()
+GOOGLE_URL = env.str("FACTCHECK_GOOGLE_URL", "https://www.googleapis.com/customsearch/v1")
+GOOGLE_API_KEY = env.str("FACTCHECK_GOOGLE_API_KEY", "").strip()
+GOOGLE_ENGINE_ID = env.str("FACTCHECK_GOOGLE_ENGINE_ID", "").strip()
 # `host:port` pairs that users' URLs may reach although they are private, such as an intranet CMS.
 TRUSTED_PRIVATE_HOSTS: list[str] = env.list("FACTCHECK_TRUSTED_PRIVATE_HOSTS", default=[])
 

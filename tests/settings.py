@@ -8,6 +8,9 @@ import tempfile
 os.environ["FACTCHECK_HOME"] = tempfile.mkdtemp(prefix="factcheck-tests-")
 atexit.register(shutil.rmtree, os.environ["FACTCHECK_HOME"], ignore_errors=True)
 os.environ["FACTCHECK_OFFLINE"] = "true"
+# A search service with no address is never asked, even by a test or a subprocess that goes online.
+for service in ("WIKIPEDIA", "SEARXNG", "BRAVE", "GOOGLE"):
+    os.environ[f"FACTCHECK_{service}_URL"] = ""
 # The user's own DATABASE_URL and broker are never touched.
 os.environ["DATABASE_URL"] = os.environ.get("FACTCHECK_TEST_DATABASE_URL", "")
 os.environ["CELERY_BROKER_URL"] = ""

@@ -9,18 +9,19 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ('jobs', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='OfferedDomain',
+            name='CredibleSource',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=253, unique=True)),
+                ('address', models.CharField(help_text='Such as example.org, which covers its subdomains, or example.org/science.', max_length=300, unique=True)),
             ],
             options={
-                'default_permissions': (),
+                'ordering': ['address'],
             },
         ),
         migrations.CreateModel(
@@ -52,6 +53,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='OfferedDomain',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('list_name', models.CharField(max_length=40)),
+                ('name', models.CharField(max_length=253)),
+            ],
+            options={
+                'default_permissions': (),
+                'constraints': [models.UniqueConstraint(fields=('list_name', 'name'), name='offered_once')],
+            },
+        ),
+        migrations.CreateModel(
             name='Abstract',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -61,21 +74,6 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('paper', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='abstracts', to='corpus.paper')),
             ],
-        ),
-        migrations.CreateModel(
-            name='Passage',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveIntegerField(default=0)),
-                ('section', models.TextField(blank=True)),
-                ('text', models.TextField()),
-                ('source_title', models.TextField(blank=True)),
-                ('source_url', models.TextField(blank=True)),
-                ('abstract', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='passages', to='corpus.abstract')),
-            ],
-            options={
-                'ordering': ['position'],
-            },
         ),
         migrations.CreateModel(
             name='Project',
@@ -92,10 +90,30 @@ class Migration(migrations.Migration):
                 ('lease_minutes', models.PositiveSmallIntegerField(default=30, help_text='An item left unanswered for this long goes to somebody else.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10080)])),
                 ('blind_percent', models.PositiveSmallIntegerField(default=10, help_text="The share of new items that annotators answer without the model's suggestion.", validators=[django.core.validators.MaxValueValidator(100)], verbose_name='blind items (%)')),
                 ('pass_percent', models.PositiveSmallIntegerField(blank=True, help_text='Annotators must score this on the gold items first. Empty means no such round.', null=True, validators=[django.core.validators.MaxValueValidator(100)], verbose_name='qualification pass mark (%)')),
+                ('claims', models.CharField(choices=[('cited', 'Claims that link to research'), ('uncited', 'Claims that cite nothing'), ('all', 'Both')], default='cited', help_text='For articles added from now on, by feeds and imports too. A single check can choose otherwise.', max_length=20, verbose_name='claims to check')),
+                ('detection_threshold', models.FloatField(default=0.9, help_text='A sentence that cites nothing is checked if the claim detector scores it above this, from 0 to 1. Lower it to check more sentences.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
             ],
             options={
                 'ordering': ['name'],
                 'constraints': [models.CheckConstraint(condition=models.Q(('overlap__gte', 1)), name='project_overlap_positive'), models.CheckConstraint(condition=models.Q(('blind_percent__lte', 100)), name='project_blind_share')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Passage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField(default=0)),
+                ('section', models.TextField(blank=True)),
+                ('text', models.TextField()),
+                ('source_title', models.TextField(blank=True)),
+                ('source_url', models.TextField(blank=True)),
+                ('digest', models.CharField(editable=False, max_length=64, null=True)),
+                ('retrieved_at', models.DateTimeField(blank=True, help_text='When a search first found it.', null=True)),
+                ('abstract', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='passages', to='corpus.abstract')),
+                ('project', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='passages', to='corpus.project')),
+            ],
+            options={
+                'ordering': ['position'],
             },
         ),
         migrations.CreateModel(
@@ -120,6 +138,34 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to='corpus.project')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='LibraryUpload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=255)),
+                ('content', models.BinaryField()),
+                ('skip_bad_rows', models.BooleanField(default=False)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='library_uploads', to='corpus.project')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
+            name='LibraryDocument',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(editable=False, max_length=64)),
+                ('title', models.TextField(blank=True)),
+                ('url', models.TextField(blank=True)),
+                ('file_name', models.TextField(blank=True)),
+                ('sentences', models.JSONField()),
+                ('size', models.PositiveIntegerField(help_text='How many sentences it has.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='library_documents', to='corpus.project')),
             ],
         ),
         migrations.CreateModel(
@@ -165,6 +211,7 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(max_length=64)),
                 ('story', models.CharField(blank=True, editable=False, max_length=320)),
                 ('version', models.PositiveIntegerField(default=1)),
+                ('claims', models.CharField(choices=[('cited', 'Claims that link to research'), ('uncited', 'Claims that cite nothing'), ('all', 'Both')], default='cited', max_length=20, verbose_name='claims to check')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('added_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('replaced_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='earlier_versions', to='corpus.article')),
@@ -180,6 +227,7 @@ class Migration(migrations.Migration):
                 ('kind', models.CharField(choices=[('body', 'Body'), ('heading', 'Heading'), ('reference', 'Reference')], default='body', max_length=20)),
                 ('text', models.TextField()),
                 ('other_links', models.JSONField(blank=True, default=list)),
+                ('needs_detection', models.BooleanField(default=False, editable=False)),
                 ('article', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sentences', to='corpus.article')),
             ],
             options={
@@ -204,6 +252,17 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['sentence_id', 'start', 'pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='SourceChoice',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('sources', models.JSONField(default=list)),
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpus.project')),
+            ],
+            options={
+                'default_permissions': (),
             },
         ),
         migrations.CreateModel(
@@ -232,6 +291,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('abstract', 'position'), name='passage_position_once'),
         ),
         migrations.AddConstraint(
+            model_name='passage',
+            constraint=models.UniqueConstraint(fields=('project', 'digest'), name='passage_found_once'),
+        ),
+        migrations.AddConstraint(
             model_name='paperkey',
             constraint=models.UniqueConstraint(fields=('key', 'project'), name='library_key_once'),
         ),
@@ -242,6 +305,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='membership',
             constraint=models.UniqueConstraint(fields=('project', 'user'), name='member_once'),
+        ),
+        migrations.AddIndex(
+            model_name='librarydocument',
+            index=models.Index(fields=['project', 'id', 'size'], name='document_sizes'),
+        ),
+        migrations.AddConstraint(
+            model_name='librarydocument',
+            constraint=models.UniqueConstraint(fields=('project', 'key'), name='document_once'),
         ),
         migrations.AddConstraint(
             model_name='feed',
@@ -254,6 +325,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='article',
             constraint=models.UniqueConstraint(fields=('project', 'digest'), name='article_once'),
+        ),
+        migrations.AddIndex(
+            model_name='sentence',
+            index=models.Index(condition=models.Q(('needs_detection', True)), fields=['article', 'position'], name='sentence_needs_detection'),
         ),
         migrations.AddConstraint(
             model_name='sentence',

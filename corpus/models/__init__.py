@@ -1,15 +1,26 @@
 from corpus.models.articles import Article, Citation, Sentence
+from corpus.models.evidence import (
+    CredibleSource,
+    EvidenceSource,
+    LibraryDocument,
+    LibraryUpload,
+    SourceChoice,
+)
 from corpus.models.papers import Abstract, Paper, PaperKey, Passage
-from corpus.models.projects import Invitation, Membership, Project, Role
+from corpus.models.projects import Invitation, Membership, Project, Role, Scope
 from corpus.models.sources import Feed, FeedEntry, OfferedDomain, ResearchDomain
 
 __all__ = [
     "Abstract",
     "Article",
     "Citation",
+    "CredibleSource",
+    "EvidenceSource",
     "Feed",
     "FeedEntry",
     "Invitation",
+    "LibraryDocument",
+    "LibraryUpload",
     "Membership",
     "OfferedDomain",
     "Paper",
@@ -18,5 +29,7 @@ __all__ = [
     "Project",
     "ResearchDomain",
     "Role",
+    "Scope",
     "Sentence",
+    "SourceChoice",
 ]

@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 from django.db import models
 from django.db.models import Q
 
@@ -34,6 +36,15 @@ class Paper(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.doi or self.pmid or "Untitled paper"
+
+    @property
+    def url(self) -> str:
+        """Where it can be read, if it has an identifier."""
+        if self.doi:
+            return f"https://doi.org/{quote(self.doi, safe='/():;')}"
+        if self.pmid:
+            return f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
+        return self.pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmcid}/"
 
 
 class PaperKey(models.Model):
@@ -85,11 +96,20 @@ class Passage(models.Model):
     text = models.TextField()
     source_title = models.TextField(blank=True)
     source_url = models.TextField(blank=True)
+    # A passage on its own belongs to a project. One that a search found is stored there once.
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, related_name="passages", db_index=False
+    )
+    digest = models.CharField(max_length=64, null=True, editable=False)  # noqa: DJ001
+    retrieved_at = models.DateTimeField(
+        null=True, blank=True, help_text="When a search first found it."
+    )
 
     class Meta:
         ordering = ["position"]
         constraints = [
-            models.UniqueConstraint(fields=["abstract", "position"], name="passage_position_once")
+            models.UniqueConstraint(fields=["abstract", "position"], name="passage_position_once"),
+            models.UniqueConstraint(fields=["project", "digest"], name="passage_found_once"),
         ]
 
     def __str__(self) -> str:

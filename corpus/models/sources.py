@@ -28,12 +28,14 @@ class ResearchDomain(models.Model):
 
 
 class OfferedDomain(models.Model):
-    """A default domain that was added once, and so is not added again."""
+    """A default entry of an editable list that was added once, and so is not added again."""
 
-    name = models.CharField(max_length=253, unique=True)
+    list_name = models.CharField(max_length=40)
+    name = models.CharField(max_length=253)
 
     class Meta:
         default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["list_name", "name"], name="offered_once")]
 
     def __str__(self) -> str:
         return self.name

@@ -1,9 +1,7 @@
 """CLIMATE-FEVER (Diggelmann et al. 2020): claims that cite nothing, with labelled evidence."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from urllib.parse import quote
 
 from annotations.interchange.reading import Entry, Reading, checked_sentence
 from annotations.interchange.records import (
@@ -17,6 +15,7 @@ from annotations.interchange.records import (
     Task,
 )
 from corpus.drafts import SentenceDraft
+from corpus.evidence.files import wikipedia_url
 from corpus.files import values
 from corpus.files.problems import FieldError, Problem, Row, quoted, read_each
 from corpus.files.shapes import from_json
@@ -62,13 +61,8 @@ def _document(row: Row, author: str) -> Document:
                 f"{quoted(each.evidence_label)} is not SUPPORTS, REFUTES or NOT_ENOUGH_INFO.",
             )
         passage = values.required_text(each.evidence, f"{path}.evidence").strip()
-        evidence.append(EvidenceRecord(passage, each.article.strip(), _wikipedia(each.article)))
+        evidence.append(EvidenceRecord(passage, each.article.strip(), wikipedia_url(each.article)))
         ratings.append(RATINGS[label])
     task = Task([AnswerRecord(author, Judgement(ratings=tuple(ratings)))])
     rated = RatedClaim(ClaimRecord(0, ((0, len(text)),)), task, evidence=tuple(evidence))
     return Document((SentenceDraft(text),), uncited=[rated])
-
-
-def _wikipedia(title: str) -> str:
-    page = quote(unicodedata.normalize("NFC", "_".join(title.split())))
-    return page and f"https://en.wikipedia.org/wiki/{page}"

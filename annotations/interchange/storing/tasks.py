@@ -21,6 +21,7 @@ from annotations.interchange.storing.texts import StoredText
 from annotations.items import sync_items
 from annotations.models import Answer, AnswerRevision, Item, Suggestion
 from corpus.drafts import PaperDraft
+from corpus.evidence.documents import add_passages
 from corpus.models import Passage, Project
 from corpus.text import storable
 
@@ -83,13 +84,19 @@ def _uncited(project: Project, texts: Sequence[StoredText]) -> list[_Work]:
         imported.UncitedClaim(
             marked_claim(each.claim, text.sentence_id),
             [
-                Passage(text=storable(e.text), source_title=e.source_title, source_url=e.source_url)
+                Passage(
+                    project=project,
+                    text=storable(e.text),
+                    source_title=e.source_title,
+                    source_url=e.source_url,
+                )
                 for e in each.evidence
             ],
         )
         for text, each in rated
     ]
     items = imported.store_uncited_claims(project, claims)
+    add_passages(project, (passage for claim in claims for passage in claim.passages))
     return [_Work(item, r.task, text) for item, (text, r) in zip(items, rated, strict=True)]
 
 

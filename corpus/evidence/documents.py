@@ -1,0 +1,121 @@
+"""Adding documents to a project's evidence library. Adding one again adds nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from corpus.evidence.files import read_documents
+from corpus.evidence.records import DocumentDraft, digest
+from corpus.files.archives import Member, members_of
+from corpus.files.problems import BadRowsError, counted
+from corpus.links import url_key
+from corpus.models import LibraryDocument, Passage, Project
+from corpus.papers import batches
+from corpus.text import one_line, storable
+from jobs.errors import UserError
+from ml.progress import OnProgress, Progress, ignore_progress
+
+
+@dataclass
+class Added:
+    documents: int = 0
+    sentences: int = 0
+    # The files of other kinds in a zip or a folder.
+    left_out: int = 0
+    skipped: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        what = f"{counted(self.sentences, 'sentence')} and {counted(self.documents, 'document')}"
+        parts = [
+            f"Added {what}." if self.sentences else "The library has all of it already.",
+            self.left_out and f"Left out {counted(self.left_out, 'file')} of other kinds.",
+            self.skipped and f"Skipped {counted(len(self.skipped), 'row')} that cannot be read.",
+        ]
+        return " ".join(part for part in parts if isinstance(part, str))
+
+
+def add_documents(project: Project, content: bytes, name: str) -> Added:
+    """Add all that a file or a zip holds, or nothing if a part of it cannot be read."""
+    return add_files(project, members_of(content, name), name)
+
+
+def add_files(
+    project: Project,
+    members: Sequence[Member],
+    name: str,
+    *,
+    skip_bad_rows: bool = False,
+    on_progress: OnProgress = ignore_progress,
+) -> Added:
+    contents = read_documents(members, name, on_progress)
+    if contents.problems and not (skip_bad_rows and contents.documents):
+        raise BadRowsError(contents.problems, "Nothing was added. Mend the file and try again.")
+    if not contents.documents:
+        raise UserError(
+            f"“{name}” holds no text for the library. Give HTML, Markdown, text, a table with a "
+            "“text” column, or a zip of those."
+        )
+    added = store_documents(project, contents.documents, on_progress)
+    added.left_out, added.skipped = contents.left_out, [*map(str, contents.problems)]
+    return added
+
+
+def add_passages(project: Project, passages: Iterable[Passage]) -> None:
+    """Evidence that an import brought for its own claims may serve other claims too."""
+    drafts = (
+        DocumentDraft((one_line(each.text),), each.source_title, each.source_url, is_excerpt=True)
+        for each in passages
+    )
+    store_documents(project, drafts)
+
+
+def store_documents(
+    project: Project, drafts: Iterable[DocumentDraft], on_progress: OnProgress = ignore_progress
+) -> Added:
+    """Each batch commits, unless the caller is atomic."""
+    gathered: dict[str, list[DocumentDraft]] = {}
+    for draft in drafts:
+        gathered.setdefault(_key(draft), []).append(draft)
+    added, done = Added(), 0
+    for batch in batches(gathered):
+        on_progress(Progress(stage="storing", done=done, total=len(gathered), message="Storing…"))
+        _store_batch(project, {key: gathered[key] for key in batch}, added)
+        done += len(batch)
+    return added
+
+
+@transaction.atomic
+def _store_batch(project: Project, gathered: dict[str, list[DocumentDraft]], added: Added) -> None:
+    # Writers to one project take turns, so that neither loses the other's sentences.
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    stored = {each.key: each for each in project.library_documents.filter(key__in=gathered)}
+    new, grown = [], []
+    for key, drafts in gathered.items():
+        document = stored.get(key) or _empty_document(project, key, drafts[0])
+        given = (storable(sentence) for draft in drafts for sentence in draft.sentences)
+        document.sentences = list(dict.fromkeys([*document.sentences, *given]))
+        if more := len(document.sentences) - document.size:
+            document.size += more
+            added.sentences += more
+            (grown if document.pk else new).append(document)
+    added.documents += len(LibraryDocument.objects.bulk_create(new))
+    LibraryDocument.objects.bulk_update(grown, ["sentences", "size"], batch_size=100)
+
+
+def _empty_document(project: Project, key: str, draft: DocumentDraft) -> LibraryDocument:
+    return LibraryDocument(
+        project=project,
+        key=key,
+        title=one_line(draft.title),
+        url=storable(draft.url),
+        file_name=one_line(draft.file_name),
+        sentences=[],
+        size=0,
+    )
+
+
+def _key(draft: DocumentDraft) -> str:
+    if draft.is_excerpt and (draft.url or draft.title):
+        return digest("excerpts", url_key(draft.url) if draft.url else draft.title)
+    return digest("whole", *draft.sentences)

@@ -1,0 +1,37 @@
+"""Evidence as plain data: read from a file or found by a search, and not yet stored."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Text:
+    """As much of a document, an abstract or a web page as is known."""
+
+    sentences: tuple[str, ...]
+    title: str = ""
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class DocumentDraft(Text):
+    file_name: str = ""
+    # Excerpts under one URL, or else one title, are gathered into one document.
+    is_excerpt: bool = False
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: str
+    source: Text
+
+
+def wording(text: str) -> str:
+    """What two copies of a sentence share, however each is punctuated. 1.5 stays apart from 15."""
+    return "".join(re.findall(r"[^\W_]+|(?<=\d)\.(?=\d)", text.casefold()))
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
