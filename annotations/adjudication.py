@@ -2,15 +2,18 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from annotations.bulk import lock
+from annotations.claims import whole_sentence
 from annotations.errors import StaleError, UnavailableError
-from annotations.models import Answer, Item
+from annotations.items import sync_items
+from annotations.models import Answer, Item, Verdict
 from annotations.resolutions import settle_locked
 from annotations.revisions import revise
+from annotations.uncited import detection_items
 from annotations.validation import clean_comment, clean_content
-from corpus.models import Project
+from corpus.models import Project, Sentence
 
 
 def items_in_review(project: Project) -> QuerySet[Item]:
@@ -21,6 +24,12 @@ def next_in_review(item: Item) -> Item | None:
     """The one after this item, so that passing over a hard one does not lead back to it."""
     others = items_in_review(item.project).exclude(pk=item.pk)
     return others.filter(pk__gt=item.pk).first() or others.first()
+
+
+def siblings_of(item: Item) -> QuerySet[Item]:
+    """The other items of its link or, if it has none, of its sentence."""
+    others = Item.objects.filter(citation=item.citation_id).exclude(pk=item.pk)
+    return others if item.citation_id else others.filter(sentence=item.sentence_id)
 
 
 def answers_version(item: Item) -> int:
@@ -45,7 +54,12 @@ def review(
             "Review the item that took its place."
         )
     answer = item.answers.filter(kind=Answer.Kind.REVIEW, user=user).first()
-    if answer and answer.content == cleaned == item.resolution and answer.comment == comment:
+    # The same ratings are news again after a ruling, or after a retraction.
+    is_overtaken = Verdict.objects.filter(
+        Q(is_ruling=True) | Q(is_sent_back=True), claim__items=item
+    ).exists()
+    is_same = answer and answer.content == cleaned == item.resolution and answer.comment == comment
+    if answer and is_same and not is_overtaken:
         return answer
     if seen is not None and seen != answers_version(item):
         raise StaleError("An answer changed while you were reviewing. Reload the page to see it.")
@@ -58,7 +72,23 @@ def review(
     answer.save()
     item.has_comment = False
     settle_locked([item], by=user)
+    if item.kind == Item.Kind.RATING:
+        # Who decided, and when, has changed even if the ratings have not.
+        sync_items([item], user)
     return answer
+
+
+@transaction.atomic
+def mark_as_claim(sentence: Sentence, user: User) -> None:
+    """Have a sentence checked whatever the detector makes of it. This counts as a review."""
+    article = sentence.article
+    if article.replaced_by_id:
+        raise UnavailableError("This story has changed since. Mark the claim in its newer version.")
+    if sentence.kind == Sentence.Kind.REFERENCE:
+        raise UnavailableError("This is a line of a reference list. Choose a sentence of the text.")
+    if not sentence.verdicts.filter(citation=None, is_current=True).exists():
+        [item] = detection_items(article.project, [sentence.pk])
+        review(item, user, {"claims": [whole_sentence(sentence)]})
 
 
 @transaction.atomic
@@ -67,9 +97,9 @@ def set_gold(item: Item, is_gold: bool) -> None:
     [item] = lock([item])
     if is_gold and item.state != Item.State.SETTLED:
         raise UnavailableError("Only a settled item can be gold. Settle it first.")
-    unsettled_spans = Item.objects.filter(kind=Item.Kind.SPANS, settled_at=None)
+    unsettled_spans = siblings_of(item).filter(kind=Item.Kind.SPANS, settled_at=None)
     # Else the round would show annotators a claim that is only the model's, perhaps a blind one.
-    if is_gold and item.citation_id and unsettled_spans.filter(citation=item.citation_id).exists():
+    if is_gold and unsettled_spans.exists():
         raise UnavailableError("People have not settled this claim's span. Settle that first.")
     item.is_gold = is_gold
     item.save(update_fields=["is_gold"])

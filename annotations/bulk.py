@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from annotations.models import Item
+from annotations.models import DETECTIONS, Item
 
 BATCH_SIZE = 500
 
@@ -29,10 +29,16 @@ def lock(items: Sequence[Item]) -> list[Item]:
     """Fresh copies of the items, locked until the transaction ends.
 
     A citation's span item guards all its claims, rating items and verdicts, so it is locked too.
+    A sentence's detection item does the same for claims that cite nothing.
     """
     ids = {item.pk for item in items}
     citation_ids = {item.citation_id for item in items if item.citation_id}
-    guarded = Q(pk__in=ids) | Q(kind=Item.Kind.SPANS, citation__in=citation_ids)
+    sentence_ids = {item.sentence_id for item in items if not item.citation_id}
+    guarded = (
+        Q(pk__in=ids)
+        | Q(kind=Item.Kind.SPANS, citation__in=citation_ids)
+        | Q(DETECTIONS, sentence__in=sentence_ids)
+    )
     rows = locking(Item.objects.filter(guarded).select_related("project"))
     return [item for item in rows if item.pk in ids]
 

@@ -1,11 +1,11 @@
 """Finds or makes the Claim rows and rating items that marked spans stand for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from annotations.blinding import draws_blind
 from annotations.content import MarkedClaim
-from annotations.models import Claim, Item
+from annotations.models import Basis, Claim, Item, Verdict
 from corpus.models import Project, Sentence
 
 
@@ -25,6 +25,25 @@ class ClaimKey(NamedTuple):
 
 def claim_text(sentence: str, fragments: Sequence[Sequence[int]]) -> str:
     return " ".join(sentence[start:end] for start, end in fragments)
+
+
+def whole_sentence(sentence: Sentence) -> MarkedClaim:
+    text = sentence.text
+    fragment = [len(text) - len(text.lstrip()), len(text.rstrip())]
+    return {"sentence": sentence.pk, "fragments": [fragment]}
+
+
+def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]:
+    """The claims that stand for a span item: people's, and else the model's."""
+    citation_id = span_item.citation_id
+    if span_item.resolution:
+        return [ClaimKey.marked(citation_id, claim) for claim in span_item.resolution["claims"]]
+    # Once a person has rated the model's claim, a later model may not take it away.
+    current = [verdict for verdict in verdicts if verdict.is_current]
+    if any(verdict.basis in {Basis.REVIEWER, Basis.ANNOTATORS} for verdict in current):
+        return [ClaimKey.of(verdict.claim) for verdict in current if verdict.claim]
+    suggested = span_item.suggestion.content["claims"] if span_item.suggestion else []
+    return [ClaimKey.marked(citation_id, claim) for claim in suggested]
 
 
 def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:

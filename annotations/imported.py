@@ -12,12 +12,12 @@ from django.utils import timezone
 from annotations.bulk import batches, lock, save_fields
 from annotations.claims import ClaimKey, claims_for, new_rating_item
 from annotations.content import Content, MarkedClaim
-from annotations.items import ask_for_suggestions, sync_citations
+from annotations.items import sync_citations, sync_items
 from annotations.models import Answer, AnswerRevision, Evidence, Item, passage_lookups
 from annotations.resolutions import settle_locked
 from annotations.revisions import revise
+from annotations.signals import announce, suggestions_wanted
 from annotations.validation import clean_comment, clean_ratings, clean_spans
-from annotations.verdicts import sync_uncited
 from corpus.models import Passage, Project, Sentence
 
 
@@ -70,7 +70,7 @@ def rating_items(project: Project, claims: Iterable[CitedClaim]) -> list[Item]:
 
 
 def store_uncited_claims(project: Project, claims: Iterable[UncitedClaim]) -> list[Item]:
-    """An open rating item for each claim, in order, with its passages as Evidence."""
+    """A rating item for each claim, in order, with its passages as Evidence."""
     items = []
     for batch in batches(claims):
         with transaction.atomic():
@@ -85,8 +85,8 @@ def store_uncited_claims(project: Project, claims: Iterable[UncitedClaim]) -> li
             unsaved = {id(each.passage): each.passage for each in evidence if not each.passage.pk}
             Passage.objects.bulk_create(unsaved.values())
             Evidence.objects.bulk_create(evidence)
-            sync_uncited(new)
-            ask_for_suggestions(item.project_id for item in new)
+            sync_items(new)
+            announce(suggestions_wanted, (item.project_id for item in new))
         items += found
     return items
 

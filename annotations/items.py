@@ -6,25 +6,19 @@ Nothing else decides which claims are current, so it is always safe to sync agai
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, prefetch_related_objects
 
 from annotations.blinding import draws_blind
-from annotations.bulk import batches, lock, locking, save_fields
-from annotations.claims import ClaimKey, claims_for, new_rating_item
+from annotations.bulk import batches, locking, save_fields
+from annotations.claims import claims_for, current_keys, new_rating_item
 from annotations.models import Basis, Claim, Item, Verdict
-from annotations.signals import suggestions_wanted
-from annotations.verdicts import (
-    Standing,
-    load_scores,
-    standing_of,
-    sync_uncited,
-    withdrawn,
-    write_verdicts,
-)
+from annotations.signals import announce, suggestions_wanted
+from annotations.standings import Standing
+from annotations.uncited import sync_sentences
+from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
 from corpus.models import Citation, Project, Sentence
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {
@@ -58,32 +52,22 @@ def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
             _find_claims(links)
             woken = _sync_states(links)
             _sync_verdicts(links, by)
-            ask_for_suggestions(item.project_id for item in [*new_span_items, *woken])
+            announce(suggestions_wanted, (item.project_id for item in [*new_span_items, *woken]))
 
 
 def sync_items(items: Sequence[Item], by: User | None = None) -> None:
     """Follow up a change to the answers or suggestions of these locked items."""
     sync_citations((item.citation_id for item in items if item.citation_id), by)
-    sync_uncited([item for item in items if not item.citation_id], by)
+    sync_sentences((item.sentence_id for item in items if not item.citation_id), by)
 
 
 def retire_article(article_id: int) -> None:
     """Withdraw the items and verdicts of an article that has a newer version."""
     citations = Citation.objects.filter(sentence__article=article_id)
     sync_citations(citations.values_list("pk", flat=True))
-    for batch in batches(Item.objects.filter(sentence__article=article_id, citation=None)):
-        with transaction.atomic():
-            items = lock(batch)
-            save_fields(
-                [item for item in items if _move(item, Item.State.RETIRED)],
-                ["state", "needs_suggestion"],
-            )
-            sync_uncited(items)
-
-
-def ask_for_suggestions(project_ids: Iterable[int]) -> None:
-    for project_id in set(project_ids):
-        transaction.on_commit(partial(suggestions_wanted.send, Item, project_id=project_id))
+    Sentence.objects.filter(article=article_id).update(needs_detection=False)
+    uncited = Item.objects.filter(sentence__article=article_id, citation=None)
+    sync_sentences(uncited.values_list("sentence", flat=True))
 
 
 def _add_span_items(citation_ids: list[int]) -> list[Item]:
@@ -91,7 +75,7 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
     missing = set(citation_ids) - set(known.values_list("citation", flat=True))
     rows = list(
         Citation.objects.filter(pk__in=missing)
-        .exclude(sentence__kind=Sentence.Kind.REFERENCE)
+        .checked()
         .order_by("pk")
         .values_list("pk", "sentence", "sentence__article__project")
     )
@@ -130,35 +114,14 @@ def _load(citation_ids: list[int]) -> list[_Link]:
     return list(links.values())
 
 
-def _claim_keys(link: _Link) -> list[ClaimKey]:
-    item = link.span_item
-    if link.is_replaced:
-        return []
-    if item.resolution:
-        return [ClaimKey.marked(link.citation_id, claim) for claim in item.resolution["claims"]]
-    # Once a person has rated the model's claim, a later model may not take it away.
-    current = [verdict for verdict in link.verdicts.values() if verdict.is_current]
-    if any(verdict.basis in {Basis.REVIEWER, Basis.ANNOTATORS} for verdict in current):
-        return [ClaimKey.of(verdict.claim) for verdict in current if verdict.claim]
-    suggested = item.suggestion.content["claims"] if item.suggestion else []
-    return [ClaimKey.marked(link.citation_id, claim) for claim in suggested]
-
-
 def _find_claims(links: list[_Link]) -> None:
-    keys = [_claim_keys(link) for link in links]
+    keys = [
+        [] if link.is_replaced else current_keys(link.span_item, link.verdicts.values())
+        for link in links
+    ]
     claims = claims_for([key for group in keys for key in group])
     for link, group in zip(links, keys, strict=True):
         link.claims = [claims[key] for key in group]
-
-
-def _move(item: Item, state: str) -> bool:
-    """Give an item its state, and say whether that changed it."""
-    if item.state == state:
-        return False
-    if Item.State.RETIRED in {item.state, state}:
-        item.needs_suggestion = state in {Item.State.WAITING, Item.State.OPEN}
-    item.state = state
-    return True
 
 
 def _sync_states(links: list[_Link]) -> list[Item]:
@@ -171,8 +134,8 @@ def _sync_states(links: list[_Link]) -> list[Item]:
     new, moved = [], []
     for link in links:
         spans = link.span_item
-        if _move(
-            spans, Item.State.RETIRED if link.is_replaced else spans.live_state(is_asked=True)
+        if spans.move_to(
+            Item.State.RETIRED if link.is_replaced else spans.live_state(is_asked=True)
         ):
             moved.append(spans)
         is_asked = spans.state == Item.State.SETTLED
@@ -181,7 +144,7 @@ def _sync_states(links: list[_Link]) -> list[Item]:
             is_live = item.claim_id in to_rate and item.abstract_id == link.abstract_id
             if is_live:
                 link.rating_items[item.claim_id] = item
-            if _move(item, item.live_state(is_asked=is_asked) if is_live else Item.State.RETIRED):
+            if item.move_to(item.live_state(is_asked=is_asked) if is_live else Item.State.RETIRED):
                 moved.append(item)
         for claim in to_rate.values():
             if claim.pk not in link.rating_items:

@@ -91,6 +91,7 @@ def question(item: Item) -> Json:
     asked: Json = {
         "id": item.pk,
         "kind": item.kind,
+        "is_detection": item.is_detection,
         "article": {"title": article.title, "publisher": article.publisher},
         "sentence": item.sentence_id,
         "sentences": [{"id": each.pk, "text": each.text} for each in sentences],
@@ -109,7 +110,13 @@ def question(item: Item) -> Json:
     if item.claim:
         asked["claim"] = {"text": item.claim.text, "fragments": item.claim.fragments}
         asked["passages"] = [
-            {"text": each.text, "section": each.section, "source": each.source_title}
+            {
+                "text": each.text,
+                "section": each.section,
+                "source": each.source_title,
+                "url": each.source_url,
+                "retrieved_on": each.retrieved_at and each.retrieved_at.date().isoformat(),
+            }
             for each in item.passages
         ]
     return asked

@@ -113,4 +113,5 @@ def apply_overlap(project: Project) -> None:
         is_gold=False,
         answer_count__lt=project.overlap,
     )
-    resettle(project.items.filter(enough | too_few).only("project", "citation").order_by("pk"))
+    changed = project.items.filter(enough | too_few).order_by("pk")
+    resettle(changed.only("project", "sentence", "citation"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
@@ -12,13 +13,19 @@ from annotations.items import retire_article, sync_citations
 from annotations.leases import end_leases
 from annotations.models import Lease
 from annotations.queue import apply_overlap
+from annotations.suggestions import follow_records, request_fresh_detection
 from corpus.models import Membership, Project
-from corpus.signals import article_replaced, citations_changed
+from corpus.signals import article_replaced, citations_changed, papers_changed
 
 
 @receiver(citations_changed)
 def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
     sync_citations(citation_ids)
+
+
+@receiver(papers_changed)
+def follow_changed_records(paper_ids: Iterable[int], **_: Any) -> None:
+    follow_records(paper_ids)
 
 
 @receiver(article_replaced)
@@ -31,6 +38,17 @@ def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
     stored = Project.objects.filter(pk=instance.pk)
     if not raw and stored.exclude(blind_percent=instance.blind_percent).exists():
         redraw_blind(instance)
+
+
+@receiver(pre_save, sender=Project)
+def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
+    stored = Project.objects.filter(pk=instance.pk)
+    threshold = instance.detection_threshold
+    if not raw and stored.exclude(detection_threshold=threshold).exists():
+        # Stored first, or a worker could read the sentences again by the old one.
+        with transaction.atomic():
+            stored.update(detection_threshold=threshold)
+            request_fresh_detection(instance)
 
 
 @receiver(post_save, sender=Project)

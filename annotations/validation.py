@@ -23,6 +23,8 @@ def sentences_in_view(item: Item) -> list[Sentence]:
 def clean_content(item: Item, content: object) -> Content:
     if item.kind == Item.Kind.RATING:
         return clean_ratings(content, len(item.passages))
+    if item.is_detection:
+        return clean_detection(content, item.sentence_id, item.sentence.text)
     return clean_spans(content, {each.pk: each.text for each in sentences_in_view(item)})
 
 
@@ -36,7 +38,18 @@ def clean_draft(item: Item, content: object) -> object:
     return {"ratings": [None if each is None else _clean_rating(each) for each in ratings]}
 
 
-def clean_spans(content: object, texts: Mapping[int, str]) -> SpanContent:
+def clean_detection(content: object, sentence_id: int, text: str) -> SpanContent:
+    cleaned = clean_spans(content, {sentence_id: text}, where="the sentence that is asked about")
+    if cleaned["no_paper"]:
+        raise InvalidAnswerError("This sentence has no link, so “no_paper” must be false.")
+    return cleaned
+
+
+def clean_spans(
+    content: object,
+    texts: Mapping[int, str],
+    where: str = "the link's sentence or in one beside it",
+) -> SpanContent:
     """`texts` holds the sentences in which a claim may lie, by id."""
     if not isinstance(content, dict) or not isinstance(content.get("claims"), list):
         raise InvalidAnswerError("Send the spans as an object with a list of “claims”.")
@@ -48,8 +61,8 @@ def clean_spans(content: object, texts: Mapping[int, str]) -> SpanContent:
             "A link that leads to no paper has no claim. Choose one of the two."
         )
     if len(content["claims"]) > MAX_CLAIMS:
-        raise InvalidAnswerError(f"Mark at most {MAX_CLAIMS} claims for one link.")
-    claims = (_clean_claim(claim, texts) for claim in content["claims"])
+        raise InvalidAnswerError(f"Mark at most {MAX_CLAIMS} claims in one answer.")
+    claims = (_clean_claim(claim, texts, where) for claim in content["claims"])
     return {"claims": in_order(claims), "no_paper": no_paper}
 
 
@@ -61,12 +74,12 @@ def in_order(claims: Iterable[MarkedClaim]) -> list[MarkedClaim]:
     ]
 
 
-def _clean_claim(claim: object, texts: Mapping[int, str]) -> MarkedClaim:
+def _clean_claim(claim: object, texts: Mapping[int, str], where: str) -> MarkedClaim:
     if not isinstance(claim, dict) or not isinstance(claim.get("fragments"), list):
         raise InvalidAnswerError("Each claim needs a “sentence” id and a list of “fragments”.")
     sentence = claim.get("sentence")
     if type(sentence) is not int or sentence not in texts:
-        raise InvalidAnswerError("A claim must lie in the link's sentence or in one beside it.")
+        raise InvalidAnswerError(f"A claim must lie in {where}.")
     if not claim["fragments"]:
         raise InvalidAnswerError("A claim needs at least one fragment. Mark some words.")
     merged: list[list[int]] = []

@@ -12,8 +12,9 @@ from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.links import leads_to_research, link_key, url_key
-from corpus.models import Article, Citation, Project, Sentence
+from corpus.models import Article, Citation, Project, Scope, Sentence
 from corpus.papers import batches, find_papers
+from corpus.scopes import want_detection, widen
 from corpus.signals import article_replaced
 from corpus.text import storable
 from jobs.errors import UserError
@@ -29,14 +30,18 @@ def store_article(
     *,
     added_by: User | None = None,
     every_link_cites: bool = False,
+    claims: str = "",
 ) -> tuple[Article, bool]:
-    """The stored article, and whether it is new."""
-    [(article, is_new)] = _store_batch(project, [draft], added_by, every_link_cites)
+    """The stored article, and whether it is new. `claims` overrides the project's scope."""
+    store = partial(_store_batch, project, [draft], added_by, every_link_cites, claims)
+    [(article, is_new)] = store()
     if article.replaced_by_id and article.story == _story(draft):
         # The story was changed back. The earlier copy gives up its digest to the new version.
         article.digest = _hash([article.digest, article.pk])
         article.save(update_fields=["digest"])
-        [(article, is_new)] = _store_batch(project, [draft], added_by, every_link_cites)
+        [(article, is_new)] = store()
+    if claims:
+        widen(article, claims)
     return article, is_new
 
 
@@ -69,13 +74,18 @@ def cite_link(sentence: Sentence, start: int, end: int, url: str) -> Citation:
     sentence.other_links = [link for link in locked.other_links if link != [start, end, url]]
     sentence.save(update_fields=["other_links"])
     citation = _citation(sentence, Link(start, end, url))
+    widen(locked.article, Scope.CITED)
     _add_citations(locked.article.project_id, [citation])
     return citation
 
 
 @transaction.atomic
 def _store_batch(
-    project: Project, drafts: Sequence[ArticleDraft], added_by: User | None, every_link_cites: bool
+    project: Project,
+    drafts: Sequence[ArticleDraft],
+    added_by: User | None,
+    every_link_cites: bool,
+    claims: str = "",
 ) -> list[tuple[Article, bool]]:
     # Writers to one project take turns, so that two copies of a story cannot both be the newest.
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
@@ -94,12 +104,14 @@ def _store_batch(
                 url=storable(draft.url),
                 publisher=storable(draft.publisher),
                 published_on=draft.published_on,
+                claims=claims or project.claims,
                 added_by=added_by,
             )
             new.append((known[digest], draft))
         results.append((known[digest], is_new))
     Article.objects.bulk_create(article for article, _ in new)
     _add_sentences(project, new, every_link_cites)
+    want_detection(project.pk, [article for article, _ in new])
     for article, draft in new:
         if article.story:
             _replace_earlier_version(article, draft)

@@ -6,7 +6,7 @@ The quickest sources come first, and each result is stored and announced as soon
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
@@ -16,7 +16,7 @@ from corpus.citations import follow_papers, give_paper, match_stored, save_outco
 from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
-from corpus.models import Citation, Paper
+from corpus.models import Citation, Paper, Scope
 from corpus.papers import (
     batches,
     current_abstracts,
@@ -80,7 +80,8 @@ def due_citations() -> QuerySet[Citation]:
     if not settings.OFFLINE:
         is_time = Q(retry_at=None) | Q(retry_at__lte=timezone.now())
         due |= Q(state=State.OFFLINE) | (Q(state=State.SERVICE_DOWN) & is_time)
-    return Citation.objects.filter(due, sentence__article__project__is_scratch=False)
+    wanted = Citation.objects.exclude(sentence__article__claims=Scope.UNCITED)
+    return wanted.filter(due, sentence__article__project__is_scratch=False)
 
 
 def reopen(citations: QuerySet[Citation]) -> int:
@@ -207,9 +208,13 @@ def _conclude(search: _Search, paper_for: Callable[[int], Paper | None]) -> None
         save_outcomes(citations)
 
 
+def retry_time(failures: int) -> datetime:
+    """When to ask again, after this many earlier failures."""
+    return timezone.now() + min(FIRST_RETRY * (1 << min(failures, 10)), LONGEST_RETRY)
+
+
 def _postpone(citation: Citation, reasons: Iterable[str]) -> None:
-    wait = min(FIRST_RETRY * 2 ** min(citation.failures, 10), LONGEST_RETRY)
-    citation.state, citation.retry_at = State.SERVICE_DOWN, timezone.now() + wait
+    citation.state, citation.retry_at = State.SERVICE_DOWN, retry_time(citation.failures)
     citation.failures = min(citation.failures + 1, 1000)
     citation.problem = (
         f"{' '.join(reasons)} Factcheck tries again by itself while it runs. To go on now, paste "

@@ -1,4 +1,4 @@
-"""News for the apps above. Both are sent after commit, and may be sent twice."""
+"""News for the apps above. Each is sent after commit, and may be sent twice."""
 
 from django.dispatch import Signal
 
@@ -7,3 +7,9 @@ citations_changed = Signal()
 
 # `article_id`: a newer version has taken this article's place.
 article_replaced = Signal()
+
+# `project_id`: it has sentences marked `needs_detection`.
+detection_wanted = Signal()
+
+# `paper_ids`: their records changed, as by a retraction.
+papers_changed = Signal()

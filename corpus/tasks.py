@@ -6,7 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from corpus import feeds, resolution
+import corpus.evidence.uploads  # noqa: F401 - declares its job
+from corpus import feeds, refreshing, resolution
 from corpus.articles import store_article
 from corpus.models import Feed, Paper, Project
 from corpus.reading import read_url
@@ -16,11 +17,12 @@ from jobs.models import Queue
 from jobs.running import Attempt
 
 CITATIONS_PER_JOB = 200
+PAPERS_PER_JOB = 100
 
 
 @job(Queue.INTAKE)
 def fetch_article(
-    attempt: Attempt, *, project_id: int, url: str, user_id: int | None = None
+    attempt: Attempt, *, project_id: int, url: str, user_id: int | None = None, claims: str = ""
 ) -> dict[str, Any]:
     attempt.report(message="Fetching the page…")
     draft = read_url(url)
@@ -28,7 +30,7 @@ def fetch_article(
     if project is None:
         raise UserError("The project was deleted while its page was being fetched.")
     user = User.objects.filter(pk=user_id).first() if user_id else None
-    article, created = store_article(project, draft, added_by=user)
+    article, created = store_article(project, draft, added_by=user, claims=claims)
     return {"article_id": article.pk, "created": created}
 
 
@@ -56,6 +58,14 @@ def retry_citations(attempt: Attempt) -> None:
 def refresh_paper(attempt: Attempt, *, paper_id: int) -> None:
     if paper := Paper.objects.filter(pk=paper_id, project=None).first():
         resolution.refresh_paper(paper)
+
+
+@job(Queue.INTAKE, every=timedelta(hours=1))
+def refresh_stale_papers(attempt: Attempt) -> None:
+    if not settings.OFFLINE:
+        papers = list(refreshing.stale_papers()[:PAPERS_PER_JOB])
+        if refreshing.refresh_papers(papers) == PAPERS_PER_JOB:
+            refresh_stale_papers.enqueue()
 
 
 @job(Queue.INTAKE, every=timedelta(minutes=5))

@@ -1,36 +1,38 @@
-"""Checking an article: by the workers, or here and now for the command line."""
+"""Starting the check of an article or a claim, and following the workers' progress with it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.models import Verdict
+from annotations.adjudication import mark_as_claim
+from annotations.models import Search, Verdict
+from annotations.searches import fruitless_searches, live_searches, search_again
 from corpus.articles import store_article
-from corpus.drafts import ArticleDraft, PaperDraft
+from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
 from corpus.library import add_papers
-from corpus.models import Article, Citation, Project, Sentence
-from corpus.projects import create_project
+from corpus.models import Article, Citation, Project, Scope
 from corpus.reading import read_article
-from corpus.resolution import reopen, resolve_citations
+from corpus.resolution import reopen
 from corpus.tasks import fetch_article, resolve_project
-from jobs.kinds import jobs_suppressed
+from corpus.text import one_line
 from jobs.models import Job
-from ml.progress import OnProgress
-from verification.prefill import pending_items, prefill
+from verification.prefill import has_work
 from verification.reports.article import verdicts_of
-from verification.tasks import prefill_project
+from verification.tasks import gather_evidence, prefill_project
 
 ONE_URL = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
 NO_LINKS = (
-    "This article has no links to research, so there is nothing to check. If you pasted plain "
-    "text, its links were lost: give the page's address or its HTML. If it cites papers at "
+    "This article has no links to research, but its uncited claims can be checked. If you pasted "
+    "plain text, its links were lost: give the page's address or its HTML. If it cites papers at "
     "addresses that Factcheck does not know, supply those papers in a file."
+)
+NO_CLAIMS = (
+    "No claim worth checking was found in this article. You can mark a sentence on its page, "
+    "or lower the project's detection threshold."
 )
 
 
@@ -38,6 +40,8 @@ class CheckProgress(NamedTuple):
     is_pending: bool
     can_try_again: bool
     jobs: list[Job]
+    # Why there is nothing to show, if that is so.
+    note: str
 
 
 def start_check(
@@ -47,34 +51,53 @@ def start_check(
     *,
     name: str = "",
     papers: Sequence[PaperDraft] = (),
+    claims: str = "",
 ) -> Article | Job:
     """Store an article for the workers to check. An address gives the job that will fetch it."""
+    claims = claims or project.claims
     if isinstance(content, str) and ONE_URL.fullmatch(url := content.strip()):
         add_papers(project, papers)
         url = url if "://" in url else f"https://{url}"
-        return fetch_article.enqueue(project_id=project.pk, url=url, user_id=user.pk)
+        return fetch_article.enqueue(project_id=project.pk, url=url, user_id=user.pk, claims=claims)
     draft = read_article(content, name=name)
     with transaction.atomic():
         add_papers(project, papers)
-        return store_article(project, draft, added_by=user)[0]
+        return store_article(project, draft, added_by=user, claims=claims)[0]
+
+
+@transaction.atomic
+def check_claim(
+    project: Project, user: User, claim: str, papers: Sequence[PaperDraft] = ()
+) -> Article:
+    """A typed claim is an article of one sentence, which its author has marked as a claim."""
+    add_papers(project, papers)
+    draft = ArticleDraft((SentenceDraft(one_line(claim)),), title=one_line(claim))
+    article, _ = store_article(project, draft, added_by=user, claims=Scope.UNCITED)
+    mark_as_claim(article.sentences.get(), user)
+    return article
 
 
 def progress_of(article: Article) -> CheckProgress:
-    has_unchecked = verdicts_of(article).filter(reason=Verdict.Reason.PENDING).exists()
+    # Read first: work that ends in between has then left its verdicts.
     work = work_on(article)
-    return CheckProgress(has_unchecked or bool(work), can_try_again(article, work), work)
+    reasons = set(verdicts_of(article).prefetch_related(None).values_list("reason", flat=True))
+    is_pending = Verdict.Reason.PENDING in reasons or bool(work)
+    note = ""
+    if not (reasons or is_pending or article.replaced_by_id or citations_of(article).exists()):
+        note = NO_LINKS if article.claims == Scope.CITED else NO_CLAIMS
+    return CheckProgress(is_pending, can_try_again(article, work), work, note)
 
 
 def work_on(article: Article) -> list[Job]:
     """The jobs that this article is waiting for, or that failed it."""
+    searches = live_searches().filter(claim__sentence__article=article, due_at__isnull=False)
     waits_for = {
-        resolve_project: citations_of(article).filter(state=Citation.State.PENDING),
-        prefill_project: pending_items(article.project).filter(sentence__article=article),
+        resolve_project: citations_of(article).filter(state=Citation.State.PENDING).exists(),
+        gather_evidence: searches.filter(state=Search.State.PENDING).exists(),
+        prefill_project: has_work(article.project, article),
     }
     latest = (
-        kind.latest(project_id=article.project_id)
-        for kind, rows in waits_for.items()
-        if rows.exists()
+        kind.latest(project_id=article.project_id) for kind, waits in waits_for.items() if waits
     )
     return [job for job in latest if job]
 
@@ -82,35 +105,20 @@ def work_on(article: Article) -> list[Job]:
 def can_try_again(article: Article, work: Sequence[Job]) -> bool:
     is_stuck = any(job.state in (Job.State.FAILED, Job.State.CANCELLED) for job in work)
     missed = (Citation.State.SERVICE_DOWN, Citation.State.NOT_FOUND)
-    return is_stuck or citations_of(article).filter(state__in=missed).exists()
+    return (
+        is_stuck
+        or citations_of(article).filter(state__in=missed).exists()
+        or fruitless_searches(article).exists()
+    )
 
 
 def try_again(article: Article) -> None:
-    """Look once more for the abstracts that are missing, and restart work that failed."""
+    """Look once more for the abstracts and evidence that are missing, and restart failed work."""
     reopen(citations_of(article))
-    resolve_project.enqueue(project_id=article.project_id)
-    prefill_project.enqueue(project_id=article.project_id)
+    search_again(article)
+    for kind in (resolve_project, gather_evidence, prefill_project):
+        kind.enqueue(project_id=article.project_id)
 
 
 def citations_of(article: Article) -> QuerySet[Citation]:
-    """The links that may vouch for a claim, which those in a reference list do not."""
-    cited = Citation.objects.filter(sentence__article=article)
-    return cited.exclude(sentence__kind=Sentence.Kind.REFERENCE)
-
-
-@contextmanager
-def checked_now(
-    draft: ArticleDraft, papers: Sequence[PaperDraft], *, offline: bool, on_progress: OnProgress
-) -> Iterator[Article]:
-    """Do what the workers would, in a project that lasts only as long as this block."""
-    project = create_project(f"verify-{uuid4()}", is_scratch=True)
-    try:
-        with jobs_suppressed():
-            add_papers(project, papers)
-            article = store_article(project, draft)[0]
-            resolve_citations(citations_of(article), offline=offline)
-            for _ in prefill(project, on_progress):
-                pass
-        yield article
-    finally:
-        project.delete()
+    return Citation.objects.checked().filter(sentence__article=article)

@@ -1,81 +1,156 @@
 """Running the active models over a project's items. Their suggestions also decide its verdicts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotations.content import Content
-from annotations.models import Item, Verdict, passage_lookups
+from annotations.models import DETECTIONS, FlagKind, Item, Search, Verdict, passage_lookups
+from annotations.searches import record_evidence, searches_to_select
 from annotations.suggestions import record_suggestions
-from corpus.models import Citation, Project, Sentence
+from corpus.models import Article, Citation, Paper, Project, Sentence
 from ml.progress import OnProgress, Progress
 from verification.active import ActiveModels
 from verification.claims import find_claims
 from verification.models import Task
 from verification.ratings import suggest_ratings
-from verification.versions import ITEM_KINDS
+from verification.uncited.detection import detect, record_detections, unclaimed, unread_sentences
+from verification.uncited.selection import select_evidence
 
-# Small, so that the first verdicts show while the rest are still being scored.
-BATCH_SIZES: dict[str, int] = {Task.SPANS: 16, Task.SUPPORT: 4}
-MESSAGES: dict[str, str] = {Task.SPANS: "Finding claims", Task.SUPPORT: "Reading abstracts"}
+# Stores what the models made of a batch, under the name of their versions.
+Store = Callable[[str], None]
 
 
-def pending_items(project: Project) -> QuerySet[Item]:
-    return project.items.filter(needs_suggestion=True)
+@dataclass(frozen=True)
+class Step:
+    """One kind of work for the models. It reads a batch outside any transaction."""
+
+    task: str
+    message: str
+    # Small, so that the first verdicts show while the rest are still being scored.
+    batch_size: int
+    waiting: QuerySet[Any]
+    to_article: str
+    read: Callable[[Project, Sequence[Any], ActiveModels], Store]
+
+    def newest_first(self) -> QuerySet[Any]:
+        return self.waiting.order_by(f"-{self.to_article}_id", "pk")
+
+
+def has_work(project: Project, article: Article) -> bool:
+    return any(
+        step.waiting.filter(**{step.to_article: article}).exists() for step in _steps(project)
+    )
+
+
+def projects_with_work() -> set[int]:
+    waiting = [
+        Item.objects.filter(needs_suggestion=True).values_list("project", flat=True),
+        Sentence.objects.filter(needs_detection=True).values_list("article__project", flat=True),
+        searches_to_select().values_list("project", flat=True),
+    ]
+    ids = {pk for rows in waiting for pk in rows.order_by().distinct()}
+    return set(Project.objects.filter(pk__in=ids, is_scratch=False).values_list("pk", flat=True))
 
 
 def unsynced_citations() -> set[int]:
-    """Citations that have no item yet, or whose verdict has not heard what their look-up found."""
-    cited = Citation.objects.exclude(sentence__kind=Sentence.Kind.REFERENCE).order_by()
+    """Citations that have no item yet, or whose verdict has not heard the news of their paper."""
+    cited = Citation.objects.checked().order_by()
     unheard = cited.exclude(state=Citation.State.PENDING).filter(
         Q(verdicts__reason=Verdict.Reason.PENDING) | Q(abstract__isnull=False),
         verdicts__is_current=True,
         verdicts__claim__isnull=False,
         verdicts__item=None,
     )
+    unwarned = Verdict.objects.filter(
+        is_current=True,
+        claim__isnull=False,
+        citation__paper__notice__in=[Paper.Notice.RETRACTED, Paper.Notice.CONCERN],
+    ).exclude(flag_kinds__contains=FlagKind.RETRACTED)
     return {
+        *unwarned.values_list("citation__pk", flat=True),
         *cited.filter(items=None).values_list("pk", flat=True),
         *unheard.values_list("pk", flat=True),
     }
 
 
 def prefill(project: Project, on_progress: OnProgress) -> Iterator[None]:
-    """Give every pending item its suggestion, yielding after each batch."""
-    done = 0
-    while batch := _next_batch(project):
-        task, items = batch
-        total = done + pending_items(project).count()
-        on_progress(Progress(task, done, total, message=f"{MESSAGES[task]}…"))
+    """Do all that waits for a model, yielding after each batch."""
+    steps, done = _steps(project), 0
+    while step := _next_step(steps):
+        batch = list(step.newest_first()[: step.batch_size])
+        total = done + sum(each.waiting.count() for each in steps)
+        on_progress(Progress(step.task, done, total, message=f"{step.message}…"))
+        project.refresh_from_db(fields=["detection_threshold"])
         models = ActiveModels(project, on_progress)
-        suggested = _spans(items, models) if task == Task.SPANS else suggest_ratings(items, models)
+        store = step.read(project, batch, models)
         with transaction.atomic():
-            # If another model was activated meanwhile, these items wait for that one.
-            if models.are_still_active():
-                record_suggestions(
-                    str(models),
-                    [(item, *found) for item, found in zip(items, suggested, strict=True)],
-                )
-        done += len(items)
+            unchanged = Project.objects.filter(detection_threshold=project.detection_threshold)
+            # If another model or threshold was chosen meanwhile, the batch waits for that one.
+            if models.are_still_active() and unchanged.filter(pk=project.pk).exists():
+                store(str(models))
+        done += len(batch)
         yield
 
 
-def _next_batch(project: Project) -> tuple[str, list[Item]] | None:
-    """Newest article first, so that a check does not wait for a large import or a refresh."""
-    pending = pending_items(project).order_by("-sentence__article_id", "kind", "pk")
-    kind = pending.values_list("kind", flat=True).first()
-    if kind is None:
-        return None
-    task = next(task for task, its_kind in ITEM_KINDS.items() if its_kind == kind)
-    batch = (
-        pending.filter(kind=kind)
-        .select_related("sentence", "citation__sentence", "claim", "abstract__paper")
+def _steps(project: Project) -> list[Step]:
+    """Those nearest to a verdict come first."""
+    items = project.items.filter(needs_suggestion=True).select_related("sentence")
+    ratings = (
+        items.filter(kind=Item.Kind.RATING)
+        .select_related("citation__sentence", "claim", "abstract__paper")
         .prefetch_related(*passage_lookups())
     )
-    return task, list(batch[: BATCH_SIZES[task]])
+    links = items.filter(~DETECTIONS, kind=Item.Kind.SPANS).select_related("citation__sentence")
+    searches = searches_to_select().filter(project=project).select_related("claim")
+    path, detecting = "sentence__article", "Finding claims that cite nothing"
+    return [
+        Step(Task.SUPPORT, "Reading the evidence", 4, ratings, path, _rate),
+        Step(Task.SELECTION, "Choosing evidence", 4, searches, f"claim__{path}", _select),
+        Step(Task.SPANS, "Finding claims", 16, links, path, _mark_spans),
+        Step(Task.CHECKWORTHY, detecting, 32, items.filter(DETECTIONS), path, _detect_again),
+        Step(Task.CHECKWORTHY, detecting, 32, unread_sentences(project), "article", _detect),
+    ]
 
 
-def _spans(items: Sequence[Item], models: ActiveModels) -> Sequence[tuple[Content, float]]:
+def _next_step(steps: Sequence[Step]) -> Step | None:
+    """Newest article first, so that a check does not wait for a large import or a refresh."""
+    newest = [
+        (step.newest_first().values_list(step.to_article, flat=True).first(), step)
+        for step in steps
+    ]
+    waiting = [(article_id, step) for article_id, step in newest if article_id]
+    return max(waiting, key=lambda pair: pair[0])[1] if waiting else None
+
+
+def _suggesting(items: Sequence[Item], found: Sequence[tuple[Content, float]]) -> Store:
+    suggestions = [(item, *each) for item, each in zip(items, found, strict=True)]
+    return partial(record_suggestions, suggestions=suggestions)
+
+
+def _rate(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
+    return _suggesting(items, suggest_ratings(items, models))
+
+
+def _select(project: Project, searches: Sequence[Search], models: ActiveModels) -> Store:
+    chosen = list(zip(searches, select_evidence(searches, models), strict=True))
+    return partial(record_evidence, chosen=chosen)
+
+
+def _mark_spans(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
     citations = [item.citation for item in items if item.citation]
-    return find_claims(citations, partial(models.predict, Task.SPANS))
+    return _suggesting(items, find_claims(citations, partial(models.predict, Task.SPANS)))
+
+
+def _detect_again(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
+    found = detect([item.sentence for item in items], project.detection_threshold, models)
+    return _suggesting(items, [(each.content, each.confidence) for each in found])
+
+
+def _detect(project: Project, sentences: Sequence[Sentence], models: ActiveModels) -> Store:
+    found = detect(unclaimed(sentences), project.detection_threshold, models)
+    return partial(record_detections, project, read=sentences, found=found)

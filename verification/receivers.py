@@ -5,17 +5,23 @@ from django.db import transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from annotations.signals import item_settled, suggestions_wanted
+from annotations.signals import evidence_wanted, item_settled, suggestions_wanted
+from corpus.signals import detection_wanted
 from verification.model_files import delete_folder
 from verification.models import ModelVersion, TrainingRun
-from verification.tasks import prefill_project
+from verification.tasks import gather_evidence, prefill_project
 from verification.training.launching import retrain_if_due
 from verification.training.running import work_folder
 
 
-@receiver(suggestions_wanted)
+@receiver([suggestions_wanted, detection_wanted])
 def queue_prefill(*, project_id: int, **_: Any) -> None:
     prefill_project.enqueue(project_id=project_id)
+
+
+@receiver(evidence_wanted)
+def queue_gathering(*, project_id: int, **_: Any) -> None:
+    gather_evidence.enqueue(project_id=project_id)
 
 
 @receiver(item_settled)

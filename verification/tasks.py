@@ -1,41 +1,60 @@
 import time
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from django.utils import timezone
 
+import verification.unlabelled.launching  # noqa: F401 - declares its job
 from annotations.items import sync_citations
-from annotations.models import Item
 from corpus.models import Project
-from jobs.kinds import job
+from jobs.kinds import JobKind, job
 from jobs.models import Queue
 from jobs.running import Attempt
+from ml.progress import OnProgress
 from verification.models import ModelVersion, TrainingRun
-from verification.prefill import prefill, unsynced_citations
+from verification.prefill import prefill, projects_with_work, unsynced_citations
 from verification.training.comparing import compare_with_active
 from verification.training.data import fetch_public_data
 from verification.training.running import carry_out
+from verification.uncited.gathering import gather, projects_with_searches
 
 TURN_SECONDS = 10
 
 
 @job(Queue.CHECKS)
 def prefill_project(attempt: Attempt, *, project_id: int) -> None:
+    _take_turn(prefill_project, prefill, attempt, project_id)
+
+
+@job(Queue.INTAKE)
+def gather_evidence(attempt: Attempt, *, project_id: int) -> None:
+    """On the queue that waits for the network, so that the models never do."""
+    _take_turn(gather_evidence, gather, attempt, project_id)
+
+
+def _take_turn(
+    kind: JobKind,
+    work: Callable[[Project, OnProgress], Iterator[None]],
+    attempt: Attempt,
+    project_id: int,
+) -> None:
     """Work for one turn and then queue again, so that a large project does not hold up others."""
     deadline = time.monotonic() + TURN_SECONDS
     for project in Project.objects.filter(pk=project_id):
-        for _ in prefill(project, attempt.on_progress):
+        for _ in work(project, attempt.on_progress):
             if time.monotonic() > deadline:
-                prefill_project.enqueue(project_id=project_id)
+                kind.enqueue(project_id=project_id)
                 return
 
 
 @job(Queue.CHECKS, every=timedelta(minutes=10))
 def catch_up(attempt: Attempt) -> None:
-    """Pick up work whose signal was lost in a crash, or whose model could not be loaded."""
+    """Pick up work whose signal was lost in a crash, whose model or whose search had failed."""
     sync_citations(unsynced_citations())
-    pending = Item.objects.filter(needs_suggestion=True, project__is_scratch=False)
-    for project_id in pending.values_list("project_id", flat=True).distinct():
+    for project_id in projects_with_work():
         prefill_project.enqueue(project_id=project_id)
+    for project_id in projects_with_searches():
+        gather_evidence.enqueue(project_id=project_id)
     yesterday = timezone.now() - timedelta(days=1)
     Project.objects.filter(is_scratch=True, created_at__lt=yesterday).delete()
 

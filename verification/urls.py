@@ -9,8 +9,11 @@ urlpatterns = [
     path("articles/", articles.articles, name="articles"),
     path("articles/<int:article_id>/", articles.article, name="article"),
     path("articles/<int:article_id>/again/", articles.try_again, name="try_again"),
+    path("articles/<int:article_id>/all/", articles.check_all, name="check_all"),
+    path("sentences/<int:sentence_id>/claim/", articles.mark_claim, name="mark_claim"),
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),
+    path("claims/<int:verdict_id>/", reports.claim, name="claim"),
     path("report/", reports.report, name="report"),
     path("report/export.<slug:format_name>", reports.export_report, name="export_report"),
 ]

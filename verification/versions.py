@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Item
-from annotations.suggestions import request_fresh_suggestions
+from annotations.suggestions import request_fresh_detection, request_fresh_suggestions
 from corpus.access import projects_managed_by
 from corpus.models import Project
 from jobs.errors import UserError
@@ -110,4 +110,7 @@ def _standing(task: str) -> QuerySet[Activation]:
 def _refresh_suggestions(task: str, project: Project | None) -> None:
     have_their_own = _standing(task).filter(project__isnull=False).values("project")
     for affected in [project] if project else Project.objects.exclude(pk__in=have_their_own):
-        request_fresh_suggestions(affected, ITEM_KINDS[task])
+        if task == Task.CHECKWORTHY:
+            request_fresh_detection(affected)
+        else:
+            request_fresh_suggestions(affected, ITEM_KINDS[task])

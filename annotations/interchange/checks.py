@@ -4,14 +4,29 @@ from collections.abc import Callable, Collection, Iterator
 
 from annotations.interchange.contents import rating_content, span_content
 from annotations.interchange.offsets import checked_fragments
-from annotations.interchange.records import Document, Judgement, LinkRecord, RatedClaim, Task
-from annotations.models import Answer, Verdict
-from annotations.validation import NEIGHBOURS, clean_comment, clean_ratings, clean_spans
+from annotations.interchange.records import (
+    DetectionRecord,
+    Document,
+    Judgement,
+    LinkRecord,
+    RatedClaim,
+    Task,
+)
+from annotations.models import Answer, FlagKind, Verdict
+from annotations.validation import (
+    NEIGHBOURS,
+    clean_comment,
+    clean_detection,
+    clean_ratings,
+    clean_spans,
+)
 from corpus.drafts import Link
 from corpus.files.problems import FieldError, quoted
 from corpus.limits import MAX_LINKS
-from corpus.models import Sentence
+from corpus.models import Scope, Sentence
 from jobs.errors import UserError
+from ml.records import LABELS, STANCE
+from ml.records import LABELS, STANCE
 
 MAX_NAME = 200
 
@@ -32,6 +47,9 @@ def checked(document: Document) -> Document:
         _check_link(document, link, f"links[{n}]")
     for n, rated in enumerate(document.uncited):
         _check_rated(document, rated, bool(rated.evidence and not rated.abstract), f"uncited[{n}]")
+    _check_choice(document.claims, Scope.values, "claims")
+    for n, detection in enumerate(document.detections):
+        _check_detection(document, detection, f"detections[{n}]")
     return document
 
 
@@ -58,6 +76,15 @@ def _check_link(document: Document, link: LinkRecord, path: str) -> None:
         _check_rated(document, rated, bool(rated.abstract), f"{path}.rated[{n}]")
 
 
+def _check_detection(document: Document, detection: DetectionRecord, path: str) -> None:
+    text = _sentence(document, detection.sentence, path)
+    _check_task(
+        detection.task,
+        lambda said, _: clean_detection(span_content(said, int), detection.sentence, text),
+        path,
+    )
+
+
 def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path: str) -> None:
     text = _sentence(document, rated.claim.sentence, f"{path}.claim")
     checked_fragments(text, rated.claim.fragments, f"{path}.claim")
@@ -70,8 +97,18 @@ def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path
     def check(said: Judgement, is_a_models: bool) -> None:
         _check_choice(said.verdict or "", ["", *Verdict.Label.values], f"{path}.verdict")
         _check_choice(said.reason or "", ["", *Verdict.Reason.values], f"{path}.reason")
+        for flag in said.flags:
+            _check_choice(flag.kind, FlagKind.values, f"{path}.flags")
+        for stance in said.stances:
+            _check_choice(stance, list(LABELS[STANCE]), f"{path}.stances")
+        if len(said.stances) not in (0, count):
+            raise FieldError(path, f"Give one stance for each of its {count} passages, or none.")
         if len(said.ratings) != count or (said.deciding or 0) >= count:
             raise FieldError(path, f"Give one rating for each of its {count} passages.")
+        if len(said.stances) not in (0, count):
+            raise FieldError(path, f"Give one stance for each of its {count} passages, or none.")
+        for stance in said.stances:
+            _check_choice(stance, LABELS[STANCE], f"{path}.stances")
         if not is_a_models:
             clean_ratings(rating_content(said), count, whole=False)
 

@@ -1,10 +1,11 @@
 """Judgements to the JSON that the database holds, and back. One counts sentences; one names ids."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import asdict
+from typing import Any, cast
 
-from annotations.content import MarkedClaim, RatingContent, SpanContent
-from annotations.interchange.records import ClaimRecord, Judgement, RatingRecord
+from annotations.content import FlagContent, MarkedClaim, RatingContent, SpanContent
+from annotations.interchange.records import ClaimRecord, FlagRecord, Judgement, RatingRecord
 
 Renumber = Callable[[int], int]
 
@@ -25,6 +26,16 @@ def rating_content(said: Judgement) -> RatingContent:
         content.update(
             {"verdict": said.verdict, "reason": said.reason or "", "deciding": said.deciding}
         )
+    if said.stances:
+        content["stances"] = list(said.stances)
+    if said.flags:
+        content["flags"] = [cast(FlagContent, asdict(flag)) for flag in said.flags]
+    if said.stances:
+        content["stances"] = list(said.stances)
+    if said.flags is not None:
+        content["flags"] = [cast(FlagContent, asdict(flag)) for flag in said.flags]
+    if said.contribution is not None:
+        content["contribution"] = said.contribution
     return content
 
 
@@ -41,4 +52,9 @@ def judgement(content: Any, to_position: Renumber) -> Judgement:
         content.get("verdict"),
         content.get("reason") or None,
         content.get("deciding"),
+        tuple(content.get("stances", ())),
+        tuple(Flag(**flag) for flag in content.get("flags", ())),
+        tuple(content.get("stances", ())),
+        tuple(FlagRecord(**flag) for flag in content["flags"]) if "flags" in content else None,
+        content.get("contribution"),
     )

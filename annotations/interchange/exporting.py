@@ -19,7 +19,7 @@ from annotations.interchange.formats import (
 )
 from annotations.interchange.reading import Notes
 from annotations.interchange.records import Document
-from annotations.models import Basis, Item
+from annotations.models import DETECTIONS, Basis, Item
 from corpus.files.problems import counted, quoted
 from corpus.models import Project
 from jobs.errors import UserError
@@ -54,8 +54,9 @@ ANNOTATION_FORMATS = {
         "jsonl",
         JSON_LINES,
         lossless.write,
-        "It holds every text, link, abstract, answer, revision and suggestion. Accounts, settings, "
-        "drafts and papers that nothing cites stay behind. An import works the verdicts out again.",
+        "It holds every text, link, abstract, rated passage, answer, revision and suggestion. "
+        "Accounts, settings, drafts and papers that nothing cites stay behind. An import works the "
+        "verdicts out again, and searches again for the claims that have no evidence.",
         kind=None,
         holds_answers=True,
     ),
@@ -164,7 +165,15 @@ def _sentences(project: Project, format: str) -> Export:
 
 def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -> tuple[Q, int]:
     """A filter for the items to export, and their number. Notes how many are not, and why."""
-    groups = project.items.values("kind", "state", "basis", "dispute").annotate(count=Count("pk"))
+    # Only the project's own format has a place for a claim that belongs to no link.
+    held = ~DETECTIONS if form.kind == Item.Kind.SPANS else Q()
+    if held:
+        notes.count(
+            "Items left out because this format holds only the claims of links",
+            times=project.items.filter(DETECTIONS).count(),
+        )
+    groups = project.items.filter(held).values("kind", "state", "basis", "dispute")
+    groups = groups.annotate(count=Count("pk"))
     wanted, total = Q(pk__in=[]), 0
     for group in groups.order_by("kind", "state", "basis", "dispute"):
         standing: dict[str, Any] = dict(group)
@@ -173,7 +182,7 @@ def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -
             notes.count(f"Items left out because {reason}", times=count)
         else:
             wanted, total = wanted | Q(**standing), total + count
-    return wanted, total
+    return wanted & held, total
 
 
 def _why_left_out(

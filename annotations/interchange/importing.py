@@ -26,9 +26,9 @@ from corpus.articles import store_articles
 from corpus.files.archives import Member, members_at, members_of
 from corpus.files.problems import BadRowsError, Problem, counted
 from corpus.library import add_papers
-from corpus.models import Citation, Project
+from corpus.models import Citation, Project, Scope
 from corpus.papers import batches
-from corpus.projects import create_project, find_project
+from corpus.projects import find_or_create_project
 from jobs.errors import UserError
 
 __all__ = ["ImportOptions", "Summary", "import_file", "import_path"]
@@ -79,11 +79,7 @@ def import_path(
     if partner and options.format in ("", "brat") and path.with_suffix(partner).is_file():
         members += members_at(path.with_suffix(partner))
     contents = _checked_contents(members, name, options, progress)
-    try:
-        project = find_project(project_name)
-    except UserError:
-        project = create_project(project_name)
-    return _store(project, contents, None, progress)
+    return _store(find_or_create_project(project_name), contents, None, progress)
 
 
 def _checked_contents(
@@ -138,8 +134,11 @@ def _store(
         "its history (name the annotator to keep both)",
         times=added.pop(CHANGED_ANSWER, 0),
     )
-    if contents.articles and added["article"] and not added["link"]:
-        contents.notes.say("No link to research was found, so there is nothing to check.")
+    if added["article"] and not added["link"] and project.claims == Scope.CITED:
+        contents.notes.say(
+            "No link to research was found, so there is nothing to check. To check claims that "
+            "cite nothing, choose them on an article's page, or under Settings before an import."
+        )
     return Summary(contents.formats, +added, contents.problems, contents.notes.lines())
 
 
@@ -150,7 +149,11 @@ def _batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
     for document in documents:
         batch.append(document)
         evidence = sum(len(rated.evidence) for rated in document.uncited)
-        weight += max(len(document.links) + evidence, len(document.sentences) // 10, 1)
+        weight += max(
+            len(document.links) + len(document.detections) + evidence,
+            len(document.sentences) // 10,
+            1,
+        )
         if weight >= BATCH_SIZE:
             yield batch
             batch, weight = [], 0

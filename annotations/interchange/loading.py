@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from typing import Any, TypeVar
 
 from django.db.models import Q, QuerySet
@@ -9,6 +10,7 @@ from django.db.models import Q, QuerySet
 from annotations.interchange.contents import claim_record, judgement
 from annotations.interchange.records import (
     AnswerRecord,
+    DetectionRecord,
     Document,
     EvidenceRecord,
     Judgement,
@@ -81,7 +83,10 @@ class _Batch:
         )
         items = list(Item.objects.filter(wanted, pk__in=ids).select_related("claim").order_by("pk"))
         self.cited_items = _grouped((item.citation_id, item) for item in items)
-        self.uncited = _grouped((item.sentence_id, item) for item in items if not item.citation_id)
+        self.uncited = _grouped(
+            (item.sentence_id, item) for item in self.cited_items[None] if not item.is_detection
+        )
+        self.detections = {item.sentence_id: item for item in items if item.is_detection}
 
         abstracts = {row.abstract_id for row in citations} | {item.abstract_id for item in items}
         passages = Passage.objects.filter(abstract__in=abstracts - {None})
@@ -90,7 +95,7 @@ class _Batch:
             for pk, text, section in passages.values_list("abstract", "text", "section")
         )
         evidence = Evidence.objects.filter(item__in=self.cited_items[None]).values_list(
-            "item", "passage__text", "passage__source_title", "passage__source_url"
+            "item", *(f"passage__{field.name}" for field in fields(EvidenceRecord))
         )
         self.evidence = _grouped((item, EvidenceRecord(*rest)) for item, *rest in evidence)
         self._load_answers([item.pk for item in items] if with_answers else [])
@@ -123,6 +128,12 @@ class _Batch:
                 self.replaces.get(article.pk, ""),
                 [self._link(citation) for row in rows for citation in self.citations[row.pk]],
                 [self._rated(item) for row in rows for item in self.uncited[row.pk]],
+                [
+                    DetectionRecord(row.position, self._task(self.detections[row.pk]))
+                    for row in rows
+                    if row.pk in self.detections
+                ],
+                article.claims,
             )
 
     def _link(self, citation: Citation) -> LinkRecord:

@@ -5,7 +5,14 @@ from dataclasses import replace
 from itertools import count
 
 from annotations.interchange.reading import Notes
-from annotations.interchange.records import AnswerRecord, Document, LinkRecord, RatedClaim, Task
+from annotations.interchange.records import (
+    AnswerRecord,
+    DetectionRecord,
+    Document,
+    LinkRecord,
+    RatedClaim,
+    Task,
+)
 
 
 def merged(documents: Iterable[Document], notes: Notes) -> list[Document]:
@@ -13,9 +20,10 @@ def merged(documents: Iterable[Document], notes: Notes) -> list[Document]:
     for document in documents:
         key = document.digest, document.digest_of_words()
         if key not in firsts:
-            firsts[key] = replace(document, links=[], uncited=[])
+            firsts[key] = replace(document, links=[], uncited=[], detections=[])
         _add_links(firsts[key].links, document.links, notes)
         _add_rated(firsts[key].uncited, document.uncited, notes)
+        _add_detections(firsts[key].detections, document.detections, notes)
     return list(firsts.values())
 
 
@@ -41,6 +49,15 @@ def _add_rated(held: list[RatedClaim], claims: list[RatedClaim], notes: Notes) -
             _with_task(same.task, rated.task, notes)
         else:
             held.append(replace(rated, task=_with_task(None, rated.task, notes)))
+
+
+def _add_detections(
+    held: list[DetectionRecord], detections: list[DetectionRecord], notes: Notes
+) -> None:
+    tasks = {each.sentence: each.task for each in held}
+    for each in detections:
+        tasks[each.sentence] = _with_task(tasks.get(each.sentence), each.task, notes)
+    held[:] = [DetectionRecord(sentence, task) for sentence, task in tasks.items()]
 
 
 def _with_task(held: Task | None, task: Task, notes: Notes) -> Task:

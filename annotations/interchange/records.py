@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
+from ml.judging.records import Flag
 
 Span = tuple[int, int]
 
@@ -27,8 +28,16 @@ class RatingRecord:
 
 
 @dataclass(frozen=True, slots=True)
+class FlagRecord:
+    kind: str
+    detail: str
+    claim_words: str = ""
+    evidence_words: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Judgement:
-    """What an answer or a suggestion says: claims for a link, or ratings for a claim."""
+    """What an answer or a suggestion says: the claims of a text, or ratings for a claim."""
 
     claims: tuple[ClaimRecord, ...] = ()
     no_paper: bool = False
@@ -36,6 +45,11 @@ class Judgement:
     verdict: str | None = None
     reason: str | None = None
     deciding: int | None = None
+    stances: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    stances: tuple[str, ...] = ()
+    flags: tuple[FlagRecord, ...] | None = None
+    contribution: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +99,7 @@ class EvidenceRecord:
     text: str
     source_title: str = ""
     source_url: str = ""
+    retrieved_at: datetime | None = None
 
 
 @dataclass(slots=True)
@@ -120,6 +135,14 @@ class LinkRecord:
 
 
 @dataclass(slots=True)
+class DetectionRecord:
+    """Whether a sentence that cites nothing makes a claim worth checking."""
+
+    sentence: int
+    task: Task
+
+
+@dataclass(slots=True)
 class Document:
     """An article, or a text from a data file. Its sentences hold only links that cite nothing."""
 
@@ -135,6 +158,8 @@ class Document:
     replaces: str = ""  # The digest of the version before it.
     links: list[LinkRecord] = field(default_factory=list)
     uncited: list[RatedClaim] = field(default_factory=list)
+    detections: list[DetectionRecord] = field(default_factory=list)
+    claims: str = "cited"  # Which of a stored article's claims are checked.
 
     def digest_of_words(self) -> str:
         """Links do not count, so that a later file can add some to a text that is stored."""
@@ -151,6 +176,7 @@ class Document:
 
     def tasks(self) -> Iterator[Task]:
         yield from (link.spans for link in self.links if link.spans)
+        yield from (each.task for each in self.detections)
         yield from (rated.task for rated in self.rated_claims())
 
 

@@ -108,11 +108,20 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('is_current', models.BooleanField(default=True)),
                 ('label', models.CharField(choices=[('unsupported', 'Unsupported'), ('uncertain', 'Uncertain'), ('supported', 'Supported'), ('unchecked', 'Unchecked')], default='unchecked', max_length=20)),
-                ('reason', models.CharField(blank=True, choices=[('unrelated', 'Nothing in the abstract says this'), ('contradicted', 'The evidence contradicts this'), ('disputed', 'The evidence points both ways'), ('pending', 'Not checked yet'), ('no_claim', 'The link has no claim'), ('no_paper', 'The link leads to no paper'), ('not_found', 'The paper was not found'), ('no_abstract', 'The paper has no abstract on record'), ('service_down', 'A paper service did not answer'), ('offline', 'The paper is not in the library, and look-ups are off')], max_length=20)),
+                ('reason', models.CharField(blank=True, choices=[('unrelated', 'Nothing in the evidence says this'), ('contradicted', 'The evidence contradicts this'), ('disputed', 'The evidence points both ways'), ('pending', 'Not checked yet'), ('no_claim', 'The link has no claim'), ('no_paper', 'The link leads to no paper'), ('not_found', 'The paper was not found'), ('no_abstract', 'The paper has no abstract on record'), ('service_down', 'A paper service did not answer'), ('offline', 'The paper is not in the library, and look-ups are off'), ('search_failed', 'The search for evidence failed'), ('no_sources', 'There was nowhere to search for evidence')], max_length=20)),
                 ('basis', models.CharField(blank=True, choices=[('reviewer', 'Reviewer'), ('annotators', 'Annotators'), ('model', 'Model')], max_length=20)),
                 ('score', models.FloatField(blank=True, null=True)),
                 ('model_version', models.CharField(blank=True, max_length=200)),
+                ('confidence', models.FloatField(blank=True, help_text="The model's, in its own verdict.", null=True)),
+                ('flags', models.JSONField(blank=True, default=list)),
+                ('flag_kinds', models.CharField(blank=True, max_length=100)),
+                ('rank', models.PositiveSmallIntegerField(default=0, help_text='The worst have the lowest.')),
                 ('updated_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('decided_by', models.CharField(blank=True, max_length=200)),
+                ('decided_at', models.DateTimeField(blank=True, null=True)),
+                ('is_ruling', models.BooleanField(default=False)),
+                ('note', models.TextField(blank=True)),
+                ('is_sent_back', models.BooleanField(default=False)),
                 ('citation', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='corpus.citation')),
                 ('claim', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='verdict', to='annotations.claim')),
                 ('item', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotations.item')),
@@ -126,10 +135,12 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('label', models.CharField(choices=[('unsupported', 'Unsupported'), ('uncertain', 'Uncertain'), ('supported', 'Supported'), ('unchecked', 'Unchecked')], max_length=20)),
-                ('reason', models.CharField(blank=True, choices=[('unrelated', 'Nothing in the abstract says this'), ('contradicted', 'The evidence contradicts this'), ('disputed', 'The evidence points both ways'), ('pending', 'Not checked yet'), ('no_claim', 'The link has no claim'), ('no_paper', 'The link leads to no paper'), ('not_found', 'The paper was not found'), ('no_abstract', 'The paper has no abstract on record'), ('service_down', 'A paper service did not answer'), ('offline', 'The paper is not in the library, and look-ups are off')], max_length=20)),
+                ('reason', models.CharField(blank=True, choices=[('unrelated', 'Nothing in the evidence says this'), ('contradicted', 'The evidence contradicts this'), ('disputed', 'The evidence points both ways'), ('pending', 'Not checked yet'), ('no_claim', 'The link has no claim'), ('no_paper', 'The link leads to no paper'), ('not_found', 'The paper was not found'), ('no_abstract', 'The paper has no abstract on record'), ('service_down', 'A paper service did not answer'), ('offline', 'The paper is not in the library, and look-ups are off'), ('search_failed', 'The search for evidence failed'), ('no_sources', 'There was nowhere to search for evidence')], max_length=20)),
                 ('basis', models.CharField(blank=True, choices=[('reviewer', 'Reviewer'), ('annotators', 'Annotators'), ('model', 'Model')], max_length=20)),
                 ('model_version', models.CharField(blank=True, max_length=200)),
                 ('is_current', models.BooleanField(default=True)),
+                ('is_sent_back', models.BooleanField(default=False)),
+                ('note', models.TextField(blank=True)),
                 ('changed_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('changed_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('verdict', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='history', to='annotations.verdict')),
@@ -178,6 +189,24 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('project', 'user'), name='qualification_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Search',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('pending', 'Pending'), ('found', 'Found'), ('nothing_found', 'Nothing Found'), ('failed', 'Failed'), ('no_sources', 'No Sources')], default='pending', max_length=20)),
+                ('due_at', models.DateTimeField(blank=True, default=django.utils.timezone.now, null=True)),
+                ('candidates', models.JSONField(blank=True, null=True)),
+                ('problem', models.TextField(blank=True, help_text='What the sources that failed said.')),
+                ('failures', models.PositiveSmallIntegerField(default=0)),
+                ('model_version', models.CharField(blank=True, help_text="The selector's.", max_length=200)),
+                ('claim', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='search', to='annotations.claim')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='searches', to='corpus.project')),
+            ],
+            options={
+                'verbose_name_plural': 'searches',
+                'indexes': [models.Index(condition=models.Q(('due_at__isnull', False)), fields=['project', 'due_at'], name='search_due'), models.Index(condition=models.Q(('candidates__isnull', False)), fields=['project'], name='search_to_select')],
             },
         ),
         migrations.CreateModel(
@@ -231,11 +260,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='item',
+            constraint=models.UniqueConstraint(condition=models.Q(('citation__isnull', True), ('kind', 'spans')), fields=('sentence',), name='detection_item_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='item',
             constraint=models.UniqueConstraint(fields=('claim', 'abstract'), name='rating_item_once'),
         ),
         migrations.AddConstraint(
             model_name='item',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('citation__isnull', False), ('claim__isnull', True), ('kind', 'spans')), models.Q(('claim__isnull', False), ('kind', 'rating')), _connector='OR'), name='item_has_subject'),
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('claim__isnull', True), ('kind', 'spans')), models.Q(('claim__isnull', False), ('kind', 'rating')), _connector='OR'), name='item_has_subject'),
         ),
         migrations.AddIndex(
             model_name='answer',
@@ -253,8 +286,16 @@ class Migration(migrations.Migration):
             model_name='verdict',
             index=models.Index(condition=models.Q(('is_current', True)), fields=['project', 'label'], name='verdict_current'),
         ),
+        migrations.AddIndex(
+            model_name='verdict',
+            index=models.Index(condition=models.Q(('is_current', True)), fields=['project', 'rank', '-id'], name='worst_first'),
+        ),
         migrations.AddConstraint(
             model_name='verdict',
             constraint=models.UniqueConstraint(condition=models.Q(('claim__isnull', True)), fields=('citation',), name='claimless_verdict_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='verdict',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('flag_kinds__in', ['', 'preprint']), _negated=True), ('basis', 'model'), ('label', 'supported'), _negated=True), name='flag_holds_back'),
         ),
     ]

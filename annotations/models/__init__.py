@@ -1,17 +1,30 @@
 from annotations.models.answers import Answer, AnswerRevision, Lease, Qualification
 from annotations.models.imports import Upload
-from annotations.models.items import Basis, Claim, Evidence, Item, Suggestion, passage_lookups
-from annotations.models.verdicts import Verdict, VerdictChange
+from annotations.models.items import (
+    DETECTIONS,
+    Basis,
+    Claim,
+    Evidence,
+    Item,
+    Suggestion,
+    passage_lookups,
+)
+from annotations.models.searches import Search
+from annotations.models.verdicts import FlagKind, ReviewCause, Verdict, VerdictChange
 
 __all__ = [
+    "DETECTIONS",
     "Answer",
     "AnswerRevision",
     "Basis",
     "Claim",
     "Evidence",
+    "FlagKind",
     "Item",
     "Lease",
     "Qualification",
+    "ReviewCause",
+    "Search",
     "Suggestion",
     "Upload",
     "Verdict",

@@ -27,7 +27,7 @@ class Claim(models.Model):
 
 
 class Item(models.Model):
-    """One question for annotators: the claim spans of a citation, or the ratings of a claim."""
+    """One question for annotators: the claims of a link or a sentence, or a claim's ratings."""
 
     class Kind(models.TextChoices):
         SPANS = "spans", "Mark the claim"
@@ -87,9 +87,14 @@ class Item(models.Model):
             models.UniqueConstraint(
                 fields=["citation"], condition=Q(kind="spans"), name="span_item_once"
             ),
+            models.UniqueConstraint(
+                fields=["sentence"],
+                condition=Q(kind="spans", citation__isnull=True),
+                name="detection_item_once",
+            ),
             models.UniqueConstraint(fields=["claim", "abstract"], name="rating_item_once"),
             models.CheckConstraint(
-                condition=Q(kind="spans", citation__isnull=False, claim__isnull=True)
+                condition=Q(kind="spans", claim__isnull=True)
                 | Q(kind="rating", claim__isnull=False),
                 name="item_has_subject",
             ),
@@ -121,7 +126,16 @@ class Item(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} #{self.pk}"
+        return f"{self.heading} #{self.pk}"
+
+    @property
+    def is_detection(self) -> bool:
+        """It asks whether a sentence that cites nothing makes a claim worth checking."""
+        return self.kind == self.Kind.SPANS and self.citation_id is None
+
+    @property
+    def heading(self) -> str:
+        return "Confirm the claim" if self.is_detection else self.get_kind_display()
 
     @property
     def passages(self) -> list[Passage]:
@@ -137,6 +151,19 @@ class Item(models.Model):
         if self.settled_at:
             return self.State.SETTLED
         return self.State.OPEN if is_asked else self.State.WAITING
+
+    def move_to(self, state: str) -> bool:
+        """Take this state, and say whether that is a change. Saves nothing."""
+        if self.state == state:
+            return False
+        if self.State.RETIRED in {self.state, state}:
+            self.needs_suggestion = state in {self.State.WAITING, self.State.OPEN}
+        self.state = state
+        return True
+
+
+# Selects the items for which `is_detection` holds.
+DETECTIONS = Q(kind=Item.Kind.SPANS, citation=None)
 
 
 class Evidence(models.Model):

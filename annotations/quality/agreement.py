@@ -19,6 +19,7 @@ LINK_SPLITS: dict[str, Collection[int]] = {"all": (1, 2, 3), "1": (1,), "2": (2,
 class AgreementFigures(TypedDict):
     exact: dict[str, Figure]  # By LINK_SPLITS, as is `overlap`.
     overlap: dict[str, Figure]
+    detection: Figure  # Whether a sentence that cites nothing makes a claim worth checking.
     kappa_linear: Figure
     kappa_quadratic: Figure
     alpha: Figure
@@ -31,6 +32,7 @@ class Agreement:
     compared: Counter[int] = field(default_factory=Counter)
     exact: Counter[int] = field(default_factory=Counter)
     overlapping: Counter[int] = field(default_factory=Counter)
+    detections: Counter[bool] = field(default_factory=Counter)  # By whether the two agreed.
     score_pairs: Counter[tuple[int, int]] = field(default_factory=Counter)
     passages: Counter[tuple[int, ...]] = field(default_factory=Counter)
 
@@ -41,6 +43,10 @@ class Agreement:
             self.compared[links] += 1
             self.exact[links] += is_exact
             self.overlapping[links] += is_exact or agree_by_overlap(first, second)
+
+    def add_detections(self, answers: Sequence[SpanContent]) -> None:
+        pairs = combinations([bool(answer["claims"]) for answer in answers], 2)
+        self.detections.update(first == second for first, second in pairs)
 
     def add_scores(self, answers: Sequence[Sequence[int]]) -> None:
         # Evidence may grow after somebody answered, so one list may stop short of another.
@@ -62,6 +68,7 @@ class Agreement:
         return {
             "exact": self._by_links(self.exact),
             "overlap": self._by_links(self.overlapping),
+            "detection": share(self.detections[True], self.detections.total()),
             "kappa_linear": figure(weighted_kappa(pairs, "linear"), n, KAPPA),
             "kappa_quadratic": figure(weighted_kappa(pairs, "quadratic"), n, KAPPA),
             "alpha": figure(ordinal_alpha(self.passages), self.passages.total(), ALPHA),

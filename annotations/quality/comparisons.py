@@ -32,7 +32,9 @@ class GroupedAgreement:
 
     def add(self, item: AnsweredItem, answers: Sequence[Any]) -> None:
         self.items += 1
-        if item.kind == "spans":
+        if item.kind == "spans" and not item.links:
+            self.groups[item.group].add_detections(answers)
+        elif item.kind == "spans":
             self.groups[item.group].add_spans(answers, item.links)
         else:
             self.groups[item.group].add_scores(answers)

@@ -79,7 +79,7 @@ def _answered_items(project: Project) -> Iterator[AnsweredItem]:
         .annotate(links=links.values("sentence").annotate(count=Count("pk")).values("count"))
         .order_by("item_id")
         .values(
-            *("item_id", "item__kind", "item__is_blind", "links"),
+            *("item_id", "item__kind", "item__is_blind", "item__citation", "links"),
             *("user_id", "user__username", "imported_name", "content", "created_at", "seconds"),
             *("suggestion__content", "suggestion__model_version", "outcome"),
         )
@@ -89,7 +89,7 @@ def _answered_items(project: Project) -> Iterator[AnsweredItem]:
         yield AnsweredItem(
             kind=answers[0]["item__kind"],
             is_blind=answers[0]["item__is_blind"],
-            links=answers[0]["links"] or 0,
+            links=answers[0]["links"] if answers[0]["item__citation"] else 0,
             answers=[_work(row) for row in answers],
         )
 

@@ -27,10 +27,14 @@ def item_filter(project: Project, user: User, role: Role, query: QueryDict) -> "
     # A waiting item is the model's claim, and a retired one may have been.
     asked = Q(state__in=[Item.State.OPEN, Item.State.REVIEW, Item.State.SETTLED])
     # So is one that a reviewer rated before anybody had settled its span.
-    unmarked = Item.objects.filter(
-        kind=Item.Kind.SPANS, citation=OuterRef("citation"), resolution__isnull=True
+    unmarked = Item.objects.filter(kind=Item.Kind.SPANS, resolution__isnull=True)
+    of_link = unmarked.filter(citation=OuterRef("citation"))
+    of_sentence = unmarked.filter(citation=None, sentence=OuterRef("sentence"))
+    asked &= (
+        Q(kind=Item.Kind.SPANS)
+        | Q(~Exists(of_link), citation__isnull=False)
+        | Q(~Exists(of_sentence), citation=None)
     )
-    asked &= Q(kind=Item.Kind.SPANS) | Q(~Exists(unmarked))
     return ItemFilter(query, items.filter(asked | Q(is_mine=True)))
 
 

@@ -38,7 +38,7 @@ class Work:
 class AnsweredItem:
     kind: str
     is_blind: bool
-    links: int
+    links: int  # In its sentence; 0 for an item that is about no link.
     answers: list[Work]
 
     @cached_property

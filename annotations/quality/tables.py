@@ -45,6 +45,9 @@ def _rows(columns: list[AgreementFigures]) -> Iterator[Row]:
     ]:
         for split, links in {"all": "", **LINK_NAMES}.items():
             yield Row(name, links, True, [by_links[split] for by_links in splits])
+    detections = [figures["detection"] for figures in columns]
+    if any(figure["n"] for figure in detections):
+        yield Row("Uncited sentences: claim or not", "", True, detections)
     for name, cells in [
         ("Ratings: kappa, linear", [figures["kappa_linear"] for figures in columns]),
         ("Ratings: kappa, quadratic", [figures["kappa_quadratic"] for figures in columns]),
@@ -54,4 +57,4 @@ def _rows(columns: list[AgreementFigures]) -> Iterator[Row]:
 
 
 def _has_data(figures: AgreementFigures) -> bool:
-    return bool(figures["exact"]["all"]["n"] or figures["alpha"]["n"])
+    return bool(figures["exact"]["all"]["n"] or figures["detection"]["n"] or figures["alpha"]["n"])

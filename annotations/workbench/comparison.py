@@ -128,15 +128,15 @@ class Comparison:
         changes = VerdictChange.objects.select_related("changed_by", "verdict__claim")
         if item.claim_id:
             changes = changes.filter(verdict__claim=item.claim_id)
+        elif item.is_detection:
+            changes = changes.filter(verdict__sentence=item.sentence_id, verdict__citation=None)
         else:
             changes = changes.filter(verdict__citation=item.citation_id)
         for change in changes:
-            what = f"Verdict: {change.label}" if change.is_current else "Verdict withdrawn"
             claim = change.verdict.claim if item.kind == Item.Kind.SPANS else None
             reason = change.get_reason_display() if change.is_current else ""
             detail = " · ".join(filter(None, [f"“{claim.text}”" if claim else "", reason]))
-            who = change.changed_by.get_username() if change.changed_by else change.model_version
-            yield Event(change.changed_at, who or change.basis, what, detail)
+            yield Event(change.changed_at, change.author, change.heading, detail, change.note)
 
     def _summary(self, content: Mapping[str, Any]) -> str:
         if self.item.kind == Item.Kind.RATING:
@@ -150,4 +150,7 @@ class Comparison:
             f"“{claim_text(self._text(claim['sentence']), claim['fragments'])}”"
             for claim in content["claims"]
         )
-        return " and ".join(claims) or Verdict.Reason.NO_CLAIM.label
+        none = (
+            "No claim worth checking" if self.item.is_detection else Verdict.Reason.NO_CLAIM.label
+        )
+        return " and ".join(claims) or none

@@ -66,16 +66,15 @@ def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
         "seen": seen,
         "decide": _url(request, "workbench:decide", item),
     }
-    siblings = request.project.items.filter(citation=item.citation_id) if item.citation_id else None
     context = {
         "item": item,
         "settings": settings,
         "columns": comparison.columns(),
         "history": comparison.history(),
         "skips": item.leases.filter(state=Lease.State.SKIPPED).select_related("user"),
-        "siblings": siblings and siblings.exclude(pk=item.pk).exclude(state=Item.State.RETIRED),
+        "siblings": adjudication.siblings_of(item).exclude(state=Item.State.RETIRED),
         "following": adjudication.next_in_review(item),
-        "return_to": _return_to(request),
+        "return_to": return_to(request),
     }
     return render(request, "workbench/review.html", context)
 
@@ -92,7 +91,7 @@ def decide(request: ProjectRequest, body: Json, item_id: int) -> Json:
         onward = _url(request, "workbench:review", following)
     else:
         onward = reverse("workbench:review_queue", args=[request.project.slug])
-    return {"go_to": _return_to(request) or onward}
+    return {"go_to": return_to(request) or onward}
 
 
 @project_view(Role.REVIEWER)
@@ -111,7 +110,7 @@ def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
 def dismiss(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
     adjudication.dismiss_comments(item)
-    return redirect(_return_to(request) or _url(request, "workbench:review", item))
+    return redirect(return_to(request) or _url(request, "workbench:review", item))
 
 
 @project_view(Role.REVIEWER)
@@ -125,12 +124,12 @@ def retake(request: ProjectRequest, result_id: int) -> HttpResponse:
     )
 
 
-def _return_to(request: ProjectRequest) -> str:
+def return_to(request: ProjectRequest) -> str:
     """The page of this site that sent the reviewer here, if any."""
     url = request.GET.get("next", "")
     return url if url.startswith("/") and url_has_allowed_host_and_scheme(url, None) else ""
 
 
 def _url(request: ProjectRequest, route: str, item: Item) -> str:
-    url, return_to = reverse(route, args=[request.project.slug, item.pk]), _return_to(request)
-    return f"{url}?{urlencode({'next': return_to})}" if return_to else url
+    url, back = reverse(route, args=[request.project.slug, item.pk]), return_to(request)
+    return f"{url}?{urlencode({'next': back})}" if back else url

@@ -92,6 +92,7 @@ class Migration(migrations.Migration):
                 ('pass_percent', models.PositiveSmallIntegerField(blank=True, help_text='Annotators must score this on the gold items first. Empty means no such round.', null=True, validators=[django.core.validators.MaxValueValidator(100)], verbose_name='qualification pass mark (%)')),
                 ('claims', models.CharField(choices=[('cited', 'Claims that link to research'), ('uncited', 'Claims that cite nothing'), ('all', 'Both')], default='cited', help_text='For articles added from now on, by feeds and imports too. A single check can choose otherwise.', max_length=20, verbose_name='claims to check')),
                 ('detection_threshold', models.FloatField(default=0.9, help_text='A sentence that cites nothing is checked if the claim detector scores it above this, from 0 to 1. Lower it to check more sentences.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)])),
+                ('review_threshold', models.FloatField(default=0.8, help_text='From 0 to 1. A verdict of which the model is less sure is marked as needing review, as is every uncertain or flagged one.', validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='confidence that skips review')),
             ],
             options={
                 'ordering': ['name'],

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from corpus.models.papers import Abstract, Paper
-from corpus.models.projects import Project
+from corpus.models.projects import Project, Scope
 
 
 class Article(models.Model):
@@ -18,6 +18,7 @@ class Article(models.Model):
     # What its versions have in common: the URL, else the title.
     story = models.CharField(max_length=320, blank=True, editable=False)
     version = models.PositiveIntegerField(default=1)
+    claims = models.CharField("claims to check", max_length=20, choices=Scope, default=Scope.CITED)
     replaced_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="earlier_versions"
     )
@@ -47,15 +48,32 @@ class Sentence(models.Model):
     text = models.TextField()
     # `[start, end, url]` of links that lead to no known research; one may become a Citation later.
     other_links = models.JSONField(default=list, blank=True)
+    # The claim detector has yet to read it.
+    needs_detection = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["article_id", "position"]
         constraints = [
             models.UniqueConstraint(fields=["article", "position"], name="sentence_position_once")
         ]
+        indexes = [
+            models.Index(
+                fields=["article", "position"],
+                condition=Q(needs_detection=True),
+                name="sentence_needs_detection",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.text
+
+
+class CitationQuerySet(models.QuerySet["Citation"]):
+    def checked(self) -> "CitationQuerySet":
+        """Those whose claims are checked. A link in a reference list vouches for none."""
+        return self.exclude(sentence__kind=Sentence.Kind.REFERENCE).exclude(
+            sentence__article__claims=Scope.UNCITED
+        )
 
 
 class Citation(models.Model):
@@ -85,6 +103,8 @@ class Citation(models.Model):
     )
     failures = models.PositiveSmallIntegerField(default=0, editable=False)
     retry_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects = CitationQuerySet.as_manager()
 
     class Meta:
         ordering = ["sentence_id", "start", "pk"]

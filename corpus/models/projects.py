@@ -5,6 +5,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from ml.records import CHECKWORTHY_THRESHOLD
+
 
 class Role(models.TextChoices):
     """Each role may do all that the ones before it may."""
@@ -15,6 +17,14 @@ class Role(models.TextChoices):
 
     def includes(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
+
+
+class Scope(models.TextChoices):
+    """Which of an article's claims are checked."""
+
+    CITED = "cited", "Claims that link to research"
+    UNCITED = "uncited", "Claims that cite nothing"
+    ALL = "all", "Both"
 
 
 class Project(models.Model):
@@ -54,6 +64,27 @@ class Project(models.Model):
         blank=True,
         validators=[MaxValueValidator(100)],
         help_text="Annotators must score this on the gold items first. Empty means no such round.",
+    )
+    claims = models.CharField(
+        "claims to check",
+        max_length=20,
+        choices=Scope,
+        default=Scope.CITED,
+        help_text="For articles added from now on, by feeds and imports too. A single check can "
+        "choose otherwise.",
+    )
+    detection_threshold = models.FloatField(
+        default=CHECKWORTHY_THRESHOLD,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="A sentence that cites nothing is checked if the claim detector scores it above "
+        "this, from 0 to 1. Lower it to check more sentences.",
+    )
+    review_threshold = models.FloatField(
+        "confidence that skips review",
+        default=0.8,
+        validators=[MinValueValidator(0), MaxValueValidator(1)],
+        help_text="From 0 to 1. A verdict of which the model is less sure is marked as needing "
+        "review, as is every uncertain or flagged one.",
     )
 
     class Meta:

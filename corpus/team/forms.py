@@ -31,12 +31,18 @@ class ProjectForm(forms.ModelForm[Project]):
         fields = [
             "name",
             "guidelines",
+            "claims",
+            "detection_threshold",
+            "review_threshold",
             "overlap",
             "queue_order",
             "lease_minutes",
             "blind_percent",
             "pass_percent",
         ]
+        widgets = dict.fromkeys(
+            ["detection_threshold", "review_threshold"], forms.NumberInput({"min": 0, "max": 1})
+        )
         labels = {"lease_minutes": "Minutes that a person may hold an item"}
         help_texts = {
             "overlap": "Two or more gives agreement figures, and sends disagreements to review. "

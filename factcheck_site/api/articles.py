@@ -8,17 +8,20 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.adjudication import mark_as_claim
 from corpus.articles import cite_link
 from corpus.library import paste_abstract
-from corpus.models import Article, Citation, Role, Sentence
+from corpus.models import Article, Citation, Role, Scope, Sentence
+from corpus.scopes import widen
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.claims import ClaimSerializer
-from factcheck_site.api.fields import Serializer
+from factcheck_site.api.fields import Serializer, shaped
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
 from verification import checks
 from verification.reports.article import verdicts_of
 from verification.reports.filters import current_articles
+from verification.uncited.weighing import ArticleVerdictRecord, article_verdict
 
 
 class OtherLink(TypedDict):
@@ -62,7 +65,7 @@ class ArticleSerializer(serializers.ModelSerializer[Article]):
         model = Article
         fields = [
             *("id", "title", "url", "publisher", "published_on"),
-            *("version", "replaced_by", "created_at"),
+            *("claims", "version", "replaced_by", "created_at"),
         ]
 
 
@@ -79,6 +82,9 @@ class ArticleClaimsSerializer(Serializer):
     jobs = JobSerializer(many=True)
     note = serializers.CharField(help_text="Why there is nothing to check, if that is so.")
     claims = ClaimSerializer(many=True)
+    article_verdict = shaped(
+        ArticleVerdictRecord, allow_null=True, help_text="Null if it has no uncited claim."
+    )
 
 
 class SearchSerializer(Serializer):
@@ -118,13 +124,21 @@ class Articles(ProjectEndpoint):
         """The result of a check, as far as it has come."""
         article = self.get_object()
         progress = checks.progress_of(article)
-        note = "" if checks.citations_of(article).exists() else checks.NO_LINKS
-        return self.show(progress._asdict() | {"note": note, "claims": verdicts_of(article)})
+        verdict = article_verdict(article)
+        found = {"claims": verdicts_of(article), "article_verdict": verdict and verdict.as_record()}
+        return self.show(progress._asdict() | found)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True, url_path="check-all")
+    def check_all(self, request: Request, slug: str, pk: int) -> Response:
+        """Check both its cited and its uncited claims, where only one kind was."""
+        widen(self.get_object(), Scope.ALL)
+        return Response(status=202)
 
     @extend_schema(request=None, responses={202: None})
     @action(["post"], detail=True)
     def retry(self, request: Request, slug: str, pk: int) -> Response:
-        """Look once more for missing abstracts, and restart work that failed."""
+        """Look once more for missing abstracts and evidence, and restart work that failed."""
         checks.try_again(self.get_object())
         return Response(status=202)
 
@@ -141,6 +155,13 @@ class Sentences(ProjectEndpoint):
     def cite(self, request: Request, slug: str, pk: int) -> Response:
         """Check one of the sentence's `other_links` as a link to research."""
         return self.show(cite_link(self.get_object(), **self.body(LinkSerializer)), 201)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True)
+    def mark(self, request: Request, slug: str, pk: int) -> Response:
+        """Check the sentence as an uncited claim, whatever the detector makes of it."""
+        mark_as_claim(self.get_object(), self.user)
+        return Response(status=202)
 
 
 class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):

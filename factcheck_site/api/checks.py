@@ -11,7 +11,9 @@ from jobs.models import Job
 from verification.views.checks import CheckForm
 
 CheckFilesSerializer = serializer_of("CheckFiles", CheckForm.base_fields)
-CheckTextSerializer = serializer_of("CheckText", {"text": CheckForm.base_fields["text"]})
+CheckTextSerializer = serializer_of(
+    "CheckText", {name: CheckForm.base_fields[name] for name in ("text", "claims", "claim")}
+)
 
 
 class CheckSerializer(Serializer):
@@ -34,6 +36,9 @@ class Checks(ProjectEndpoint):
     )
     def create(self, request: Request, slug: str) -> Response:
         """Check an article: `text` is its address, HTML, Markdown or text, or else send a `file`.
+
+        `claims` overrides the project's choice of which to check. Or send one `claim` to search
+        evidence for, which goes to whatever outside sources the project has turned on.
 
         An address gives 202 and the `job` that fetches it, whose `result` will hold `article_id`.
         The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.

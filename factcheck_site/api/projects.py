@@ -77,7 +77,7 @@ class Settings(ProjectEndpoint):
     serializer_class = SettingsSerializer
 
     def retrieve(self, request: Request, slug: str) -> Response:
-        """The project's name, guidelines and rules for its queue."""
+        """The project's name, guidelines, which claims it checks, and rules for its queue."""
         return self.show(self.project)
 
     def partial_update(self, request: Request, slug: str) -> Response:

@@ -41,6 +41,8 @@ class AskedPassage(TypedDict):
     text: str
     section: str
     source: str
+    url: str
+    retrieved_on: str | None
 
 
 class Suggested(TypedDict):
@@ -75,9 +77,12 @@ class Round(TypedDict):
 class QuestionSerializer(Serializer):
     id = serializers.IntegerField(help_text="The item's.")
     kind = serializers.ChoiceField(Item.Kind.choices)
+    is_detection = serializers.BooleanField(
+        help_text="It asks whether `sentence`, which cites nothing, makes a claim worth checking."
+    )
     article = shaped(Headline)
     sentence = serializers.IntegerField()
-    sentences = shaped(list[SentenceInView], help_text="A claim may lie in any of these.")
+    sentences = shaped(list[SentenceInView], help_text="A link's claim may lie in any of these.")
     links = shaped(list[LinkInView])
     url = serializers.CharField(allow_null=True)
     paper = shaped(CitedPaper, allow_null=True)

@@ -42,7 +42,7 @@ DECLARED = {
     Needs.ANY_ADMIN: [
         *names("", "new_project demo"),
         *names("admin", "index logout password_change password_change_done jsi18n app_list"),
-        *admin_pages("verification_trainingrun", "changelist add"),
+        *admin_pages("verification_trainingrun verification_unlabelledset", "changelist add"),
         *names("admin", "verification_modelversion_changelist old_address unknown"),
         *names("api", "recipes-list datasets-list datasets-fetch"),
         *names("api", "training-runs-list model-versions-list"),
@@ -57,21 +57,28 @@ DECLARED = {
     Needs.REVIEWER: [
         *names("workbench", "review_queue retake review decide gold dismiss"),
         *names("quality", "dashboard pair"),
+        *names("evidence", "library document"),
+        *names("api", "documents-list documents-detail documents-search"),
         *names("interchange", "files export upload discard"),
         *names("verification", "check fetching articles article try_again add_abstract check_link"),
-        *names("verification", "report export_report"),
+        *names("verification", "report export_report claim"),
+        *names("verification", "check_all mark_claim"),
+        *names("api", "articles-check-all sentences-mark"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),
         *names("api", "sentences-cite citations-detail citations-abstract jobs-detail"),
         *names("api", "papers-list papers-detail export export-download"),
         *names("api", "imports-list imports-detail imports-preview imports-start"),
         *names("api", "items-detail items-review items-gold items-dismiss-comments"),
         *names("api", "agreement qualifications-list qualifications-detail"),
-        *names("api", "claims-list claims-detail report report-download"),
+        *names("api", "claims-list claims-detail claims-ruling claims-history report report-download"),
     ],
     Needs.ADMIN: [
         "revoke_token",  # The token is the admin's own.
         *names("team", "members set_role remove revoke settings"),
         *names("corpus", "feeds change_feed"),
+        *names("", "evidence:sources api:evidence-sources"),
+        *admin_pages("verification_unlabelledset", "change history"),
+        *names("api", "unlabelled-set unlabelled-set-cancel"),
         *admin_pages("verification_trainingrun", "change history delete"),
         *admin_pages("verification_modelversion", "change history"),
         "admin:verification_modelversion_changelist post",
@@ -86,7 +93,9 @@ DECLARED = {
     Needs.SITE_ADMIN: [
         *admin_pages("auth_user auth_group jobs_job corpus_project corpus_membership corpus_feed"),
         *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract"),
-        *admin_pages("corpus_researchdomain"),
+        *admin_pages("corpus_researchdomain corpus_crediblesource"),
+        *admin_pages("verification_unlabelledset", "delete"),
+        *names("api", "credible-sources-list credible-sources-detail"),
         *admin_pages("verification_modelversion", "add delete"),
         *names("admin", "auth_user_password_change autocomplete"),
         *names("api", "research-domains-list research-domains-detail"),
@@ -179,6 +188,7 @@ def test_a_route_serves_its_role_so_the_refusals_are_not_of_bad_requests(room, r
         *names("", "team:join api:unknown admin:unknown"),
         *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract", "add"),
         *admin_pages("jobs_job verification_modelversion", "add"),
+        *admin_pages("verification_unlabelledset", "delete"),
     }
     assert {key: tried[key] for key in tried.keys() - served if key[0] not in serve_nobody} == {}
 

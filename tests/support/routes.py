@@ -114,6 +114,8 @@ def api_body(name, method, room):
     return {
         "checks-list": {"text": "https://news.example/story"},
         "citations-abstract": {"text": "Walnuts did nothing."},
+        "credible-sources-list": {"address": "another.example"},
+        "evidence-sources": {"sources": ["library"]},
         "feeds-detail": {"is_paused": True},
         "feeds-list": {"url": "https://news.example/feed"},
         "invitations-list": {"role": "admin", "days": 1},
@@ -140,7 +142,7 @@ def api_body(name, method, room):
 def _body(route, method, room):
     """What a member would send, so that a missing check of the role would let it through."""
     namespace, _, name = route.name.rpartition(":")
-    if namespace == "api" and name != "imports-list":
+    if namespace == "api" and name not in ("imports-list", "documents-list"):
         return json.dumps(api_body(name, method, room)), "application/json"
     if namespace == "workbench" and name in JSON_PAGES:
         return json.dumps({"content": CONTENT}), "application/json"
@@ -152,6 +154,9 @@ def _body(route, method, room):
         "gold": "no",
         "overlap": 3,
         "queue_order": "age",
+        "claims": "all",
+        "detection_threshold": 0.8,
+        "review_threshold": 0.5,
         "lease_minutes": 5,
         "blind_percent": 0,
         "url": "https://news.example/feed",
@@ -167,7 +172,7 @@ def _body(route, method, room):
         "scope": room.project.pk,
         "roll_back": RECIPE.task,
     }
-    if name in ("files", "imports-list"):
+    if name in ("files", "imports-list", "library", "documents-list"):
         form = {"file": a_file()}
     return encode_multipart(BOUNDARY, form), MULTIPART_CONTENT
 

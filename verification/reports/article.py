@@ -31,9 +31,17 @@ class Numbered:
 
 
 @dataclass(frozen=True)
+class MarkedSentence:
+    id: int
+    runs: list[Run]
+    # No claim lies in it, so a reviewer may mark it as one.
+    can_be_marked: bool
+
+
+@dataclass(frozen=True)
 class Paragraph:
     kind: str
-    sentences: list[list[Run]]
+    sentences: list[MarkedSentence]
     findings: list[Numbered]
 
 
@@ -49,7 +57,7 @@ def lay_out(article: Article) -> list[Paragraph]:
         paragraphs.append(
             Paragraph(
                 kind,
-                [list(_runs(sentence, findings[sentence.pk])) for sentence in members],
+                [_marked(sentence, findings[sentence.pk]) for sentence in members],
                 [numbered for sentence in members for numbered in findings[sentence.pk]],
             )
         )
@@ -63,12 +71,21 @@ def verdicts_of(article: Article) -> QuerySet[Verdict]:
 
 def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:
     span_items = Item.objects.filter(sentence__article=article, kind=Item.Kind.SPANS)
-    item_ids: dict[int | None, int] = dict(span_items.values_list("citation_id", "pk"))
+    rows = list(span_items.values_list("citation", "sentence", "pk"))
+    of_link = {citation: pk for citation, _, pk in rows if citation}
+    of_sentence = {sentence: pk for citation, sentence, pk in rows if not citation}
     findings = defaultdict(list)
     for number, verdict in enumerate(verdicts_of(article), 1):
-        numbered = Numbered(number, finding(verdict), item_ids.get(verdict.citation_id))
-        findings[verdict.sentence_id].append(numbered)
+        link = verdict.citation_id
+        item_id = of_link.get(link) if link else of_sentence.get(verdict.sentence_id)
+        findings[verdict.sentence_id].append(Numbered(number, finding(verdict), item_id))
     return findings
+
+
+def _marked(sentence: Sentence, findings: Sequence[Numbered]) -> MarkedSentence:
+    has_claim = any(numbered.finding.verdict.claim_id for numbered in findings)
+    can_be_marked = not has_claim and sentence.kind != Sentence.Kind.REFERENCE
+    return MarkedSentence(sentence.pk, list(_runs(sentence, findings)), can_be_marked)
 
 
 def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:

@@ -5,18 +5,25 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotations.adjudication import mark_as_claim
 from annotations.models import Verdict
 from corpus.access import ProjectRequest, project_view
 from corpus.articles import cite_link
+from corpus.evidence import outside_services
 from corpus.library import paste_abstract
-from corpus.models import Article, Citation, Role, Sentence
+from corpus.models import Article, Citation, Role, Scope, Sentence
+from corpus.scopes import widen
 from jobs.errors import UserError
 from verification import checks
 from verification.reports.article import lay_out, verdicts_of
 from verification.reports.filters import current_articles
-from verification.reports.formats import CAVEAT, Report
+from verification.reports.findings import CAVEAT
+from verification.reports.report import Report
+from verification.uncited.chart import bars
+from verification.uncited.weighing import article_verdict
 
 ARTICLES_PER_PAGE = 30
 
@@ -42,14 +49,20 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
     # Read first: work that ends while the rest is read then costs one more refresh, not the last.
     progress = checks.progress_of(shown)
     counts = Report(str(shown), verdicts_of(shown)).counts()
+    paragraphs, balance = lay_out(shown), article_verdict(shown)
     context = {
         "article": shown,
         "jobs": progress.jobs,
         "is_busy": progress.is_pending,
         "can_try_again": progress.can_try_again,
         "counts": counts,
-        "no_links": "" if checks.citations_of(shown).exists() else checks.NO_LINKS,
-        "paragraphs": lay_out(shown),
+        "note": progress.note,
+        "paragraphs": paragraphs,
+        "balance": balance,
+        "bars": balance and bars(balance, paragraphs),
+        "has_unchecked_links": shown.claims == Scope.UNCITED
+        and Citation.objects.filter(sentence__article=shown).exists(),
+        "outside_services": outside_services(request.project),
         "other_links": [
             (sentence, start, sentence.text[start:end], url)
             for sentence in shown.sentences.exclude(other_links=[])
@@ -65,6 +78,25 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
 def try_again(request: ProjectRequest, article_id: int) -> HttpResponse:
     checks.try_again(_article(request, article_id))
     return redirect("verification:article", request.project.slug, article_id)
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def check_all(request: ProjectRequest, article_id: int) -> HttpResponse:
+    widen(_article(request, article_id), Scope.ALL)
+    return redirect("verification:article", request.project.slug, article_id)
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def mark_claim(request: ProjectRequest, sentence_id: int) -> HttpResponse:
+    sentence = get_object_or_404(Sentence, pk=sentence_id, article__project=request.project)
+    try:
+        mark_as_claim(sentence, request.user)
+    except UserError as error:
+        messages.error(request, str(error))
+    page = reverse("verification:article", args=[request.project.slug, sentence.article_id])
+    return redirect(f"{page}#sentence-{sentence.pk}")
 
 
 @project_view(Role.REVIEWER)

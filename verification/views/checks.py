@@ -6,12 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.access import ProjectRequest, project_view
+from corpus.evidence import outside_services
 from corpus.files.papers import read_papers
-from corpus.models import Article, Project, Role
+from corpus.limits import MAX_SENTENCE_CHARACTERS
+from corpus.models import Article, Project, Role, Scope
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
 from jobs.models import Job
-from verification.checks import start_check
+from verification.checks import check_claim, start_check
 
 
 class CheckForm(forms.Form):
@@ -27,11 +29,26 @@ class CheckForm(forms.Form):
         help_text="A saved page, Markdown or plain text.",
         error_messages={"empty": "That file is empty. Save the article again, or paste its text."},
     )
+    claims = forms.ChoiceField(
+        label="Claims to check", choices=Scope, required=False, widget=forms.RadioSelect
+    )
+    claim = forms.CharField(
+        label="Or just one claim",
+        required=False,
+        max_length=MAX_SENTENCE_CHARACTERS,
+        help_text="One sentence that stands on its own. Evidence is searched for it.",
+    )
     papers = forms.FileField(
         label="Abstracts of your own (optional)",
         required=False,
         help_text="CSV, JSON lines or PubMed XML, for papers that no service has.",
     )
+
+    def clean_claim(self) -> str:
+        claim: str = self.cleaned_data["claim"]
+        if claim and not any(map(str.isalnum, claim)):
+            raise forms.ValidationError("This claim has no words. Type it as a sentence.")
+        return claim
 
     def clean_papers(self) -> Any:
         upload = self.cleaned_data["papers"]
@@ -41,21 +58,29 @@ class CheckForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
     def clean(self) -> None:
-        given = [name for name in ("text", "file") if self.cleaned_data.get(name)]
+        given = [name for name in ("text", "file", "claim") if self.cleaned_data.get(name)]
         if not given and not self.errors:
-            raise forms.ValidationError("Paste an article or its address, or choose a file.")
-        if len(given) == 2:
-            raise forms.ValidationError("You gave both text and a file. Give one at a time.")
+            raise forms.ValidationError(
+                "Paste an article or its address, choose a file, or type a claim."
+            )
+        if len(given) > 1:
+            both = " and ".join(name if name == "text" else f"a {name}" for name in given[:2])
+            raise forms.ValidationError(f"You gave both {both}. Give one at a time.")
 
     def start(self, project: Project, user: User) -> Article | Job:
         text, upload, papers = (self.cleaned_data[name] for name in ("text", "file", "papers"))
+        if claim := self.cleaned_data["claim"]:
+            return check_claim(project, user, claim, papers)
         content, name = (upload.read(), upload.name) if upload else (text, "")
-        return start_check(project, user, content, name=name, papers=papers)
+        claims = self.cleaned_data["claims"]
+        return start_check(project, user, content, name=name, papers=papers, claims=claims)
 
 
 @project_view(Role.REVIEWER)
 def check(request: ProjectRequest) -> HttpResponse:
-    form = CheckForm(request.POST, request.FILES) if request.method == "POST" else CheckForm()
+    form = CheckForm(initial={"claims": request.project.claims})
+    if request.method == "POST":
+        form = CheckForm(request.POST, request.FILES)
     if form.is_valid():
         try:
             started = form.start(request.project, request.user)
@@ -64,7 +89,8 @@ def check(request: ProjectRequest) -> HttpResponse:
         else:
             route = "fetching" if isinstance(started, Job) else "article"
             return redirect(f"verification:{route}", request.project.slug, started.pk)
-    return render(request, "verification/check.html", {"form": form})
+    context = {"form": form, "outside_services": outside_services(request.project)}
+    return render(request, "verification/check.html", context)
 
 
 @project_view(Role.REVIEWER)

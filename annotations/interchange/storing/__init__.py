@@ -11,6 +11,7 @@ from annotations.interchange.storing.citations import store_citations
 from annotations.interchange.storing.tasks import store_tasks
 from annotations.interchange.storing.texts import retire_earlier_versions, store_texts
 from corpus.models import Project
+from corpus.scopes import want_detection
 
 
 @transaction.atomic
@@ -24,5 +25,6 @@ def store_documents(
     texts = store_texts(project, documents, added_by, added)
     links = store_citations(project, texts, added)
     store_tasks(project, texts, links, added)
+    want_detection(project.pk, [text.article for text in texts if text.is_new])
     retire_earlier_versions(project, texts)
     return added

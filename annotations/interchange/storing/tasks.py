@@ -20,6 +20,7 @@ from annotations.interchange.storing.citations import (
 from annotations.interchange.storing.texts import StoredText
 from annotations.items import sync_items
 from annotations.models import Answer, AnswerRevision, Item, Suggestion
+from annotations.uncited import detection_items
 from corpus.drafts import PaperDraft
 from corpus.evidence.documents import add_passages
 from corpus.models import Passage, Project
@@ -48,8 +49,14 @@ def store_tasks(
     """Spans come first, because settling them is what opens the rating items."""
     items = imported.span_items([link.citation.pk for link in links])
     spans = [_Work(items[k.citation.pk], k.record.spans, k.text) for k in links if k.record.spans]
-    _store(spans, added)
+    _store([*spans, *_detections(project, texts)], added)
     _store([*_cited(project, links), *_uncited(project, texts)], added)
+
+
+def _detections(project: Project, texts: Sequence[StoredText]) -> list[_Work]:
+    asked = [(text, each) for text in texts for each in text.document.detections]
+    items = detection_items(project, [text.sentence_id(each.sentence) for text, each in asked])
+    return [_Work(item, each.task, text) for item, (text, each) in zip(items, asked, strict=True)]
 
 
 def _cited(project: Project, links: Sequence[StoredLink]) -> list[_Work]:
@@ -89,6 +96,7 @@ def _uncited(project: Project, texts: Sequence[StoredText]) -> list[_Work]:
                     text=storable(e.text),
                     source_title=e.source_title,
                     source_url=e.source_url,
+                    retrieved_at=e.retrieved_at,
                 )
                 for e in each.evidence
             ],

@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 
 from annotations.interchange.records import Document
 from annotations.items import retire_article
-from corpus.models import Article, Project, Sentence
+from corpus.models import Article, Project, Scope, Sentence
+from corpus.scopes import widen
 from corpus.text import one_line, storable
 
 TITLE_LENGTH = 100
@@ -19,6 +20,7 @@ class StoredText:
     document: Document
     article: Article
     sentences: list[Sentence]
+    is_new: bool
 
     def sentence_id(self, position: int) -> int:
         return self.sentences[position].pk
@@ -41,15 +43,18 @@ def store_texts(
         # An export whose text was edited by hand is no longer the article that it names.
         if not digest or (digest in articles and [s.text for s in sentences[digest]] != words):
             digest = of_words
-        if digest not in articles:
+        if is_new := digest not in articles:
             articles[digest] = _article(project, document, digest, added_by)
             sentences[digest] = _sentences(articles[digest], document)
             new.append(digest)
-        stored.append(StoredText(document, articles[digest], sentences[digest]))
+        stored.append(StoredText(document, articles[digest], sentences[digest], is_new))
 
     Article.objects.bulk_create(articles[digest] for digest in new)
     new_sentences = [sentence for digest in new for sentence in sentences[digest]]
     added["sentence"] += len(Sentence.objects.bulk_create(new_sentences, batch_size=2000))
+    for text in stored:
+        if any(link.spans or link.rated for link in text.document.links):
+            widen(text.article, Scope.CITED)
     return stored
 
 
@@ -67,6 +72,8 @@ def _article(project: Project, document: Document, digest: str, added_by: User |
     opening = one_line(document.sentences[0].text)
     if len(opening) > TITLE_LENGTH:
         opening = f"{opening[:TITLE_LENGTH].rsplit(' ', 1)[0]}…"
+    # The links of a data file are always checked, since they are what it was made for.
+    claims = Scope.CITED if project.claims == Scope.CITED else Scope.ALL
     return Article(
         project=project,
         digest=digest,
@@ -76,6 +83,7 @@ def _article(project: Project, document: Document, digest: str, added_by: User |
         url=storable(document.url),
         publisher=storable(document.publisher),
         published_on=document.published_on,
+        claims=document.claims if document.digest else claims,
         added_by=added_by,
     )
 

@@ -2,7 +2,7 @@
 
 import { Outage, post, Refusal } from "./api.js";
 import { Desk } from "./desk.js";
-import { alertUser, byId, clearAlert, el, plural, same, settings } from "./dom.js";
+import { alertUser, byId, clearAlert, el, plural, same, screenOf, settings } from "./dom.js";
 import { dropDraft, keepAsDraft, saveDraft, setAside, workOn } from "./drafts.js";
 import { Outbox } from "./outbox.js";
 import { explainEmptyQueue, showRest, showRound } from "./rest.js";
@@ -10,7 +10,11 @@ import { timeSpentOn } from "./stopwatch.js";
 import { keep, load } from "./storage.js";
 import { Trail } from "./trail.js";
 
-const HEADINGS = { spans: "Mark the claim", rating: "Rate the evidence" };
+const HEADINGS = {
+  spans: "Mark the claim",
+  detection: "Confirm the claim",
+  rating: "Rate the evidence",
+};
 const NARROW = matchMedia("(max-width: 36rem)");
 const RETRY_MS = 3000;
 const IDLE_MS = 15_000;
@@ -38,7 +42,7 @@ let outage = null;
 
 function show() {
   const task = trail.current;
-  byId("heading").textContent = HEADINGS[task?.kind] ?? "Annotate";
+  byId("heading").textContent = HEADINGS[screenOf(task)] ?? "Annotate";
   clearAlert("item");
   if (task) {
     const work = workOn(task);

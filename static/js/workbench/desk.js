@@ -1,13 +1,16 @@
 // The frame that annotators and reviewers share: an editor, undo, a comment, and the keys.
 // A key and a button with the same action do the same thing.
 
-import { byId } from "./dom.js";
+import { DetectionEditor } from "./detection-editor.js";
+import { byId, screenOf } from "./dom.js";
 import { RatingEditor } from "./rating-editor.js";
 import { SpanEditor } from "./span-editor.js";
 
-const EDITORS = { spans: SpanEditor, rating: RatingEditor };
+const EDITORS = { spans: SpanEditor, detection: DetectionEditor, rating: RatingEditor };
+// These edit and then submit.
+const DECIDING = ["confirm", "reject"];
 // A key that is held down, or a double click, must not answer or skip items that nobody has read.
-const LEAVING = ["submit", "skip"];
+const LEAVING = ["submit", "skip", ...DECIDING];
 const KEYS = {
   Enter: ["submit"],
   u: ["undo"],
@@ -48,13 +51,13 @@ export class Desk {
 
   show(task, work, { isReadOnly = false } = {}) {
     const onChange = (before, amend) => this.#record(before, amend);
-    this.editor = new EDITORS[task.kind](task, work?.content ?? null, onChange);
+    this.editor = new EDITORS[screenOf(task)](task, work?.content ?? null, onChange);
     this.editor.element.inert = this.#comment.readOnly = this.isReadOnly = isReadOnly;
     [this.#done, this.#undone] = [[], []];
     this.#comment.value = work?.comment ?? "";
     byId("comment-box").hidden = !this.#comment.value;
     for (const part of document.querySelectorAll("[data-kind]")) {
-      part.hidden = part.dataset.kind !== task.kind;
+      part.hidden = part.dataset.kind !== screenOf(task);
     }
     this.#stage.replaceChildren(this.editor.element);
     this.#stage.dataset.item = task.id;
@@ -103,6 +106,7 @@ export class Desk {
   #run([name, value], event) {
     const editing = this.isReadOnly ? undefined : this.editor?.actions[name];
     (editing ?? this.actions[name])?.(value, event);
+    if (editing && DECIDING.includes(name)) this.actions.submit();
   }
 
   #onClick(event) {

@@ -19,6 +19,8 @@ export const byId = (id) => document.getElementById(id);
 
 export const settings = JSON.parse(byId("settings").textContent);
 
+export const screenOf = (task) => (task?.is_detection ? "detection" : task?.kind);
+
 export function announce(text) {
   byId("announcer").textContent = text;
 }

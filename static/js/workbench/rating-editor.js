@@ -2,7 +2,7 @@
 
 import { overlap } from "./claims.js";
 import { actionButton, announce, el, plural, same } from "./dom.js";
-import { articleLine, modelBadge, paperLine } from "./source.js";
+import { articleLine, modelBadge, originLine, paperLine } from "./source.js";
 import { piecesOf } from "./words.js";
 
 const CONTRADICTS = "X";
@@ -84,7 +84,8 @@ export class RatingEditor {
     this.#draw();
   }
 
-  #row({ text, section, source }, index) {
+  #row(passage, index) {
+    const { text, section } = passage;
     const names = [...document.querySelectorAll("#scale b")].map((b) => b.textContent.slice(0, -1));
     const buttons = CHOICES.map((choice, at) =>
       actionButton("rate", [choice, el("small", {}, names[at])], null, {
@@ -95,11 +96,11 @@ export class RatingEditor {
       }),
     );
     const isNewSection = section !== this.task.passages[index - 1]?.section;
-    const label = source || (isNewSection && section);
+    const label = isNewSection && section;
     return el(
       "li",
       { "data-row": index },
-      el("p", {}, label && el("span", { class: "section" }, label), text),
+      el("p", {}, label && el("span", { class: "section" }, label), text, originLine(passage)),
       el(
         "div",
         {},

@@ -2,18 +2,31 @@
 
 import { el } from "./dom.js";
 
+const DATE = { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" };
+
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
 export function articleLine({ article }) {
   return el("p", { class: "source" }, joined(article.publisher, article.title));
 }
 
+// Links come from other people's pages, so only those to the web are followed.
+function linked(name, url, attributes = {}) {
+  if (!/^https?:\/\//i.test(url ?? "")) return name;
+  return el("a", { href: url, target: "_blank", rel: "noopener noreferrer", ...attributes }, name);
+}
+
+/** Where a passage that is no part of an abstract was found, and when. */
+export function originLine({ source, url, retrieved_on: day }) {
+  const date = day && new Date(day).toLocaleDateString("en-GB", DATE);
+  const name = linked(source || url, url);
+  const when = date && `${name ? " · " : ""}retrieved ${date}`;
+  return (name || when) && el("small", { class: "origin" }, name, when);
+}
+
 export function paperLine({ url, paper }) {
   const name = paper?.title || url || "Evidence";
-  // Links come from other people's pages, so only those to the web are followed.
-  const link = /^https?:\/\//i.test(url ?? "")
-    ? el("a", { id: "paper-link", href: url, target: "_blank", rel: "noopener noreferrer" }, name)
-    : name;
+  const link = linked(name, url, { id: "paper-link" });
   const details = joined(paper?.journal, paper?.year);
   const key = link !== name && [" ", el("kbd", {}, "O")];
   return el("p", { class: "source" }, link, details && ` · ${details}`, key);

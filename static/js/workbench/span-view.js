@@ -5,11 +5,24 @@ import { actionButton, el } from "./dom.js";
 import { articleLine, modelBadge, paperLine } from "./source.js";
 
 const HUES = 3;
+const WORDING = {
+  link: {
+    none: "The link has no claim.",
+    ask: "Mark the words that the link vouches for.",
+    check: " Accept it, move its edges, or mark over it.",
+  },
+  detection: {
+    none: "No claim worth checking.",
+    ask: "Does this sentence make a claim worth checking?",
+    check: " Confirm it, reject it, or trim the claim.",
+  },
+};
 
 export class SpanView {
   constructor(task, words) {
     this.task = task;
     this.words = words;
+    this.wording = task.is_detection ? WORDING.detection : WORDING.link;
     this.nodes = new Map(words.pieces.map((piece) => [piece, this.#pieceNode(piece)]));
     this.handles = [0, 1].map((edge) => el("span", { class: "handle", "data-edge": edge }));
     this.text = el(
@@ -40,17 +53,18 @@ export class SpanView {
     return el("span", { "data-word": piece.position, "data-link": link }, piece.text);
   }
 
-  #sentence({ id }) {
+  #sentence({ id, text }) {
     const pieces = this.words.pieces.filter((piece) => piece.sentence === id);
     const role = id === this.task.sentence ? "own" : "neighbour";
     return el(
       "span",
       { class: `sentence ${role}` },
-      pieces.map((piece) => this.nodes.get(piece)),
+      pieces.length ? pieces.map((piece) => this.nodes.get(piece)) : text,
     );
   }
 
   #linkLine() {
+    if (this.task.is_detection) return null;
     const links = this.task.links.filter((link) => link.sentence === this.task.sentence);
     const number = links.findIndex((link) => link.is_asked) + 1;
     const line = paperLine(this.task);
@@ -81,8 +95,9 @@ export class SpanView {
         nudge("endRight", "→", "R", "Move the end right"),
       ),
       actionButton("armFragment", "Add fragment", "F", { "data-needs-claim": "" }),
-      actionButton("noClaim", "No claim", "N"),
-      actionButton("noPaper", "No paper", "P"),
+      this.task.is_detection
+        ? [actionButton("confirm", "A claim", "Y"), actionButton("reject", "Not a claim", "X")]
+        : [actionButton("noClaim", "No claim", "N"), actionButton("noPaper", "No paper", "P")],
     );
   }
 
@@ -91,7 +106,7 @@ export class SpanView {
     this.#drawWords(state);
     this.#drawSummary(state);
     const press = (action, on) =>
-      this.tools.querySelector(`[data-action=${action}]`).setAttribute("aria-pressed", on);
+      this.tools.querySelector(`[data-action=${action}]`)?.setAttribute("aria-pressed", on);
     press("armFragment", state.isJoining);
     press("noClaim", state.content?.claims.length === 0 && !state.content.no_paper);
     press("noPaper", Boolean(state.content?.no_paper));
@@ -146,7 +161,7 @@ export class SpanView {
         }),
       );
     });
-    const none = content?.no_paper ? "The link leads to no paper." : "The link has no claim.";
+    const none = content?.no_paper ? "The link leads to no paper." : this.wording.none;
     const verdict = content ? el("p", { class: "no-claim" }, none) : "";
     this.summary.replaceChildren(rows.length ? el("ol", { class: "claims" }, rows) : verdict);
   }
@@ -159,8 +174,7 @@ export class SpanView {
         actionButton("cancel", "Cancel", "Esc", { class: "link" }),
       ];
     if (isJoining) return ["Pick the first word of the fragment."];
-    if (isSuggested)
-      return [modelBadge(this.task.suggestion), " Accept it, move its edges, or mark over it."];
-    return [content ? "Your answer" : "Mark the words that the link vouches for."];
+    if (isSuggested) return [modelBadge(this.task.suggestion), this.wording.check];
+    return [content ? "Your answer" : this.wording.ask];
   }
 }

@@ -26,8 +26,10 @@ const endsClause = (word) => /^[,;:.!?()[\]—–“”"]+$/u.test(word.text);
 
 /** Positions are indexes into `list`. Punctuation marks count as words, so they can be marked. */
 export class Words {
-  constructor({ sentences, links }) {
-    this.pieces = sentences.flatMap(({ id, text }) => {
+  constructor({ sentences, sentence, links, is_detection }) {
+    // A sentence that cites nothing is judged by itself, and its neighbours are only there to read.
+    const markable = sentences.filter(({ id }) => !is_detection || id === sentence);
+    this.pieces = markable.flatMap(({ id, text }) => {
       const cuts = links.filter((link) => link.sentence === id).flatMap((l) => [l.start, l.end]);
       return piecesOf(text, cuts).map((piece) => ({ ...piece, sentence: id }));
     });

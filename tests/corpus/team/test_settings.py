@@ -7,6 +7,9 @@ from corpus.projects import create_project
 SETTINGS = {
     "name": "Science desk",
     "guidelines": "Mark the shortest claim.",
+    "review_threshold": 0.7,
+    "claims": "all",
+    "detection_threshold": 0.75,
     "overlap": 2,
     "queue_order": "uncertainty",
     "lease_minutes": 10,
@@ -31,6 +34,8 @@ def test_settings_are_saved_and_the_address_stays(url, client_of, owner):
         {"name": "Climate desk"},
         {"name": " "},
         {"overlap": 0},
+        {"detection_threshold": 90},
+        {"detection_threshold": "nan"},
         {"lease_minutes": 0},
         {"lease_minutes": 10**6},
         {"blind_percent": 101},

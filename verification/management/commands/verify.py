@@ -4,12 +4,17 @@ from typing import Any
 
 from django.conf import settings
 
+from corpus.evidence import add_documents, outside_services
 from corpus.files.papers import read_papers
+from corpus.library import add_papers
+from corpus.models import Project, Scope
+from corpus.projects import find_project
 from corpus.reading import read_source
 from jobs.commands import FactcheckCommand, read_file
-from verification.checks import NO_LINKS, checked_now, citations_of
-from verification.reports.article import verdicts_of
-from verification.reports.formats import WRITERS, Report, for_a_pipe
+from verification.checks import progress_of
+from verification.reports.formats import WRITERS
+from verification.scratch import borrow_library, check_now, scratch_project
+from verification.uncited.output import article_report
 
 
 class Command(FactcheckCommand):
@@ -17,17 +22,49 @@ class Command(FactcheckCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", help="a URL, or an HTML, Markdown or text file")
+        parser.add_argument(
+            "--claims",
+            choices=Scope.values,
+            default=Scope.CITED,
+            help="those with a link to research (the default), those with none, or both",
+        )
         parser.add_argument("--papers", type=Path, help="abstracts: JSON lines, CSV or PubMed XML")
-        parser.add_argument("--offline", action="store_true", help="ask no paper service")
+        parser.add_argument(
+            "--library",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="documents to search for evidence, instead of the projects'; may be repeated",
+        )
+        parser.add_argument(
+            "--project", metavar="NAME", help="use this project's library, sources and models"
+        )
+        parser.add_argument("--offline", action="store_true", help="ask no outside service")
         parser.add_argument("--format", choices=WRITERS, default="text")
 
-    def handle(self, *, source: str, papers: Path | None, offline: bool, **options: Any) -> None:
-        settings.OFFLINE |= offline
+    def handle(self, *, source: str, claims: str, papers: Path | None, **options: Any) -> None:
+        settings.OFFLINE |= options["offline"]
+        like = find_project(options["project"]) if options["project"] else None
         draft = read_source(source)
-        library = read_papers(read_file(papers), papers.name) if papers else []
-        with checked_now(
-            draft, library, offline=settings.OFFLINE, on_progress=self.show_progress
-        ) as article:
-            if not citations_of(article).exists():
-                self.note(NO_LINKS)
-            self.emit(for_a_pipe(Report(str(article), verdicts_of(article)), options["format"]))
+        with scratch_project(like) as project:
+            add_papers(project, read_papers(read_file(papers), papers.name) if papers else [])
+            if claims != Scope.CITED:
+                self.prepare_sources(project, like, options["library"])
+            elif options["library"]:
+                self.note("--library serves uncited claims only. Add --claims all to use it.")
+            article = check_now(project, draft, claims, self.show_progress, papers_of=like)
+            if note := progress_of(article).note:
+                hint = " For its uncited claims, add --claims all." if claims == Scope.CITED else ""
+                self.note(note + hint)
+            self.emit(article_report(article, options["format"]))
+
+    def prepare_sources(self, project: Project, like: Project | None, files: list[Path]) -> None:
+        for file in files:
+            self.note(f"{file.name}: {add_documents(project, read_file(file), file.name)}")
+        # The demo's abstracts are made up.
+        everyone = [] if files else Project.objects.filter(is_scratch=False, is_demo=False)
+        for lender in [like] if like else everyone:
+            borrow_library(project, lender)
+        if services := outside_services(project):
+            self.note(f"Uncited claims are sent to {' and '.join(services)}. --offline stops that.")

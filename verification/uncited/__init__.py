@@ -1,0 +1,1 @@
+"""Checking claims that cite nothing, after Wang, Chillrud and McKeown (2021)."""

@@ -1,0 +1,34 @@
+"""One article's report with the article verdict added, as `verify` prints it."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from textwrap import shorten
+
+from corpus.files.writing import encoded
+from corpus.models import Article
+from verification.reports.article import verdicts_of
+from verification.reports.formats import for_a_pipe, printable
+from verification.reports.report import Report
+from verification.uncited.weighing import ArticleVerdict, article_verdict
+
+
+def article_report(article: Article, format_name: str) -> Iterable[bytes]:
+    chunks = for_a_pipe(Report(str(article), verdicts_of(article)), format_name)
+    verdict = article_verdict(article)
+    if format_name == "json":
+        report = json.loads(b"".join(chunks)) | {"article_verdict": verdict and verdict.as_record()}
+        return encoded([json.dumps(report, ensure_ascii=False), "\n"])
+    if format_name == "text" and verdict:
+        return chain(chunks, encoded(f"{printable(line)}\n" for line in _lines(verdict)))
+    return chunks
+
+
+def _lines(verdict: ArticleVerdict) -> Iterator[str]:
+    yield ""
+    yield f"{'ARTICLE':13}{verdict.summary}"
+    for term in verdict.terms:
+        if term.contribution:
+            claim = shorten(str(term.verdict.claim), 87, placeholder="…")
+            yield f"{term.contribution:+11.2f}  {claim}"
+    yield f"{verdict.total:+11.2f}  in all. Below zero supports the article; above, it is refuted."

@@ -1,0 +1,113 @@
+"""The verdict on a whole article: the sum of its uncited claims' log-likelihood ratios."""
+
+import math
+from dataclasses import dataclass
+from typing import TypedDict
+
+from annotations.models import Basis, Verdict
+from annotations.settlement import SUPPORTED_ABOVE
+from corpus.models import Article
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
+from ml.voting import CLAMP, article_label
+
+# What a passage counts for once people have decided: as much as a model that is wholly sure.
+CERTAIN = round(math.log10((1 - CLAMP) / CLAMP), 2)
+SUMMARIES = {
+    SUPPORTS: "On balance, the evidence supports this article’s uncited claims.",
+    REFUTES: "On balance, the evidence speaks against this article’s uncited claims.",
+    NOT_ENOUGH_INFO: "There is not enough evidence to judge this article’s uncited claims.",
+}
+
+
+class TermRecord(TypedDict):
+    id: int
+    text: str
+    contribution: float | None
+    basis: str | None
+
+
+class ArticleVerdictRecord(TypedDict):
+    label: str
+    summary: str
+    sum: float
+    unchecked: int
+    claims: list[TermRecord]
+
+
+@dataclass(frozen=True)
+class Term:
+    verdict: Verdict
+    # Above zero speaks against the claim. None while the claim is unchecked.
+    contribution: float | None
+
+
+@dataclass(frozen=True)
+class ArticleVerdict:
+    terms: list[Term]
+
+    @property
+    def contributions(self) -> list[float]:
+        return [term.contribution for term in self.terms if term.contribution is not None]
+
+    @property
+    def total(self) -> float:
+        return round(math.fsum(self.contributions), 3)
+
+    @property
+    def label(self) -> str:
+        return article_label([self.total])
+
+    @property
+    def unchecked(self) -> int:
+        return len(self.terms) - len(self.contributions)
+
+    @property
+    def summary(self) -> str:
+        if not self.contributions:
+            return "None of this article’s uncited claims has been checked yet."
+        left = f" This leaves out {self.unchecked} unchecked." if self.unchecked else ""
+        return SUMMARIES[self.label] + left
+
+    def as_record(self) -> ArticleVerdictRecord:
+        return {
+            "label": self.label,
+            "summary": self.summary,
+            "sum": self.total,
+            "unchecked": self.unchecked,
+            "claims": [
+                {
+                    "id": term.verdict.pk,
+                    "text": str(term.verdict.claim),
+                    "contribution": term.contribution,
+                    "basis": term.verdict.basis or None,
+                }
+                for term in self.terms
+            ],
+        }
+
+
+def article_verdict(article: Article) -> ArticleVerdict | None:
+    """None for an article that has no uncited claim."""
+    verdicts = (
+        Verdict.objects.filter(sentence__article=article, is_current=True, citation=None)
+        .select_related("claim", "item__suggestion")
+        .order_by("sentence__position", "pk")
+    )
+    terms = [Term(verdict, _contribution(verdict)) for verdict in verdicts]
+    return ArticleVerdict(terms) if terms else None
+
+
+def _contribution(verdict: Verdict) -> float | None:
+    item = verdict.item
+    if verdict.label == Verdict.Label.UNCHECKED:
+        return None
+    if verdict.basis == Basis.MODEL:
+        content = item.suggestion.content if item and item.suggestion else {}
+        return float(content.get("contribution", 0))
+    # A reviewer may rule on a claim without rating any passage.
+    ratings = item.resolution["ratings"] if item and item.resolution else []
+    if verdict.label == Verdict.Label.SUPPORTED:
+        return -CERTAIN * max(1, sum(each["score"] > SUPPORTED_ABOVE for each in ratings))
+    if verdict.reason == Verdict.Reason.CONTRADICTED:
+        return CERTAIN * max(1, sum(each["contradicts"] for each in ratings))
+    return 0.0
