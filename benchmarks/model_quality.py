@@ -1,25 +1,13 @@
-"""Print the table of published and measured figures in docs/models.md.
+"""Print the table of extractors and verifiers in docs/models.md: published, and measured."""
 
-Each recipe is trained into WORK unless it is there already, and its test figures are kept there
-too, so a second run prints the same table without scoring a test split again.
-"""
-
-import argparse
-import hashlib
-import json
 import re
-import sys
-from pathlib import Path
 from typing import Any
 
+from benchmarks.shelf import Shelf, print_table
 from ml import datasets
-from ml.cards import CARD_FILE, starter_folder
 from ml.evaluation import evaluate, measure
-from ml.loading import load_model
-from ml.progress import Progress
-from ml.recipes import RECIPES, STARTER_RECIPES
+from ml.recipes import RECIPES, Recipe
 from ml.records import SPANS, SpanExample
-from ml.training import train
 
 DATASET = "beyond_belief"
 COLUMNS = {
@@ -67,73 +55,30 @@ def with_trailing_marker(example: SpanExample) -> SpanExample:
     return SpanExample(text, (at + 2, at + 3), example.spans)
 
 
-def measure_model(folder: Path, split: str, data_dir: Path) -> dict[str, Any]:
-    model = load_model(folder)
-    task = model.card.task
-    examples = datasets.load(DATASET, task, split, data_dir)
+def measure_recipe(recipe: Recipe, shelf: Shelf) -> dict[str, Any]:
+    task, predict = recipe.task, shelf.predictor(shelf.model(recipe, DATASET))
+    examples = shelf.examples(DATASET, task)
     if task != SPANS:
-        return evaluate(task, examples, model.predict)
-    predictions = model.predict(examples)
+        return evaluate(task, examples, predict)
+    predictions = predict(examples)
     by_example = dict(zip(examples, predictions, strict=True))
     single = datasets.single_link(examples)
     moved = [with_trailing_marker(example) for example in examples]
     return {
         **measure(task, examples, predictions),
         "single_link_f1": measure(task, single, [by_example[it] for it in single])["strict_f1"],
-        "marker_f1": evaluate(task, moved, model.predict)["strict_f1"],
+        "marker_f1": evaluate(task, moved, predict)["strict_f1"],
     }
 
 
-def trained(name: str, data_dir: Path, work: Path) -> Path:
-    def show(progress: Progress) -> None:
-        if progress.message:
-            print(f"{name}: {progress.message}", file=sys.stderr)
-
-    recipe, folder = RECIPES[name], work / name
-    if name in STARTER_RECIPES.values():
-        return starter_folder(recipe.task)
-    if not (folder / CARD_FILE).exists():
-        taught, dev = (datasets.load(DATASET, recipe.task, it, data_dir) for it in ("train", "dev"))
-        checkpoints = work / "checkpoints"
-        train(
-            recipe,
-            taught,
-            dev,
-            folder,
-            data_dir=data_dir,
-            checkpoints=checkpoints,
-            on_progress=show,
-        )
-    return folder
-
-
-def figures_of(name: str, split: str, data_dir: Path, work: Path) -> dict[str, Any]:
-    folder = trained(name, data_dir, work)
-    version = hashlib.sha256((folder / CARD_FILE).read_bytes()).hexdigest()[:12]
-    kept = work / f"{name}-{version}-{split}.json"
-    if not kept.exists():
-        kept.write_text(json.dumps(measure_model(folder, split, data_dir), indent=2))
-    return dict(json.loads(kept.read_text()))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds beyond_belief and stsb")
-    parser.add_argument("work", type=Path, help="a folder for the models and their figures")
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    table = [["Model", "Recipe", *COLUMNS.values()], ["---"] * (2 + len(COLUMNS))]
-    for title, source in ROWS:
-        if isinstance(source, str):
-            figures = figures_of(source, options.split, options.data, options.work)
-            heading = [title, f"`{source}`"]
-        else:
-            figures, heading = source, [f"*Paper: {title}*", ""]
-        cells = [f"{figures[key]:.3f}" if key in figures else "" for key in COLUMNS]
-        table.append([*heading, *cells])
-    print("\n".join(f"| {' | '.join(row)} |" for row in table))
+def row(title: str, source: dict[str, float] | str, shelf: Shelf) -> list[object]:
+    if isinstance(source, str):
+        figures, heading = measure_recipe(RECIPES[source], shelf), [title, f"`{source}`"]
+    else:
+        figures, heading = source, [f"*Paper: {title}*", ""]
+    return [*heading, *(figures.get(key, "") for key in COLUMNS)]
 
 
 if __name__ == "__main__":
-    main()
+    shelf = Shelf.from_command_line(__doc__)
+    print_table(["Model", "Recipe", *COLUMNS.values()], [row(*it, shelf) for it in ROWS])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from corpus.evidence.sources import probe_sources
 from corpus.models import Project
 from corpus.services import probe_services
 from factcheck_site.celery import app
@@ -16,7 +17,7 @@ from jobs.errors import UserError
 from jobs.models import Queue, Worker
 from ml.errors import ModelError
 from ml.progress import OnProgress
-from ml.records import SpanExample, SupportExample
+from ml.records import EvidenceExample, SentenceExample, SpanExample, SupportExample
 from verification import inference
 from verification.model_files import local_folder
 from verification.models import ModelVersion, Task
@@ -27,6 +28,10 @@ LOW_DISK_BYTES = 10**9
 SAMPLES = {
     Task.SPANS.value: SpanExample("A trial found that walking lowers blood sugar.", (2, 7)),
     Task.SUPPORT.value: SupportExample("Walking lowers blood sugar", ("Glucose fell in walkers.",)),
+    Task.CHECKWORTHY.value: SentenceExample("Walking lowers blood sugar."),
+    Task.SELECTION.value: EvidenceExample("Walking lowers blood sugar", ("Glucose fell.",)),
+    Task.STANCE.value: EvidenceExample("Walking lowers blood sugar", ("Glucose fell.",)),
+    Task.STRENGTH.value: SentenceExample("Walking lowers blood sugar."),
 }
 
 
@@ -51,9 +56,10 @@ def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
             yield _attempt(version.get_task_display(), partial(_model, version, on_progress))
     if "services" in parts:
         if settings.OFFLINE:
-            yield Result("Paper services", True, "not asked, because FACTCHECK_OFFLINE is set")
+            yield Result("Outside services", True, "not asked, because FACTCHECK_OFFLINE is set")
         else:
-            yield from (Result(probe.name, probe.ok, probe.detail) for probe in probe_services())
+            probes = [*probe_services(), *(probe_sources() if database.ok else [])]
+            yield from (Result(probe.name, probe.ok, probe.detail) for probe in probes)
 
 
 def _attempt(name: str, test: Callable[[], str]) -> Result:

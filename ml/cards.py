@@ -10,6 +10,7 @@ from ml.recipes.recipe import Recipe
 
 FORMAT_VERSION = 1
 CARD_FILE = "card.json"
+STARTERS = Path(__file__).parent / "starters"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Card:
 
 
 def starter_folder(task: str) -> Path:
-    return Path(__file__).parent / "starters" / task
+    return STARTERS / task
 
 
 def write_card(card: Card, folder: Path) -> None:

@@ -77,7 +77,7 @@ class SentenceExample:
 
 @dataclass(frozen=True)
 class LabelPrediction:
-    """`chances` are calibrated. The label need not be the likeliest: its cut-offs are fitted."""
+    """The label need not be the one with the highest chance, since its cut-offs are fitted."""
 
     label: str
     chances: dict[str, float]

@@ -1,7 +1,8 @@
 """A project's active models, for one piece of work."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from corpus.models import Project
@@ -16,7 +17,13 @@ from verification.versions import active_version
 class ActiveModels:
     """Loads each model when it is first needed, and remembers which versions had a say."""
 
-    def __init__(self, project: Project | None, on_progress: OnProgress) -> None:
+    def __init__(
+        self,
+        project: Project | None,
+        on_progress: OnProgress,
+        in_their_place: Mapping[str, Path] | None = None,
+    ) -> None:
+        self.folders = dict(in_their_place or {})
         self.project = project
         self.on_progress = on_progress
         self.used: dict[str, ModelVersion] = {}
@@ -28,10 +35,10 @@ class ActiveModels:
     def predict(self, task: str, examples: Sequence[Any]) -> list[Any]:
         if not examples:
             return []
-        if task not in self.used:
+        if task not in self.folders:
             self.used[task] = active_version(task, self.project)
-        folder = local_folder(self.used[task])
-        return inference.warm(task, folder, self.on_progress).predict(examples)
+            self.folders[task] = local_folder(self.used[task])
+        return inference.warm(task, self.folders[task], self.on_progress).predict(examples)
 
     def panel(self) -> Panel:
         tasks = (Task.SUPPORT, Task.STANCE, Task.STRENGTH)

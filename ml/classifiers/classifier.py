@@ -22,7 +22,7 @@ from ml.network import Network, load_pretrained
 from ml.pairs import pair_length, tokenize
 from ml.progress import Progress
 from ml.recipes import Recipe
-from ml.records import LABELS, STANCE, ParaphrasedPair, text_of, wording
+from ml.records import CHECKWORTHY, LABELS, STANCE, ParaphrasedPair, text_of, wording
 from ml.runtime import Lesson, Runtime
 
 DROPOUT = 0.1
@@ -129,7 +129,8 @@ class Classifier(Network):
 
     def _calibrate(self, dev: Sequence[Classifiable]) -> None:
         rows = rows_of(self.recipe.task, dev)
-        if len(rows) < MIN_ROWS:
+        # The detector's threshold is the paper's, which is on the scores as they come.
+        if len(rows) < MIN_ROWS or self.recipe.task == CHECKWORTHY:
             return
         self.runtime.on_progress(Progress("calibrate", message="Calibrating on the dev data"))
         logits = self._logits(rows)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ml.datasets.formats import parse_scores, read_lines
 from ml.errors import ModelError
+from ml.judging.records import Judgement
 from ml.records import SupportExample, SupportPrediction
 from ml.verdicts import UNSUPPORTED, VERDICTS, paper_verdict, rated_verdict, reason_for
 
@@ -79,7 +80,7 @@ def wrong_citations(examples: Sequence[SupportExample], seed: int = 0) -> list[S
     return paired
 
 
-def rejection_rate(predictions: Sequence[SupportPrediction]) -> float | None:
+def rejection_rate(predictions: Sequence[SupportPrediction | Judgement]) -> float | None:
     """The share of wrong citations that came out `unsupported`; None if there were none."""
     if not predictions:
         return None

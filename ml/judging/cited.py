@@ -1,13 +1,16 @@
 """The verdict on a cited claim: the verifier's scores, checked for contradiction and flags."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ml.flags import BLOCKING, rule_flags
-from ml.judging.records import CitedClaim, Judgement
-from ml.records import NOT_ENOUGH_INFO, SUPPORTS, SupportExample
-from ml.verdicts import SUPPORTED, UNCERTAIN
+from ml.flags.causal import causal_flags
+from ml.judging.contradiction import Reading
+from ml.judging.records import CitedClaim, Flag, Judgement
+from ml.judging.roles import roles_of
+from ml.records import EvidenceExample, SupportExample
+from ml.verdicts import SUPPORTED, UNCERTAIN, UNCHECKED
 
 Predict = Callable[[Sequence[Any]], Sequence[Any]]
 
@@ -23,13 +26,30 @@ class Panel:
 
 def judge_cited(claims: Sequence[CitedClaim], panel: Panel) -> list[Judgement]:
     scored = panel.support([SupportExample(it.claim, it.passages) for it in claims])
-    found = []
-    for cited, own in zip(claims, scored, strict=True):
-        flags = tuple(rule_flags(cited))
-        blocked = own.verdict == SUPPORTED and any(flag.kind in BLOCKING for flag in flags)
-        stances = tuple(SUPPORTS if score >= 4 else NOT_ENOUGH_INFO for score in own.scores)
-        verdict = UNCERTAIN if blocked else own.verdict
-        found.append(
-            Judgement(own.scores, stances, verdict, own.reason, own.deciding, own.confidence, flags)
+    readings = [
+        Reading(own, roles_of(cited.passages, cited.sections))
+        for cited, own in zip(claims, scored, strict=True)
+    ]
+    asked = [
+        EvidenceExample(cited.claim, tuple(cited.passages[it] for it in reading.candidates))
+        for cited, reading in zip(claims, readings, strict=True)
+    ]
+    answered = iter(panel.stance([example for example in asked if example.passages]))
+    stances = [next(answered).passages if example.passages else () for example in asked]
+    overstatements = causal_flags(claims, readings, panel.strength)
+    return [
+        _flagged(reading.judge(own), cited, causal)
+        for cited, reading, own, causal in zip(
+            claims, readings, stances, overstatements, strict=True
         )
-    return found
+    ]
+
+
+def _flagged(judgement: Judgement, cited: CitedClaim, causal: Flag | None) -> Judgement:
+    flags = rule_flags(cited) if cited.claim.strip() else []
+    if causal and judgement.verdict != UNCHECKED:
+        flags = [*flags, causal]
+    judgement = replace(judgement, flags=tuple(flags))
+    if judgement.verdict == SUPPORTED and any(flag.kind in BLOCKING for flag in flags):
+        return replace(judgement, verdict=UNCERTAIN, confidence=1 - judgement.confidence)
+    return judgement

@@ -28,6 +28,14 @@ def recipe_choices() -> list[tuple[str, list[tuple[str, str]]]]:
     ]
 
 
+def dataset_choices() -> list[tuple[str, str]]:
+    usable = ((name, one) for name, one in DATASETS.items() if one.tasks)
+    return [
+        ("", "None"),
+        *((name, f"{one.title} ({', '.join(one.tasks)})") for name, one in usable),
+    ]
+
+
 class LaunchForm(forms.Form):
     FIELDSETS: list[Any] = [
         ("Model", {"fields": ["recipe", "from_active"]}),
@@ -39,7 +47,7 @@ class LaunchForm(forms.Form):
     from_active = forms.BooleanField(
         label="Start from the active model",
         required=False,
-        help_text="It keeps its own design, and takes only the epochs and the seed from here.",
+        help_text="It keeps its own design, and takes only the epochs, the seed and UDA from here.",
     )
     project = forms.ModelChoiceField(
         Project.objects.none(),
@@ -52,7 +60,7 @@ class LaunchForm(forms.Form):
     dataset = forms.ChoiceField(
         label="Public data set",
         required=False,
-        choices=[("", "None"), *((name, one.title) for name, one in DATASETS.items() if one.tasks)],
+        choices=dataset_choices,
     )
     retrain_every = forms.IntegerField(
         required=False,

@@ -53,7 +53,8 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             )
             for key, label, project in _scopes(request)
         ]
-        return super().changelist_view(request, {"in_use": in_use, "title": "Model versions"})
+        context = {"in_use": in_use, "tasks": Task.labels, "title": "Model versions"}
+        return super().changelist_view(request, context)
 
     def change_view(
         self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None

@@ -1,11 +1,12 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from corpus.models import Project
 from corpus.projects import find_project
+from ml.progress import OnProgress
+from verification.active import ActiveModels
 from verification.versions import model_folder
 
 
@@ -20,5 +21,7 @@ def chosen_project(options: dict[str, Any]) -> Project | None:
     return find_project(options["project"]) if options["project"] else None
 
 
-def chosen_folder(task: str, options: dict[str, Any]) -> Path:
-    return model_folder(task, options["model"], chosen_project(options))
+def chosen_models(task: str, options: dict[str, Any], on_progress: OnProgress) -> ActiveModels:
+    """The active models, with `--model` in the place of this task's."""
+    project = chosen_project(options)
+    return ActiveModels(project, on_progress, {task: model_folder(task, options["model"], project)})

@@ -13,7 +13,7 @@ def figure(value: float | None) -> str:
 @register.filter
 def figure_name(name: str) -> str:
     words = name.replace("paper_", "by the paper's rule: ").replace("_", " ").capitalize()
-    return words.replace("f1", "F1").replace("Mse", "MSE")
+    return words.replace("f1", "F1").replace("Mse", "MSE").replace(" nei", " NOT_ENOUGH_INFO")
 
 
 @register.filter

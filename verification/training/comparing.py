@@ -8,11 +8,22 @@ from jobs.errors import UserError
 from ml.datasets import DATASETS
 from ml.evaluation import compare
 from ml.progress import OnProgress, Progress
-from ml.records import Example, Prediction, SpanExample, SpanPrediction, SupportPrediction
+from ml.records import (
+    EvidenceExample,
+    EvidencePrediction,
+    Example,
+    Prediction,
+    SpanExample,
+    SpanPrediction,
+    SupportExample,
+    SupportPrediction,
+    text_of,
+)
 from ml.verdicts import rated_verdict
+from ml.voting import majority_label
 from verification import inference
 from verification.model_files import local_folder
-from verification.models import Comparison, ModelVersion, TrainingRun
+from verification.models import Comparison, ModelVersion, Task, TrainingRun
 from verification.training.data import Labelled, examples_of, project_data, public_data
 from verification.training.splits import DEV
 from verification.versions import active_version
@@ -42,7 +53,7 @@ def compare_with_active(
         for name, indices in groups.items()
     }
     differences = [
-        _difference(rows[index], old[index], new[index])
+        _difference(version.task, rows[index], old[index], new[index])
         for index in figures["all"]["differing"][:DIFFERENCES_KEPT]
     ]
     return Comparison.objects.create(
@@ -76,23 +87,28 @@ def _predict(
     return predictions
 
 
-def _difference(row: Labelled, old: Prediction, new: Prediction) -> dict[str, Any]:
-    example = row.example
-    if isinstance(example, SpanExample):
-        text, people = example.text, _in_words(example.text, SpanPrediction(example.spans, 1))
-    else:
-        text, people = example.claim, rated_verdict(example.scores)
+def _difference(task: str, row: Labelled, old: Prediction, new: Prediction) -> dict[str, Any]:
+    text = text_of(row.example)
     return {
         "item": row.item_id,
         "blind": row.is_blind,
         "text": text,
-        "people": people,
-        "baseline": _in_words(text, old),
-        "version": _in_words(text, new),
+        "people": _in_words(task, text, row.example),
+        "baseline": _in_words(task, text, old),
+        "version": _in_words(task, text, new),
     }
 
 
-def _in_words(text: str, prediction: Prediction) -> str:
-    if isinstance(prediction, SupportPrediction):
-        return prediction.verdict
-    return " … ".join(text[start:end] for start, end in prediction.spans) or "(no claim)"
+def _in_words(task: str, text: str, answer: Example | Prediction) -> str:
+    match answer:
+        case SpanExample() | SpanPrediction():
+            return " … ".join(text[start:end] for start, end in answer.spans) or "(no claim)"
+        case SupportExample():
+            return rated_verdict(answer.scores)
+        case SupportPrediction():
+            return answer.verdict
+        case EvidenceExample() | EvidencePrediction():
+            labels = answer.labels
+            return majority_label(labels) if task == Task.STANCE else ", ".join(labels)
+        case _:
+            return str(answer.label)

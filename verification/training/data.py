@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from django.conf import settings
@@ -12,9 +12,11 @@ from corpus.models import Project
 from jobs.errors import UserError
 from ml import datasets
 from ml.progress import OnProgress
-from ml.records import Example, Span, SpanExample, SupportExample
-from verification.models import Placement, Task
+from ml.records import Example, ParaphrasedPair, text_of, wording
+from verification.models import Placement, TrainingRun
+from verification.training.examples import example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
+from verification.unlabelled import paraphrased_pairs
 from verification.versions import ITEM_KINDS
 
 
@@ -31,10 +33,20 @@ class Data:
     train: list[Labelled] = field(default_factory=list)
     dev: list[Labelled] = field(default_factory=list)
     test: list[Labelled] = field(default_factory=list)
+    unlabelled: list[ParaphrasedPair] = field(default_factory=list)
 
 
 def examples_of(rows: Iterable[Labelled]) -> list[Example]:
     return [row.example for row in rows]
+
+
+def data_for(run: TrainingRun) -> Data:
+    data = gather(run.task, run.project, run.dataset, use_answers=run.use_answers)
+    if not (run.recipe.uda_ratio and run.project):
+        return data
+    held_out = {_wording(row.example) for row in (*data.dev, *data.test)}
+    pairs = paraphrased_pairs(run.project)
+    return replace(data, unlabelled=[it for it in pairs if wording(it.original[0]) not in held_out])
 
 
 def gather(task: str, project: Project | None, dataset: str, *, use_answers: bool = True) -> Data:
@@ -81,13 +93,13 @@ def project_data(task: str, project: Project) -> Data:
     held_out = _held_out_sentences(project)
     data = Data()
     for item in _settled_items(task, project):
-        example = _span_example(item) if task == Task.SPANS else _support_example(item)
+        example = example_of(task, item)
         if example is None:
             continue
         citation = item.citation
         split = citation.placement.split if citation else split_of(item.sentence.article.digest)
         # A sentence that cites papers on both sides counts only on the most guarded one.
-        also_in = held_out.get(_squeeze(item.sentence.text), set())
+        also_in = held_out.get(wording(item.sentence.text), set())
         if split == TEST or not also_in - {split}:
             getattr(data, split).append(Labelled(example, item.pk, item.is_blind))
     return data
@@ -110,45 +122,8 @@ def _held_out_sentences(project: Project) -> dict[str, set[str]]:
     )
     splits = defaultdict(set)
     for text, split in placements.values_list("citation__sentence__text", "split").iterator():
-        splits[_squeeze(text)].add(split)
+        splits[wording(text)].add(split)
     return splits
-
-
-def _span_example(item: Item) -> SpanExample | None:
-    if item.citation is None or item.resolution is None or item.resolution["no_paper"]:
-        return None
-    fragments = [
-        (start, end)
-        for claim in item.resolution["claims"]
-        if claim["sentence"] == item.sentence_id
-        for start, end in claim["fragments"]
-    ]
-    text, link = item.sentence.text, (item.citation.start, item.citation.end)
-    # A file of bare claims imports each as its own sentence and link, which teaches nothing.
-    if fragments == [link] == [(0, len(text))]:
-        return None
-    return SpanExample(text, link, _merged(fragments))
-
-
-def _support_example(item: Item) -> SupportExample | None:
-    if item.resolution is None:
-        return None
-    return SupportExample(
-        str(item.claim),
-        tuple(passage.text for passage in item.passages),
-        tuple(float(rating["score"]) for rating in item.resolution["ratings"]),
-    )
-
-
-def _merged(fragments: Iterable[Span]) -> tuple[Span, ...]:
-    """Two claims may share words, but a tagger gives each word one tag."""
-    merged: list[Span] = []
-    for start, end in sorted(fragments):
-        if merged and start < merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-        else:
-            merged.append((start, end))
-    return tuple(merged)
 
 
 def _without(wordings: set[str], rows: Iterable[Labelled]) -> list[Labelled]:
@@ -156,8 +131,4 @@ def _without(wordings: set[str], rows: Iterable[Labelled]) -> list[Labelled]:
 
 
 def _wording(example: Example) -> str:
-    return _squeeze(example.text if isinstance(example, SpanExample) else example.claim)
-
-
-def _squeeze(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return wording(text_of(example))

@@ -17,7 +17,8 @@ from ml import recipes
 from ml.errors import ModelError
 from verification import tasks
 from verification.models import TrainingRun
-from verification.training.data import gather
+from verification.training.data import data_for
+from verification.training.examples import EXAMPLES
 from verification.versions import ITEM_KINDS, active_version
 
 MIN_TRAIN = 10
@@ -42,6 +43,8 @@ def check(run: TrainingRun) -> Readiness:
     """How much data an unsaved run would have, and all that would stop it."""
     if not run.dataset and not (run.project and run.use_answers):
         return Readiness(problems=["Choose a project’s answers, a public data set, or both."])
+    if not run.dataset and run.task not in EXAMPLES:
+        return Readiness(problems=["Answers do not teach this model. Choose a public data set."])
     problems = []
     if run.retrain_every and not (run.project and run.use_answers):
         problems.append("Retraining follows a project’s answers. Choose a project and use them.")
@@ -50,9 +53,13 @@ def check(run: TrainingRun) -> Readiness:
             run.recipe, settings.DATASETS_DIR, encoders=settings.ENCODERS_DIR
         )
     try:
-        data = gather(run.task, run.project, run.dataset, use_answers=run.use_answers)
+        data = data_for(run)
     except ModelError as error:
         return Readiness(problems=[*problems, str(error)])
+    if run.recipe.uda_ratio and not data.unlabelled:
+        problems.append(
+            "UDA needs a project’s unlabelled set. Choose a project, and build its set."
+        )
     if len(data.train) < MIN_TRAIN or len(data.dev) < MIN_DEV:
         problems.append(
             f"Too few settled answers: {len(data.train)} to train on and {len(data.dev)} for "

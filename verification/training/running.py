@@ -13,7 +13,7 @@ from ml.progress import OnProgress, Progress
 from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, TrainingRun
 from verification.training.comparing import compare_with_active
-from verification.training.data import Data, examples_of, gather
+from verification.training.data import Data, data_for, examples_of
 from verification.training.recorder import Recorder
 from verification.versions import activate
 
@@ -61,6 +61,8 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
         device=settings.DEVICE,
         start_from=local_folder(run.start_from) if run.start_from else None,
         encoders=settings.ENCODERS_DIR,
+        unlabelled=data.unlabelled,
+        held_out=examples_of(data.test),
     )
     storage_folder = store_folder(work / "model")
     with transaction.atomic():
@@ -77,7 +79,7 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
 def _frozen_data(run: TrainingRun, path: Path) -> Data:
     """Answers keep arriving, but a checkpoint is good only for the data that it began with."""
     if not path.exists():
-        data = gather(run.task, run.project, run.dataset, use_answers=run.use_answers)
+        data = data_for(run)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
         partial.write_bytes(pickle.dumps(data))

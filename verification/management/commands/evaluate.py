@@ -6,9 +6,9 @@ from typing import Any
 from jobs.commands import FactcheckCommand
 from jobs.errors import UserError
 from ml.datasets import DATASETS, SPLITS
-from ml.evaluation import evaluate, measure, read_score_file
-from verification import inference
-from verification.management.options import add_model_options, chosen_folder, chosen_project
+from ml.evaluation import measure, read_score_file
+from ml.evaluation.product import evaluate_product
+from verification.management.options import add_model_options, chosen_models, chosen_project
 from verification.models import Task
 from verification.training.data import evaluation_examples
 
@@ -31,9 +31,11 @@ class Command(FactcheckCommand):
         examples: list[Any] = evaluation_examples(
             task, chosen_project(options), options["dataset"], options["split"]
         )
+        models = chosen_models(task, options, self.show_progress)
         if scores:
             figures = measure(task, examples, read_score_file(scores, examples))
+        elif task == Task.SUPPORT:
+            figures = evaluate_product(examples, models.panel())
         else:
-            model = inference.load(task, chosen_folder(task, options), self.show_progress)
-            figures = evaluate(task, examples, model.predict)
+            figures = measure(task, examples, models.predict(task, examples))
         self.stdout.write(json.dumps(figures, indent=2))

@@ -5,10 +5,9 @@ from typing import Any
 from corpus.decoding import decode_text
 from corpus.files.writing import json_lines_chunks
 from jobs.commands import FactcheckCommand
-from verification import inference
-from verification.management.options import add_model_options, chosen_folder
+from verification.management.options import add_model_options, chosen_models
 from verification.models import Task
-from verification.predicting import as_record, read_examples
+from verification.predicting import predict_rows, read_examples
 
 CHUNK = 256
 
@@ -22,13 +21,13 @@ class Command(FactcheckCommand):
         add_model_options(parser)
 
     def handle(self, *, task: str, **options: Any) -> None:
-        folder = chosen_folder(task, options)
+        models = chosen_models(task, options, self.show_progress)
         data = options.get("stdin", sys.stdin.buffer).read()
         if not data.strip():
             return
         # All lines are read first, so that a bad one is reported before any output.
         examples = list(read_examples(task, decode_text(data, "Standard input")))
-        model = inference.load(task, folder, self.show_progress)
         for start in range(0, len(examples), CHUNK):
-            predictions = model.predict(examples[start : start + CHUNK])
-            self.emit(json_lines_chunks(map(as_record, predictions)))
+            self.emit(
+                json_lines_chunks(predict_rows(task, examples[start : start + CHUNK], models))
+            )

@@ -1,0 +1,1 @@
+"""Measurements for the manual. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,120 @@
+"""From input lines to examples."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from corpus.reading import abstract_passages
+from jobs.errors import UserError
+from ml.judging.records import CitedClaim, PaperFacts
+from ml.records import (
+    EvidenceExample,
+    SentenceExample,
+    SpanExample,
+)
+from verification.models import Task
+
+Row = dict[str, Any]
+NOTICE_KEYS = ("notice", "retraction", "retraction_status", "retracted", "is_retracted")
+
+
+def read_examples(task: str, text: str) -> Iterator[Any]:
+    # Not `splitlines`, which also breaks at characters that JSON allows inside a string.
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+            if not isinstance(row, dict):
+                raise UserError("it must be a JSON object")
+            yield READERS[task](row)
+        except (ValueError, RecursionError) as error:
+            raise UserError(
+                f"Line {number} is not JSON ({error}). Give one object a line."
+            ) from error
+        except UserError as error:
+            raise UserError(f"Line {number}: {error}.") from error
+
+
+def _span_example(row: Row) -> SpanExample:
+    text = _string(row, "text")
+    match row.get("link"):
+        case [int(start), int(end)] if 0 <= start <= end <= len(text):
+            return SpanExample(text, (start, end))
+    raise UserError(f"“link” must be [start, end], within the text's {len(text)} characters")
+
+
+def _cited_claim(row: Row) -> CitedClaim:
+    claim = _string(row, "claim")
+    sections: tuple[str, ...] = ()
+    if isinstance(whole := row.get("abstract"), str):
+        parts = abstract_passages(whole)
+        passages, sections = tuple(it.text for it in parts), tuple(it.section for it in parts)
+    else:
+        passages = _strings(row, "abstract")
+    paper = _paper_facts(row.get("paper") or {})
+    return CitedClaim(claim, passages, sections, _optional_string(row, "sentence"), paper)
+
+
+def _paper_facts(paper: object) -> PaperFacts:
+    if not isinstance(paper, dict):
+        raise UserError("“paper” must be an object")
+    types, species = (_names(paper, key) for key in ("publication_types", "species"))
+    return PaperFacts(
+        title=_optional_string(paper, "title"),
+        journal=_optional_string(paper, "journal"),
+        doi=_optional_string(paper, "doi"),
+        notice=_notice(paper),
+        is_preprint=paper.get("is_preprint") is True or paper.get("preprint") is True,
+        publication_types=types,
+        species=species or _names(paper, "mesh"),
+    )
+
+
+def _notice(paper: Row) -> str:
+    """Paper services say it in several ways, and a retraction must not be missed."""
+    said = [paper.get(key) for key in NOTICE_KEYS]
+    words = [value.lower() for value in said if isinstance(value, str)]
+    if True in said or any(word.startswith(("retract", "withdraw")) for word in words):
+        return "retracted"
+    is_doubted = paper.get("expression_of_concern") is True or any("concern" in it for it in words)
+    return "concern" if is_doubted else ""
+
+
+def _sentence_example(row: Row) -> SentenceExample:
+    return SentenceExample(_string(row, "text"))
+
+
+def _evidence_example(row: Row) -> EvidenceExample:
+    return EvidenceExample(_string(row, "claim"), _strings(row, "evidence"))
+
+
+def _string(row: Row, key: str) -> str:
+    if not isinstance(value := row.get(key), str):
+        raise UserError(f"“{key}” is missing, or is not a string")
+    return value
+
+
+def _optional_string(row: Row, key: str) -> str:
+    return "" if row.get(key) is None else _string(row, key)
+
+
+def _names(row: Row, key: str) -> tuple[str, ...]:
+    return _strings({key: row.get(key) or []}, key)
+
+
+def _strings(row: Row, key: str) -> tuple[str, ...]:
+    match row.get(key):
+        case list(strings) if all(isinstance(string, str) for string in strings):
+            return tuple(strings)
+    raise UserError(f"“{key}” must be a list of strings")
+
+
+READERS: dict[str, Callable[[Row], Any]] = {
+    Task.SPANS: _span_example,
+    Task.SUPPORT: _cited_claim,
+    Task.CHECKWORTHY: _sentence_example,
+    Task.SELECTION: _evidence_example,
+    Task.STANCE: _evidence_example,
+    Task.STRENGTH: _sentence_example,
+}

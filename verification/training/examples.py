@@ -1,0 +1,100 @@
+"""What one settled item teaches each task."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from annotations.content import Rating
+from annotations.models import Item
+from ml.records import (
+    NO,
+    NOT_ENOUGH_INFO,
+    REFUTES,
+    SUPPORTS,
+    YES,
+    EvidenceExample,
+    Example,
+    SentenceExample,
+    Span,
+    SpanExample,
+    SupportExample,
+)
+from verification.models import Task
+
+SUPPORTING_SCORE = 4
+RELEVANT_SCORE = 2
+
+
+def example_of(task: str, item: Item) -> Example | None:
+    """None if the item says nothing about this task."""
+    return EXAMPLES[task](item) if task in EXAMPLES and item.resolution else None
+
+
+def _span_example(item: Item) -> SpanExample | None:
+    if item.citation is None or item.resolution is None or item.resolution["no_paper"]:
+        return None
+    fragments = [
+        (start, end)
+        for claim in item.resolution["claims"]
+        if claim["sentence"] == item.sentence_id
+        for start, end in claim["fragments"]
+    ]
+    text, link = item.sentence.text, (item.citation.start, item.citation.end)
+    # A file of bare claims imports each as its own sentence and link, which teaches nothing.
+    if fragments == [link] == [(0, len(text))]:
+        return None
+    return SpanExample(text, link, _merged(fragments))
+
+
+def _checkworthy_example(item: Item) -> SentenceExample | None:
+    """Only sentences that cite nothing: the detector is never asked about the others."""
+    if item.citation_id or item.resolution is None:
+        return None
+    return SentenceExample(item.sentence.text, YES if item.resolution["claims"] else NO)
+
+
+def _support_example(item: Item) -> SupportExample:
+    scores = tuple(float(rating["score"]) for rating in _ratings(item))
+    return SupportExample(str(item.claim), _passages(item), scores)
+
+
+def _selection_example(item: Item) -> EvidenceExample:
+    labels = tuple(YES if rating["score"] >= RELEVANT_SCORE else NO for rating in _ratings(item))
+    return EvidenceExample(str(item.claim), _passages(item), labels)
+
+
+def _stance_example(item: Item) -> EvidenceExample:
+    return EvidenceExample(str(item.claim), _passages(item), tuple(map(_stance, _ratings(item))))
+
+
+def _stance(rating: Rating) -> str:
+    if rating["contradicts"]:
+        return REFUTES
+    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO
+
+
+def _ratings(item: Item) -> Sequence[Rating]:
+    return item.resolution["ratings"] if item.resolution else []
+
+
+def _passages(item: Item) -> tuple[str, ...]:
+    return tuple(passage.text for passage in item.passages)
+
+
+def _merged(fragments: Iterable[Span]) -> tuple[Span, ...]:
+    """Two claims may share words, but a tagger gives each word one tag."""
+    merged: list[Span] = []
+    for start, end in sorted(fragments):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)
+
+
+# Annotators are not asked about claim strength, so that task learns from public data alone.
+EXAMPLES: dict[str, Callable[[Item], Example | None]] = {
+    Task.SPANS: _span_example,
+    Task.SUPPORT: _support_example,
+    Task.CHECKWORTHY: _checkworthy_example,
+    Task.SELECTION: _selection_example,
+    Task.STANCE: _stance_example,
+}
