@@ -10,6 +10,7 @@ from corpus.models import (
     Abstract,
     Article,
     Citation,
+    CredibleSource,
     Feed,
     Paper,
     PaperKey,
@@ -110,6 +111,11 @@ class AbstractAdmin(ReadOnly, admin.ModelAdmin[Abstract]):
 @admin.register(ResearchDomain)
 class ResearchDomainAdmin(admin.ModelAdmin[ResearchDomain]):
     search_fields = ["name"]
+
+
+@admin.register(CredibleSource)
+class CredibleSourceAdmin(admin.ModelAdmin[CredibleSource]):
+    search_fields = ["address"]
 
 
 @admin.register(Feed)

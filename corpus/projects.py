@@ -33,6 +33,13 @@ def find_project(name: str) -> Project:
     return project
 
 
+def find_or_create_project(name: str) -> Project:
+    try:
+        return find_project(name)
+    except UserError:
+        return create_project(name)
+
+
 def _free_slug(name: str) -> str:
     stem = slugify(name)[:70] or "project"
     # "new" is the route that creates a project.

@@ -9,6 +9,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("", include("annotations.workbench.urls")),
     path("", include("annotations.quality.urls")),
     path("", include("annotations.interchange.urls")),
+    path("", include("corpus.evidence.urls")),
     path("", include("verification.urls")),
 ]
 

@@ -1,11 +1,12 @@
-"""Adding documents to a project's evidence library. Adding one again adds nothing."""
+"""The documents in a project's evidence library. Adding one again adds nothing."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from corpus.evidence.files import read_documents
+from corpus.evidence.files import Contents, read_documents
 from corpus.evidence.records import DocumentDraft, digest
 from corpus.files.archives import Member, members_of
 from corpus.files.problems import BadRowsError, counted
@@ -35,19 +36,32 @@ class Added:
         return " ".join(part for part in parts if isinstance(part, str))
 
 
+def documents_of(project: Project, name: str = "") -> QuerySet[LibraryDocument]:
+    """Those with `name` in their title, URL or file name, newest first."""
+    named = Q(title__icontains=name) | Q(url__icontains=name) | Q(file_name__icontains=name)
+    return project.library_documents.filter(named if name else Q()).order_by("-pk")
+
+
+def remove(document: LibraryDocument, *, whole_file: bool = False) -> str:
+    """Evidence found in it is a copy, and stays. Returns what to tell the user."""
+    is_all = whole_file and document.file_name
+    which = Q(file_name=document.file_name) if is_all else Q(pk=document.pk)
+    count, _ = document.project.library_documents.filter(which).delete()
+    return f"Removed {counted(count, 'document')} from the library."
+
+
 def add_documents(project: Project, content: bytes, name: str) -> Added:
     """Add all that a file or a zip holds, or nothing if a part of it cannot be read."""
-    return add_files(project, members_of(content, name), name)
+    return add_contents(project, checked_contents(members_of(content, name), name))
 
 
-def add_files(
-    project: Project,
+def checked_contents(
     members: Sequence[Member],
     name: str,
     *,
     skip_bad_rows: bool = False,
     on_progress: OnProgress = ignore_progress,
-) -> Added:
+) -> Contents:
     contents = read_documents(members, name, on_progress)
     if contents.problems and not (skip_bad_rows and contents.documents):
         raise BadRowsError(contents.problems, "Nothing was added. Mend the file and try again.")
@@ -56,6 +70,12 @@ def add_files(
             f"“{name}” holds no text for the library. Give HTML, Markdown, text, a table with a "
             "“text” column, or a zip of those."
         )
+    return contents
+
+
+def add_contents(
+    project: Project, contents: Contents, on_progress: OnProgress = ignore_progress
+) -> Added:
     added = store_documents(project, contents.documents, on_progress)
     added.left_out, added.skipped = contents.left_out, [*map(str, contents.problems)]
     return added

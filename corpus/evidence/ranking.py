@@ -15,7 +15,7 @@ from ml.stems import FUNCTION_WORDS
 
 # Chosen on CLIMATE-FEVER's train and dev claims.
 K1 = 0.9
-B = 0.4
+B = 0.75
 TITLE_WEIGHT = 1.0
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+")

@@ -50,6 +50,11 @@ def retrieve(
     return retrieval
 
 
+def search_library(project: Project, query: str) -> list[Hit]:
+    """What the library alone would give. Nothing is stored, and nothing is sent anywhere."""
+    return list(islice(merged([library.search(project, query)]), TOP))
+
+
 def merged(rankings: Iterable[Iterable[Hit]], original: Original | None = None) -> Iterator[Hit]:
     """Sources take turns to give their best new passage, since their scores do not compare."""
     seen: set[str] = set()

@@ -1,6 +1,7 @@
 """Which sources a project searches."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from django.conf import settings
 
@@ -12,6 +13,22 @@ from corpus.services.catalog import Probe
 from jobs.errors import UserError
 
 PROBE_CLAIM = "Carbon dioxide is a greenhouse gas"
+
+
+@dataclass(frozen=True)
+class SourceState:
+    name: str
+    label: str
+    is_on: bool
+    obstacle: str
+
+
+def describe_sources(project: Project) -> list[SourceState]:
+    chosen = chosen_sources(project)
+    return [
+        SourceState(source.value, source.label, source in chosen, _obstacle_to(source, project))
+        for source in EvidenceSource
+    ]
 
 
 def chosen_sources(project: Project) -> list[EvidenceSource]:
@@ -26,12 +43,12 @@ def choose_sources(project: Project, sources: Collection[str]) -> None:
     for source in sources:
         if source not in EvidenceSource.values:
             raise UserError(f"Choose sources from {', '.join(EvidenceSource.values)}.")
-        if obstacle := obstacle_to(source, project):
+        if obstacle := _obstacle_to(source, project):
             raise UserError(f"{EvidenceSource(source).label} cannot be turned on. {obstacle}")
     SourceChoice.objects.update_or_create(project=project, defaults={"sources": sorted({*sources})})
 
 
-def obstacle_to(source: str, project: Project) -> str:
+def _obstacle_to(source: str, project: Project) -> str:
     """Why a source cannot be turned on, if it cannot."""
     if source not in SERVICES:
         return ""

@@ -13,11 +13,18 @@ DomainForm = modelform_factory(ResearchDomain, fields=["name"])
 
 
 class AsInDjangoAdmin(DjangoModelPermissions):
-    message = "Only the site's admin may see or change the research domains."
+    message = "Only the site's admin may see or change this list."
     perms_map = {
         **DjangoModelPermissions.perms_map,
         **{method: ["%(app_label)s.view_%(model_name)s"] for method in ("GET", "HEAD", "OPTIONS")},
     }
+
+
+class SiteAdminEndpoint(Endpoint):
+    permission_classes = [AsInDjangoAdmin]
+
+    def who_may(self) -> str:
+        return "Needs the site's admin."
 
 
 class ResearchDomainSerializer(serializers.ModelSerializer[ResearchDomain]):
@@ -30,15 +37,11 @@ class DomainSearchSerializer(Serializer):
     q = serializers.CharField(default="", help_text="Part of the name.")
 
 
-class ResearchDomains(mixins.DestroyModelMixin, Endpoint):
+class ResearchDomains(mixins.DestroyModelMixin, SiteAdminEndpoint):
     """Sites whose pages count as research although their URLs hold no identifier."""
 
-    permission_classes = [AsInDjangoAdmin]
     queryset = ResearchDomain.objects.all()
     serializer_class = ResearchDomainSerializer
-
-    def who_may(self) -> str:
-        return "Needs the site's admin."
 
     @extend_schema(parameters=[DomainSearchSerializer])
     def list(self, request: Request) -> Response:

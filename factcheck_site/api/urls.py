@@ -8,6 +8,7 @@ from factcheck_site.api import (
     checks,
     claims,
     domains,
+    evidence,
     exports,
     feeds,
     imports,
@@ -20,6 +21,7 @@ from factcheck_site.api import (
     reference,
     runs,
     team,
+    unlabelled,
     versions,
 )
 
@@ -31,6 +33,7 @@ IN_A_PROJECT = {
     "sentences": articles.Sentences,
     "citations": articles.Citations,
     "papers": papers.Papers,
+    "documents": evidence.Documents,
     "feeds": feeds.Feeds,
     "imports": imports.Imports,
     "queue": queue.Queue,
@@ -42,6 +45,7 @@ IN_A_PROJECT = {
 }
 ACROSS_PROJECTS = {
     "research-domains": domains.ResearchDomains,
+    "credible-sources": evidence.CredibleSources,
     "recipes": recipes.Recipes,
     "datasets": recipes.Datasets,
     "training-runs": runs.TrainingRuns,
@@ -59,10 +63,15 @@ for name, shared_endpoint in ACROSS_PROJECTS.items():
 SINGLE = {
     "settings": projects.Settings.as_view({"get": "retrieve", "patch": "partial_update"}),
     "agreement": agreement.Agreement.as_view({"get": "retrieve", "post": "recount"}),
+    "evidence-sources": evidence.Sources.as_view({"get": "retrieve", "put": "update"}),
+    "unlabelled-set": unlabelled.Unlabelled.as_view(
+        {"get": "retrieve", "post": "build", "delete": "destroy"}
+    ),
+    "unlabelled-set/cancel": unlabelled.Unlabelled.as_view({"post": "cancel"}),
     "export": exports.Export.as_view({"get": "retrieve"}),
     "export/download": exports.Export.as_view({"get": "download"}),
-    "report": claims.Report.as_view({"get": "retrieve"}),
-    "report/download": claims.Report.as_view({"get": "download"}),
+    "report": claims.Reports.as_view({"get": "retrieve"}),
+    "report/download": claims.Reports.as_view({"get": "download"}),
 }
 
 app_name = "api"

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from annotations import adjudication, answers
 from annotations.interchange import uploads
+from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
-from corpus.models import ResearchDomain, Role
+from corpus.models import CredibleSource, ResearchDomain, Role
 from corpus.projects import create_project
 from corpus.tasks import fetch_article
 from corpus.team.invitations import invite
@@ -30,6 +31,7 @@ from tests.support.builders import (
 from verification import versions
 from verification.models import ModelVersion, Task, TrainingRun
 from verification.training.launching import launch
+from verification.unlabelled.launching import prepare
 
 # In every text of our project, and in nothing else.
 OURS = "quokka"
@@ -119,6 +121,10 @@ def _add_sources(room):
     room.upload = uploads.receive(project, a_file(), room.reviewer)
     room.job = fetch_article.enqueue(project_id=project.pk, url=f"https://{OURS}.example/")
     room.domain = ResearchDomain.objects.create(name="journal.example")
+    room.credible_source = CredibleSource.objects.create(address="journal.example")
+    add_documents(project, f"A {OURS} sleeps by day.".encode(), f"{OURS}.txt")
+    room.document = project.library_documents.get()
+    room.unlabelled_set = prepare(project, OURS)
 
 
 def _add_models(room):
@@ -150,6 +156,8 @@ def objects_by_resource(room):
         "articles": [room.article],
         "citations": [room.citation],
         "claims": [room.verdict],
+        "credible-sources": [room.credible_source],
+        "documents": [room.document],
         "feeds": [room.feed],
         "imports": [room.upload],
         "invitations": [room.invitation],

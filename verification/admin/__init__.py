@@ -1,3 +1,3 @@
-from verification.admin import runs, versions
+from verification.admin import runs, unlabelled, versions
 
-__all__ = ["runs", "versions"]
+__all__ = ["runs", "unlabelled", "versions"]

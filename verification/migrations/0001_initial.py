@@ -15,6 +15,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Paraphrase',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(max_length=64)),
+                ('text', models.TextField(blank=True, help_text='Empty if the round trip changed the meaning.')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
             name='Placement',
             fields=[
                 ('citation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='placement', serialize=False, to='corpus.citation')),
@@ -61,6 +72,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ScoredSentence',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('score', models.FloatField()),
+                ('is_searched', models.BooleanField(default=False, help_text='Every source has answered for it.')),
+                ('paraphrase', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='verification.paraphrase')),
+                ('sentence', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='unlabelled_score', to='corpus.sentence')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
             name='TrainingRun',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -84,8 +108,59 @@ class Migration(migrations.Migration):
                 'ordering': ['-pk'],
             },
         ),
+        migrations.CreateModel(
+            name='UnlabelledPair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('is_selected', models.BooleanField(null=True)),
+                ('claim', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pairs', to='verification.scoredsentence')),
+                ('paraphrase', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='verification.paraphrase')),
+                ('passage', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpus.passage')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
+            name='UnlabelledSet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('keywords', models.TextField(blank=True, default='climate, global warming, greenhouse, carbon, CO2, emission, methane, fossil fuel, sea level, sea ice, ice sheet, glacier, permafrost, ocean acidification, heat wave, heatwave, drought, wildfire, deforestation, renewable, IPCC', help_text='Separated by commas. An article is used if any of its words starts with one. Leave it empty to use every article.', max_length=10000)),
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='corpus.project')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='scoredsentence',
+            name='unlabelled_set',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sentences', to='verification.unlabelledset'),
+        ),
+        migrations.AddField(
+            model_name='paraphrase',
+            name='unlabelled_set',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='paraphrases', to='verification.unlabelledset'),
+        ),
+        migrations.CreateModel(
+            name='FilteredArticle',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('matches', models.BooleanField()),
+                ('article', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='keyword_filter', to='corpus.article')),
+                ('unlabelled_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='articles', to='verification.unlabelledset')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
         migrations.AddConstraint(
             model_name='modelversion',
             constraint=models.UniqueConstraint(condition=models.Q(('is_starter', True)), fields=('task',), name='starter_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='unlabelledpair',
+            constraint=models.UniqueConstraint(fields=('claim', 'passage'), name='unlabelled_pair_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='paraphrase',
+            constraint=models.UniqueConstraint(fields=('unlabelled_set', 'digest'), name='paraphrase_once'),
         ),
     ]

@@ -1,4 +1,13 @@
 from verification.models.runs import Placement, TrainingRun
+from verification.models.unlabelled import UnlabelledSet
 from verification.models.versions import Activation, Comparison, ModelVersion, Task
 
-__all__ = ["Activation", "Comparison", "ModelVersion", "Placement", "Task", "TrainingRun"]
+__all__ = [
+    "Activation",
+    "Comparison",
+    "ModelVersion",
+    "Placement",
+    "Task",
+    "TrainingRun",
+    "UnlabelledSet",
+]

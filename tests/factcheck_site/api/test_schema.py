@@ -53,7 +53,8 @@ def test_the_browsable_page_uses_only_our_own_files(client_of, owner):
 @pytest.fixture
 def schema(room):
     """The app in this process, on the test's own connection, so that requests can be undone."""
-    room.admin.user_permissions.set(Permission.objects.filter(codename__endswith="researchdomain"))
+    of_lists = Permission.objects.filter(codename__regex="researchdomain|crediblesource")
+    room.admin.user_permissions.set(of_lists)
     hold(room.skipped, room.admin)
     answer(room.blind, room.admin, CONTENT)
     for signal in (request_started, request_finished):
