@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from ml.deberta import skip_unused_positions
 from ml.errors import ModelError
 from ml.recipes import Recipe
 from ml.runtime import Runtime
@@ -60,6 +61,7 @@ class Network(nn.Module):
         )
         source = bundled or runtime.locate(recipe.encoder)
         self.tokenizer, self.encoder = self.load_encoder(source)
+        skip_unused_positions(self.encoder)
         self.max_tokens = token_limit(recipe, self.tokenizer)
         if recipe.adapter_rank:
             self.encoder = _with_adapter(self.encoder, recipe)
