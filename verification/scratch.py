@@ -9,7 +9,7 @@ from corpus.articles import store_article
 from corpus.citations import match_stored, save_outcomes
 from corpus.drafts import ArticleDraft
 from corpus.evidence.documents import store_documents
-from corpus.evidence.library import abstracts_for
+from corpus.evidence.library import newest_abstracts
 from corpus.evidence.records import DocumentDraft
 from corpus.evidence.sources import chosen_sources
 from corpus.models import Article, Citation, Project, SourceChoice
@@ -46,7 +46,7 @@ def borrow_library(project: Project, lender: Project) -> None:
         DocumentDraft(tuple(each.sentences), str(each), each.url)
         for each in lender.library_documents.iterator()
     )
-    own = abstracts_for(lender.pk).filter(paper__project=lender).select_related("paper")
+    own = newest_abstracts(lender.pk).filter(paper__project=lender).select_related("paper")
     abstracts = (
         DocumentDraft(tuple(map(str, each.passages.all())), str(each.paper), each.paper.url)
         for each in own.prefetch_related("passages").iterator(chunk_size=500)

@@ -42,17 +42,17 @@ def search(project: Project, query: str) -> Iterator[Hit]:
 
 
 def is_empty(project: Project) -> bool:
-    return not (project.library_documents.exists() or _newest_abstracts(project.pk).exists())
+    return not (project.library_documents.exists() or newest_abstracts(project.pk).exists())
 
 
 def size_of(project: Project) -> dict[str, int]:
     own = project.library_documents.aggregate(
         documents=Count("pk"), sentences=Sum("size", default=0)
     )
-    return {**own, "abstracts": _newest_abstracts(project.pk).count()}
+    return {**own, "abstracts": newest_abstracts(project.pk).count()}
 
 
-def _newest_abstracts(project_id: int) -> QuerySet[Abstract]:
+def newest_abstracts(project_id: int) -> QuerySet[Abstract]:
     """The newest abstract of the project's own papers and the shared ones, unless retracted."""
     newer = Abstract.objects.filter(paper=OuterRef("paper"), version__gt=OuterRef("version"))
     return _every_version(project_id).exclude(Exists(newer))
@@ -89,7 +89,7 @@ class _Library:
         )
         if stamp == self._stamp:
             return
-        abstracts = _newest_abstracts(self._project_id).values_list("pk", flat=True)
+        abstracts = newest_abstracts(self._project_id).values_list("pk", flat=True)
         wanted = {_Entry(False, pk, size) for pk, size in documents.values_list("pk", "size")}
         wanted |= {_Entry(True, pk) for pk in abstracts}
         for entry in self._numbers.keys() - wanted:

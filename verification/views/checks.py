@@ -29,14 +29,14 @@ class CheckForm(forms.Form):
         help_text="A saved page, Markdown or plain text.",
         error_messages={"empty": "That file is empty. Save the article again, or paste its text."},
     )
-    claims = forms.ChoiceField(
-        label="Claims to check", choices=Scope, required=False, widget=forms.RadioSelect
-    )
     claim = forms.CharField(
         label="Or just one claim",
         required=False,
         max_length=MAX_SENTENCE_CHARACTERS,
         help_text="One sentence that stands on its own. Evidence is searched for it.",
+    )
+    claims = forms.ChoiceField(
+        label="In an article, check", choices=Scope, required=False, widget=forms.RadioSelect
     )
     papers = forms.FileField(
         label="Abstracts of your own (optional)",
