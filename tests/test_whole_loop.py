@@ -69,12 +69,13 @@ def start_a_project(page, site):
     sees(page.locator(".notice.success"))
 
 
-def launch(page, recipe, epochs):
+def launch(page, recipe, epochs, settings=""):
     page.goto("/admin/verification/trainingrun/add/")
     page.get_by_label("Recipe:").select_option(recipe)
     page.get_by_label("Public data set:").select_option("beyond_belief")
     page.get_by_label("Encoder:").fill(SMALL_ENCODER)
     page.get_by_label("Epochs:").fill(str(epochs))
+    page.get_by_label("Other settings:").fill(settings)
     press(page, "Launch")
 
 
@@ -131,7 +132,7 @@ def test_the_whole_loop(site, new_page):
     launch(page, "support-cpu", epochs=1)
     verifier = activate(page)
     page.goto(result_page)
-    sees(page.locator(f".finding [title='{verifier}']"))
+    sees(page.locator(f".finding [title^='{verifier}']"))
 
     launch(page, "spans-cpu", epochs=1)
     extractor = activate(page)
@@ -158,11 +159,11 @@ def test_a_run_resumes_after_its_worker_is_killed(site, new_page):
     page = new_page(base_url=site.url)
     page.set_default_timeout(PATIENCE_MS)
     start_a_project(page, site)
-    launch(page, "support-cpu", epochs=20)
+    launch(page, "support-cpu", epochs=40, settings="adapter_rank=4")
     sees(page.locator(".log", has_text="epoch 1:"))
     os.kill(site.worker_pids("training").pop(), signal.SIGKILL)
 
     sees(page.get_by_text("Succeeded"))
     log = page.locator(".log").inner_text()
     assert "Resuming" in log
-    assert (log.count("epoch 1:"), log.count("epoch 20:")) == (1, 1)
+    assert (log.count("epoch 1:"), log.count("epoch 40:")) == (1, 1)

@@ -107,6 +107,8 @@ def _add_items(room):
     for item in (room.blind_rating, rating_item(room.blind)):
         suggest(item, ratings(*BLIND_SCORES), model=BLIND_MODEL)
     configure(project, blind_percent=0, pass_percent=50)
+    blind = [room.blind.sentence, room.blind_rating.sentence]
+    project.items.filter(sentence__in=blind).update(is_blind=True)  # The new share drew them again.
 
 
 def _add_sources(room):
