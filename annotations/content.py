@@ -20,6 +20,13 @@ class Rating(TypedDict):
     contradicts: bool
 
 
+class FlagContent(TypedDict):
+    kind: str
+    detail: str
+    claim_words: str
+    evidence_words: str
+
+
 class RatingContent(TypedDict):
     """One rating for each of the item's passages, in their order."""
 
@@ -28,6 +35,8 @@ class RatingContent(TypedDict):
     verdict: NotRequired[str]
     reason: NotRequired[str]
     deciding: NotRequired[int | None]
+    stances: NotRequired[list[str]]
+    flags: NotRequired[list[FlagContent]]
     # An uncited claim's term in its article's verdict. Above zero speaks against it.
     contribution: NotRequired[float]
 

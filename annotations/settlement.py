@@ -6,16 +6,20 @@ from typing import NamedTuple, cast
 
 from annotations.content import Content, Rating, RatingContent, SpanContent
 from annotations.models import Answer, Item, Verdict
+from ml.records import SUPPORTS
 
 SUPPORTED_ABOVE = 4
 UNSUPPORTED_BELOW = 3
 CONTRADICTION_SCORE = 2
 
 Label, Reason = Verdict.Label, Verdict.Reason
+# The range of the best unmarked score for each verdict, or for its reason.
 BEST_SCORE_FOR: dict[str, tuple[int, int]] = {
     Label.UNSUPPORTED: (1, 2),
     Label.UNCERTAIN: (3, 4),
     Label.SUPPORTED: (5, 5),
+    Reason.CONTRADICTED: (1, 4),
+    Reason.DISPUTED: (5, 5),
 }
 
 
@@ -81,12 +85,25 @@ def whole_ratings(content: RatingContent) -> list[Rating]:
     A model's cut-offs are fitted, so plain rounding could change its verdict. Its scores are
     rounded so that accepting them gives the verdict that it gave.
     """
-    lowest, highest = BEST_SCORE_FOR.get(content.get("verdict", ""), (1, 5))
+    ratings, deciding = content["ratings"], content.get("deciding")
+    verdict, reason = content.get("verdict", ""), content.get("reason", "")
+    lowest, highest = BEST_SCORE_FOR.get(reason) or BEST_SCORE_FOR.get(verdict, (1, 5))
+    marked = {index for index, rating in enumerate(ratings) if rating["contradicts"]}
+    if reason in (Reason.CONTRADICTED, Reason.DISPUTED):
+        marked = marked or {deciding or 0}
+    elif verdict:
+        marked = set()
+    unmarked = [index for index in range(len(ratings)) if index not in marked]
+    stances = content.get("stances") or [""] * len(ratings)
+    best = max(
+        unmarked,
+        key=lambda index: (index == deciding, stances[index] == SUPPORTS, ratings[index]["score"]),
+        default=None,
+    )
     whole: list[Rating] = []
-    for index, rating in enumerate(content["ratings"]):
-        floor = lowest if index == content.get("deciding") else 1
-        score = min(highest, max(floor, int(rating["score"] + 0.5)))
-        contradicts = rating["contradicts"]
+    for index, rating in enumerate(ratings):
+        score = min(highest, max(lowest if index == best else 1, int(rating["score"] + 0.5)))
+        contradicts = index in marked
         whole.append(
             {"score": CONTRADICTION_SCORE if contradicts else score, "contradicts": contradicts}
         )

@@ -1,63 +1,67 @@
-"""Keeps the Verdict rows, and their history, in step with items."""
+"""Keeps the Verdict rows, and their history, in step with items and with papers' records."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, fields, replace
+from typing import cast
 
 from django.contrib.auth.models import User
-from django.db.models import prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.utils import timezone
 
 from annotations.bulk import save_fields
-from annotations.models import Basis, Item, Verdict, VerdictChange, passage_lookups
+from annotations.content import FlagContent
+from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
 from annotations.settlement import Finding, verdict_from_ratings
+from annotations.standings import Standing, prevailing
+from corpus.models import Citation
+from ml.flags import record_flags
 
-
-@dataclass(frozen=True)
-class Standing:
-    """What a Verdict row should say."""
-
-    label: str = Verdict.Label.UNCHECKED
-    reason: str = Verdict.Reason.PENDING
-    basis: str = ""
-    model_version: str = ""
-    item_id: int | None = None
-    passage_id: int | None = None
-    score: float | None = None
-    is_current: bool = True
-
-    @classmethod
-    def of(cls, verdict: Verdict) -> "Standing":
-        return cls(**{field.name: getattr(verdict, field.name) for field in fields(cls)})
-
-
-HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current")
+HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
+STORED_FIELDS = [*(each.name for each in fields(Standing)), "flag_kinds", "rank", "updated_at"]
 
 
 def load_scores(items: Iterable[Item]) -> None:
     """Fetch what `standing_of` reads, for all these rating items at once."""
     scored = [item for item in items if item.resolution or item.suggestion_id]
-    prefetch_related_objects([item for item in scored if not item.resolution], "suggestion")
+    prefetch_related_objects([item for item in scored if item.suggestion_id], "suggestion")
     prefetch_related_objects(scored, *passage_lookups())
+    reviews = Answer.objects.filter(kind=Answer.Kind.REVIEW).select_related("user")
+    prefetch_related_objects(
+        [item for item in scored if item.basis == Basis.REVIEWER],
+        Prefetch("answers", reviews.order_by("updated_at", "pk")),
+    )
 
 
 def standing_of(item: Item) -> Standing:
     """A rating item's verdict: people's word if there is one, and else the model's."""
+    suggestion = item.suggestion
+    standing = Standing(
+        item_id=item.pk, flags=suggestion.content.get("flags", []) if suggestion else []
+    )
     if item.resolution:
-        ratings, basis, version = item.resolution["ratings"], item.basis, ""
+        ratings = item.resolution["ratings"]
         finding = verdict_from_ratings(ratings)
         in_doubt = item.dispute in {Item.Dispute.VERDICTS, Item.Dispute.UNCERTAIN}
         if in_doubt and finding.label != Verdict.Label.UNCERTAIN:
             finding = Finding(Verdict.Label.UNCERTAIN, "", finding.deciding)
-    elif item.suggestion:
-        content = item.suggestion.content
-        ratings, basis, version = content["ratings"], Basis.MODEL, item.suggestion.model_version
+        standing = replace(standing, basis=item.basis)
+        if item.basis == Basis.REVIEWER:
+            *_, last = item.answers.all()
+            standing = replace(standing, decided_by=last.author, decided_at=last.updated_at)
+    elif suggestion:
+        content = suggestion.content
+        ratings = content["ratings"]
         finding = verdict_from_ratings(ratings)
         if "verdict" in content:
             deciding = content.get("deciding", finding.deciding)
             finding = Finding(content["verdict"], content.get("reason") or "", deciding)
+        version, confidence = suggestion.model_version, suggestion.confidence
+        standing = replace(
+            standing, basis=Basis.MODEL, model_version=version, confidence=confidence
+        )
     else:
-        return Standing(item_id=item.pk)
-    standing = Standing(finding.label, finding.reason, basis, version, item.pk)
+        return standing
+    standing = replace(standing, label=finding.label, reason=finding.reason)
     if finding.deciding is None:
         return standing
     passage, rating = item.passages[finding.deciding], ratings[finding.deciding]
@@ -74,36 +78,46 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, Standing]], by: User | None) 
     changed: list[Verdict] = []
     history = []
     now = timezone.now()
-    for verdict, standing in wanted:
+    of_records = _flags_of_records([verdict for verdict, _ in wanted])
+    for (verdict, derived), of_record in zip(wanted, of_records, strict=True):
         before = Standing.of(verdict)
+        standing = prevailing(before, derived, of_record)
         if verdict.pk and before == standing:
             continue
-        values = asdict(standing)
-        noted = {name: values[name] for name in HISTORY_FIELDS}
-        is_news = any(getattr(before, name) != value for name, value in noted.items())
-        # A verdict's first wait for the model is no part of its story.
-        never_checked = before.reason == Verdict.Reason.PENDING or not verdict.pk
-        if is_news and not (never_checked and standing.reason == Verdict.Reason.PENDING):
-            history.append(VerdictChange(verdict=verdict, changed_by=by, changed_at=now, **noted))
-        for name, value in values.items():
+        if change := _change(verdict, before, standing):
+            change.changed_by, change.changed_at = by, now
+            history.append(change)
+        for name, value in asdict(standing).items():
             setattr(verdict, name, value)
-        verdict.updated_at = now
+        verdict.flag_kinds = " ".join(flag["kind"] for flag in standing.flags)
+        verdict.rank, verdict.updated_at = standing.rank, now
         (changed if verdict.pk else new).append(verdict)
     Verdict.objects.bulk_create(new)
-    save_fields(changed, [*HISTORY_FIELDS, "item", "passage", "score", "updated_at"])
+    save_fields(changed, STORED_FIELDS)
     VerdictChange.objects.bulk_create(history)
 
 
-def sync_uncited(items: Sequence[Item], by: User | None = None) -> None:
-    """Bring up to date the verdicts of locked rating items whose claims cite nothing."""
-    stored = Verdict.objects.filter(claim__in=[item.claim_id for item in items])
-    verdicts = {verdict.claim_id: verdict for verdict in stored}
-    load_scores(items)
-    wanted = []
-    for item in items:
-        verdict = verdicts.get(item.claim_id) or Verdict(
-            project_id=item.project_id, sentence_id=item.sentence_id, claim_id=item.claim_id
-        )
-        is_current = item.state != Item.State.RETIRED
-        wanted.append((verdict, replace(standing_of(item), is_current=is_current)))
-    write_verdicts(wanted, by)
+def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
+    """Read here, and not left to a model, so that a retraction counts as soon as it is known."""
+    cited = Citation.objects.filter(pk__in={it.citation_id for it in verdicts if it.claim_id})
+    papers = {it.pk: it.paper for it in cited.select_related("paper").only("paper").order_by()}
+    found = []
+    for verdict in verdicts:
+        paper = papers.get(verdict.citation_id or 0)
+        flags = record_flags(verdict.claim.text, paper.facts) if paper and verdict.claim else []
+        found.append([cast(FlagContent, asdict(flag)) for flag in flags])
+    return found
+
+
+def _change(verdict: Verdict, before: Standing, standing: Standing) -> VerdictChange | None:
+    noted = {name: getattr(standing, name) for name in HISTORY_FIELDS}
+    if standing.is_ruling and standing.decided_at != before.decided_at:
+        return VerdictChange(verdict=verdict, note=standing.note, **noted)
+    if standing.is_sent_back and standing.notice != before.notice:
+        return VerdictChange(verdict=verdict, note=standing.notice, **noted)
+    is_news = any(getattr(before, name) != value for name, value in noted.items())
+    # A verdict's first wait for the model is no part of its story.
+    never_checked = before.reason == Verdict.Reason.PENDING or not verdict.pk
+    if is_news and not (never_checked and standing.reason == Verdict.Reason.PENDING):
+        return VerdictChange(verdict=verdict, **noted)
+    return None

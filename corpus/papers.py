@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from django.db import IntegrityError, transaction
 from corpus.drafts import PaperDraft
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
+from corpus.signals import papers_changed
 from corpus.text import storable
 
 T = TypeVar("T")
@@ -106,6 +108,7 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
     papers = [change.paper for change in distinct]
     altered = [paper for paper in papers if paper.pk and _details(paper) != before[paper.pk]]
     Paper.objects.bulk_update(altered, _DETAILS, batch_size=100)
+    announce_records(altered)
     Paper.objects.bulk_create([paper for paper in papers if paper.pk is None])
     PaperKey.objects.bulk_create(
         PaperKey(project_id=project_id, paper=change.paper, key=key)
@@ -114,6 +117,11 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
     )
     _add_abstracts([(each.paper, each.with_abstract) for each in distinct if each.with_abstract])
     return [change.paper for change in of_drafts]
+
+
+def announce_records(papers: Sequence[Paper]) -> None:
+    if ids := [paper.pk for paper in papers]:
+        transaction.on_commit(partial(papers_changed.send, Paper, paper_ids=ids))
 
 
 def _fill(paper: Paper, draft: PaperDraft) -> None:

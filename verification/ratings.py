@@ -1,10 +1,11 @@
 """The models' suggestion for a rating item."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import cast
 
-from annotations.content import RatingContent
+from annotations.content import FlagContent, RatingContent
 from annotations.models import Item
-from corpus.models import Paper
 from ml.judging.cited import judge_cited
 from ml.judging.records import CitedClaim, Judgement, PaperFacts
 from ml.judging.uncited import judge_uncited
@@ -36,24 +37,12 @@ def cited_claim(item: Item) -> CitedClaim:
         passages=_texts(item),
         sections=tuple(passage.section for passage in item.passages),
         sentence=item.sentence.text,
-        paper=_facts(item.abstract.paper) if item.abstract else PaperFacts(),
+        paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
     )
 
 
 def _texts(item: Item) -> tuple[str, ...]:
     return tuple(passage.text for passage in item.passages)
-
-
-def _facts(paper: Paper) -> PaperFacts:
-    return PaperFacts(
-        title=paper.title,
-        journal=paper.journal,
-        doi=paper.doi,
-        notice=paper.notice,
-        is_preprint=paper.is_preprint,
-        publication_types=tuple(paper.publication_types),
-        species=tuple(paper.species),
-    )
 
 
 def _as_content(judgement: Judgement) -> RatingContent:
@@ -65,6 +54,8 @@ def _as_content(judgement: Judgement) -> RatingContent:
         "verdict": judgement.verdict,
         "reason": judgement.reason or "",
         "deciding": judgement.deciding,
+        "stances": list(judgement.stances),
+        "flags": [cast(FlagContent, asdict(flag)) for flag in judgement.flags],
     }
     if judgement.contribution is not None:
         content["contribution"] = round(judgement.contribution, 3)

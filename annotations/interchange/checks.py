@@ -13,6 +13,7 @@ from annotations.interchange.records import (
     Task,
 )
 from annotations.models import Answer, FlagKind, Verdict
+from annotations.rulings import OUTCOMES
 from annotations.validation import (
     NEIGHBOURS,
     clean_comment,
@@ -25,7 +26,6 @@ from corpus.files.problems import FieldError, quoted
 from corpus.limits import MAX_LINKS
 from corpus.models import Scope, Sentence
 from jobs.errors import UserError
-from ml.records import LABELS, STANCE
 from ml.records import LABELS, STANCE
 
 MAX_NAME = 200
@@ -50,6 +50,13 @@ def checked(document: Document) -> Document:
     _check_choice(document.claims, Scope.values, "claims")
     for n, detection in enumerate(document.detections):
         _check_detection(document, detection, f"detections[{n}]")
+    for n, ruling in enumerate(document.rulings):
+        _sentence(document, ruling.claim.sentence, f"rulings[{n}].claim")
+        _check_length(ruling.author, MAX_NAME, f"rulings[{n}].author")
+        if (ruling.verdict, ruling.reason) not in [each[:2] for each in OUTCOMES.values()]:
+            raise FieldError(
+                f"rulings[{n}]", "Its verdict and reason are not ones that go together."
+            )
     return document
 
 
@@ -97,12 +104,8 @@ def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path
     def check(said: Judgement, is_a_models: bool) -> None:
         _check_choice(said.verdict or "", ["", *Verdict.Label.values], f"{path}.verdict")
         _check_choice(said.reason or "", ["", *Verdict.Reason.values], f"{path}.reason")
-        for flag in said.flags:
+        for flag in said.flags or ():
             _check_choice(flag.kind, FlagKind.values, f"{path}.flags")
-        for stance in said.stances:
-            _check_choice(stance, list(LABELS[STANCE]), f"{path}.stances")
-        if len(said.stances) not in (0, count):
-            raise FieldError(path, f"Give one stance for each of its {count} passages, or none.")
         if len(said.ratings) != count or (said.deciding or 0) >= count:
             raise FieldError(path, f"Give one rating for each of its {count} passages.")
         if len(said.stances) not in (0, count):

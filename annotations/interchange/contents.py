@@ -28,10 +28,6 @@ def rating_content(said: Judgement) -> RatingContent:
         )
     if said.stances:
         content["stances"] = list(said.stances)
-    if said.flags:
-        content["flags"] = [cast(FlagContent, asdict(flag)) for flag in said.flags]
-    if said.stances:
-        content["stances"] = list(said.stances)
     if said.flags is not None:
         content["flags"] = [cast(FlagContent, asdict(flag)) for flag in said.flags]
     if said.contribution is not None:
@@ -52,8 +48,6 @@ def judgement(content: Any, to_position: Renumber) -> Judgement:
         content.get("verdict"),
         content.get("reason") or None,
         content.get("deciding"),
-        tuple(content.get("stances", ())),
-        tuple(Flag(**flag) for flag in content.get("flags", ())),
         tuple(content.get("stances", ())),
         tuple(FlagRecord(**flag) for flag in content["flags"]) if "flags" in content else None,
         content.get("contribution"),

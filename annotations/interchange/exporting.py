@@ -54,7 +54,7 @@ ANNOTATION_FORMATS = {
         "jsonl",
         JSON_LINES,
         lossless.write,
-        "It holds every text, link, abstract, rated passage, answer, revision and suggestion. "
+        "It holds every text, link, abstract, rated passage, answer, ruling and suggestion. "
         "Accounts, settings, drafts and papers that nothing cites stay behind. An import works the "
         "verdicts out again, and searches again for the claims that have no evidence.",
         kind=None,

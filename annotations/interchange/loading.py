@@ -17,10 +17,12 @@ from annotations.interchange.records import (
     LinkRecord,
     RatedClaim,
     RevisionRecord,
+    RulingRecord,
     SuggestionRecord,
     Task,
 )
-from annotations.models import Answer, AnswerRevision, Evidence, Item, Suggestion
+from annotations.interchange.storing.rulings import link_place
+from annotations.models import Answer, AnswerRevision, Evidence, Item, Suggestion, Verdict
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
 from corpus.models import Article, Citation, Passage, Project, Sentence
 
@@ -98,6 +100,9 @@ class _Batch:
             "item", *(f"passage__{field.name}" for field in fields(EvidenceRecord))
         )
         self.evidence = _grouped((item, EvidenceRecord(*rest)) for item, *rest in evidence)
+        ruled = Verdict.objects.filter(sentence__article__in=article_ids, is_ruling=True)
+        rulings = ruled.select_related("claim", "citation__sentence", "passage").order_by("pk")
+        self.rulings = _grouped((row.sentence_id, row) for row in rulings)
         self._load_answers([item.pk for item in items] if with_answers else [])
 
     def _load_answers(self, item_ids: list[int]) -> None:
@@ -134,7 +139,23 @@ class _Batch:
                     if row.pk in self.detections
                 ],
                 article.claims,
+                [self._ruling(each) for row in rows for each in self.rulings[row.pk]],
             )
+
+    def _ruling(self, verdict: Verdict) -> RulingRecord:
+        assert verdict.claim
+        assert verdict.decided_at
+        return RulingRecord(
+            claim_record(self.positions[verdict.sentence_id], verdict.claim.fragments),
+            link_place(verdict),
+            verdict.label,
+            verdict.reason,
+            verdict.decided_by,
+            verdict.decided_at,
+            verdict.note,
+            verdict.passage.text if verdict.passage else "",
+            verdict.is_sent_back,
+        )
 
     def _link(self, citation: Citation) -> LinkRecord:
         items = self.cited_items[citation.pk]

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
-from ml.judging.records import Flag
 
 Span = tuple[int, int]
 
@@ -45,8 +44,6 @@ class Judgement:
     verdict: str | None = None
     reason: str | None = None
     deciding: int | None = None
-    stances: tuple[str, ...] = ()
-    flags: tuple[Flag, ...] = ()
     stances: tuple[str, ...] = ()
     flags: tuple[FlagRecord, ...] | None = None
     contribution: float | None = None
@@ -142,6 +139,21 @@ class DetectionRecord:
     task: Task
 
 
+@dataclass(frozen=True, slots=True)
+class RulingRecord:
+    """A reviewer's word on a claim's verdict as a whole."""
+
+    claim: ClaimRecord
+    link: Span | None  # The sentence and the start of the link that it is cited by.
+    verdict: str
+    reason: str
+    author: str
+    decided_at: datetime
+    note: str = ""
+    passage: str = ""
+    is_sent_back: bool = False
+
+
 @dataclass(slots=True)
 class Document:
     """An article, or a text from a data file. Its sentences hold only links that cite nothing."""
@@ -160,6 +172,7 @@ class Document:
     uncited: list[RatedClaim] = field(default_factory=list)
     detections: list[DetectionRecord] = field(default_factory=list)
     claims: str = "cited"  # Which of a stored article's claims are checked.
+    rulings: list[RulingRecord] = field(default_factory=list)
 
     def digest_of_words(self) -> str:
         """Links do not count, so that a later file can add some to a text that is stored."""

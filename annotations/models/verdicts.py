@@ -1,10 +1,48 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, Q, Value, When
 from django.utils import timezone
 
 from annotations.models.items import Basis, Claim, Item
 from corpus.models import Citation, Passage, Project, Sentence
+from ml import flags
+
+
+class FlagKind(models.TextChoices):
+    """The gravest comes first."""
+
+    RETRACTED = flags.RETRACTED, "Retracted or in doubt"
+    CAUSAL_OVERSTATEMENT = flags.CAUSAL_OVERSTATEMENT, "Cause from correlation"
+    ANIMAL_STUDY = flags.ANIMAL_STUDY, "Animal or cell study"
+    NUMBER_MISMATCH = flags.NUMBER_MISMATCH, "Figure not found"
+    PREPRINT = flags.PREPRINT, "Preprint"
+
+
+class ReviewCause(models.TextChoices):
+    SENT_BACK = "sent_back", "The paper was retracted or put in doubt after this was decided"
+    FLAGGED = "flagged", "It has a flag"
+    UNCERTAIN = "uncertain", "It is uncertain"
+    UNSURE = "unsure", "The model is not sure enough"
+
+
+BLOCKED = ~Q(flag_kinds__in=["", flags.PREPRINT])
+
+
+class VerdictQuerySet(models.QuerySet["Verdict"]):
+    def with_review_cause(self) -> "VerdictQuerySet":
+        """Worked out in the query, so that a project's new threshold holds at once."""
+        by_model = Q(basis=Basis.MODEL) & ~Q(label="unchecked")
+        # Annotators are not shown the flags.
+        unwarned = Q(BLOCKED, basis=Basis.ANNOTATORS, label="supported")
+        is_unsure = Q(confidence=None) | Q(confidence__lt=F("project__review_threshold"))
+        causes = {
+            ReviewCause.SENT_BACK: Q(is_sent_back=True),
+            ReviewCause.FLAGGED: (by_model & ~Q(flag_kinds="")) | unwarned,
+            ReviewCause.UNCERTAIN: Q(label="uncertain") & ~Q(basis=Basis.REVIEWER),
+            ReviewCause.UNSURE: by_model & is_unsure,
+        }
+        cases = (When(holds, then=Value(cause.value)) for cause, holds in causes.items())
+        return self.annotate(review_cause=Case(*cases, default=Value("")))
 
 
 class Verdict(models.Model):
@@ -17,7 +55,7 @@ class Verdict(models.Model):
         UNCHECKED = "unchecked"
 
     class Reason(models.TextChoices):
-        UNRELATED = "unrelated", "Nothing in the abstract says this"
+        UNRELATED = "unrelated", "Nothing in the evidence says this"
         CONTRADICTED = "contradicted", "The evidence contradicts this"
         DISPUTED = "disputed", "The evidence points both ways"
         PENDING = "pending", "Not checked yet"
@@ -27,6 +65,8 @@ class Verdict(models.Model):
         NO_ABSTRACT = "no_abstract", "The paper has no abstract on record"
         SERVICE_DOWN = "service_down", "A paper service did not answer"
         OFFLINE = "offline", "The paper is not in the library, and look-ups are off"
+        SEARCH_FAILED = "search_failed", "The search for evidence failed"
+        NO_SOURCES = "no_sources", "There was nowhere to search for evidence"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts")
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="verdicts")
@@ -47,18 +87,43 @@ class Verdict(models.Model):
     passage = models.ForeignKey(Passage, models.SET_NULL, null=True, blank=True, related_name="+")
     score = models.FloatField(null=True, blank=True)
     model_version = models.CharField(max_length=200, blank=True)
+    confidence = models.FloatField(
+        null=True, blank=True, help_text="The model's, in its own verdict."
+    )
+    # A list of `FlagContent`, and their kinds as words that any database can filter by.
+    flags = models.JSONField(default=list, blank=True)
+    flag_kinds = models.CharField(max_length=100, blank=True)
+    rank = models.PositiveSmallIntegerField(default=0, help_text="The worst have the lowest.")
     updated_at = models.DateTimeField(default=timezone.now)
+
+    # The reviewer who had the last word: by rating the passages, or by a ruling with its note.
+    decided_by = models.CharField(max_length=200, blank=True)
+    decided_at = models.DateTimeField(null=True, blank=True)
+    is_ruling = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    # People decided before the paper's retraction, or the expression of concern, was known.
+    is_sent_back = models.BooleanField(default=False)
+
+    objects = VerdictQuerySet.as_manager()
+    # A `ReviewCause` or nothing, on the rows of `with_review_cause`.
+    review_cause: str
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["citation"], condition=Q(claim__isnull=True), name="claimless_verdict_once"
-            )
+            ),
+            models.CheckConstraint(
+                condition=~Q(BLOCKED, basis="model", label="supported"), name="flag_holds_back"
+            ),
         ]
         indexes = [
             models.Index(
                 fields=["project", "label"], condition=Q(is_current=True), name="verdict_current"
-            )
+            ),
+            models.Index(
+                fields=["project", "rank", "-id"], condition=Q(is_current=True), name="worst_first"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -72,6 +137,8 @@ class VerdictChange(models.Model):
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
     model_version = models.CharField(max_length=200, blank=True)
     is_current = models.BooleanField(default=True)
+    is_sent_back = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
     changed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -82,3 +149,15 @@ class VerdictChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label} at {self.changed_at}"
+
+    @property
+    def heading(self) -> str:
+        if not self.is_current:
+            return "Verdict withdrawn"
+        return "Sent back for review" if self.is_sent_back else f"Verdict: {self.label}"
+
+    @property
+    def author(self) -> str:
+        if self.changed_by:
+            return self.changed_by.get_username()
+        return "The paper's record" if self.is_sent_back else self.model_version or self.basis

@@ -22,6 +22,10 @@ PAPER_FIELDS: Fields = {
     "pmcid": ("pmcid", "pmc"),
     "journal": ("journal", "journalbook", "publicationtitle", "sourcetitle"),
     "year": ("year", "publicationyear"),
+    "notice": ("notice", "retracted", "isretracted", "retraction", "retractionstatus"),
+    "preprint": ("preprint", "ispreprint"),
+    "species": ("species", "mesh", "meshterms"),
+    "publication_types": ("publicationtypes", "publicationtype", "pubtypes", "studytype"),
 }
 
 # For each identifier: its form with the prefixes that people leave on, and an example.
@@ -34,6 +38,9 @@ _IDENTIFIERS = {
     "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
 }
 _NO_ABSTRACT = re.compile(r"\[?(no abstract( available)?|abstract not available)\.?\]?", re.I)
+_YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "none", "")
+_NOTICES = {"concern": "concern", "retract": "retracted", "withdraw": "retracted"}
+_NOTICES |= {"correct": "corrected", "erratum": "corrected"}
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
 
@@ -116,12 +123,44 @@ def _paper(row: Row) -> PaperDraft:
         pmcid=pmcid and f"PMC{pmcid}",
         journal=values.optional_text(get("journal"), "journal"),
         year=year,
+        notice=_notice(get("notice")),
+        is_preprint=_is_preprint(get("preprint")),
+        species=_names(get("species"), "species"),
+        publication_types=_names(get("publication_types"), "publication_types"),
     )
     if not paper.passages:
         raise FieldError("abstract", "It is missing or empty. Fill it in.")
     if not (paper.url or paper.doi or paper.pmid or paper.pmcid):
         raise FieldError("url", "No link could lead to it. Give a url, doi, pmid or pmcid.")
     return paper
+
+
+def _word(value: object, field: str) -> str:
+    return (str(value) if isinstance(value, bool) else values.optional_text(value, field)).lower()
+
+
+def _notice(value: object) -> str:
+    word = _word(value, "notice")
+    if word in (*_NO, "not retracted"):
+        return ""
+    if word in _YES:
+        return "retracted"
+    if notice := next((notice for stem, notice in _NOTICES.items() if stem in word), None):
+        return notice
+    raise FieldError("notice", f"{quoted(word)} is not “retracted”, “concern” or “corrected”.")
+
+
+def _is_preprint(value: object) -> bool:
+    word = _word(value, "preprint")
+    if word not in (*_YES, *_NO, "preprint"):
+        raise FieldError("preprint", f"{quoted(word)} is not “yes” or “no”.")
+    return word not in _NO
+
+
+def _names(value: object, field: str) -> tuple[str, ...]:
+    """A JSON list, or one text with semicolons."""
+    listed = value if isinstance(value, list) else values.optional_text(value, field).split(";")
+    return tuple(filter(None, (values.text(name, field) for name in listed)))
 
 
 def _identifier(row: Row, field: str) -> str:

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from corpus.models.projects import Project
+from ml.judging.records import PaperFacts
 
 
 class Paper(models.Model):
@@ -45,6 +46,18 @@ class Paper(models.Model):
         if self.pmid:
             return f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
         return self.pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmcid}/"
+
+    @property
+    def facts(self) -> PaperFacts:
+        return PaperFacts(
+            title=self.title,
+            journal=self.journal,
+            doi=self.doi,
+            notice=self.notice,
+            is_preprint=self.is_preprint,
+            publication_types=tuple(self.publication_types),
+            species=tuple(self.species),
+        )
 
 
 class PaperKey(models.Model):

@@ -5,18 +5,30 @@ from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Basis, Verdict
+from annotations.content import FlagContent
+from annotations.models import Basis, ReviewCause, Verdict, VerdictChange
+from annotations.rulings import rule
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
-from factcheck_site.api.fields import Serializer, serializer_of_filters, shaped, valid
-from verification.reports import formats
-from verification.reports.filters import VerdictFilter
-from verification.reports.findings import current_verdicts, finding
+from factcheck_site.api.fields import (
+    Serializer,
+    serializer_of,
+    serializer_of_filters,
+    shaped,
+    valid,
+)
+from verification.reports import formats, plots
+from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
+from verification.reports.findings import CAVEAT, current_verdicts, finding
+from verification.reports.forms import RulingForm
+from verification.reports.report import Report
 
 ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
+RulingSerializer = serializer_of("Ruling", RulingForm.base_fields)
 A_FILE = {(200, "application/json"): OpenApiTypes.ANY, (200, "*/*"): OpenApiTypes.BINARY}
 
 
@@ -30,9 +42,12 @@ class ArticleRecord(TypedDict):
 
 class PaperRecord(TypedDict):
     title: str
+    journal: str
+    year: int | None
     doi: str
     pmid: str
     notice: str | None
+    study_type: str | None
 
 
 class EvidenceRecord(TypedDict):
@@ -40,12 +55,9 @@ class EvidenceRecord(TypedDict):
     score: float | None
     stance: str | None
     source: str | None
+    source_title: str
+    retrieved_at: str | None
     deciding: bool
-
-
-class Flag(TypedDict):
-    kind: str
-    detail: str
 
 
 class ClaimSerializer(Serializer):
@@ -60,8 +72,15 @@ class ClaimSerializer(Serializer):
     reason = serializers.ChoiceField(Verdict.Reason.choices, allow_null=True)
     explanation = serializers.CharField()
     basis = serializers.ChoiceField(Basis.values, allow_null=True)
+    confirmed = serializers.BooleanField(help_text="Whether a person has confirmed it.")
+    decided_by = serializers.CharField(allow_null=True, help_text="The reviewer.")
+    decided_at = serializers.DateTimeField(allow_null=True)
+    note = serializers.CharField()
+    needs_review = serializers.ChoiceField(ReviewCause.choices, allow_null=True)
+    confidence = serializers.FloatField(allow_null=True)
+    updated_at = serializers.DateTimeField()
     model = serializers.CharField(allow_null=True)
-    flags = shaped(list[Flag])
+    flags = shaped(list[FlagContent])
     article = shaped(ArticleRecord)
     paper = shaped(PaperRecord, allow_null=True)
     evidence = shaped(list[EvidenceRecord])
@@ -70,8 +89,32 @@ class ClaimSerializer(Serializer):
         return finding(instance).as_record()
 
 
+class VerdictChangeSerializer(serializers.ModelSerializer[VerdictChange]):
+    verdict = serializers.ChoiceField(Verdict.Label.values, source="label")
+    reason = serializers.CharField()
+    basis = serializers.CharField()
+    author = serializers.CharField()
+
+    class Meta:
+        model = VerdictChange
+        fields = ["verdict", "reason", "basis", "author", "changed_at", "note", "is_sent_back"]
+
+
+class PublisherCounts(TypedDict):
+    publisher: str
+    counts: dict[str, int]
+
+
+class DayCounts(TypedDict):
+    date: str
+    counts: dict[str, int]
+
+
 class ReportSerializer(Serializer):
     counts = shaped(dict[str, int], help_text="The number of claims with each verdict.")
+    to_review = serializers.IntegerField()
+    by_publisher = shaped(list[PublisherCounts], help_text="The most unsupported first.")
+    by_date = shaped(list[DayCounts])
     caveat = serializers.CharField()
 
 
@@ -82,10 +125,13 @@ class ReportFormatSerializer(Serializer):
 class FilteredClaims(ProjectEndpoint):
     needs = Role.REVIEWER
 
-    def get_queryset(self) -> QuerySet[Verdict]:
+    def chosen(self) -> VerdictFilter:
         chosen = VerdictFilter(self.request.GET, current_verdicts(self.project))
         valid(chosen.form)
-        verdicts: QuerySet[Verdict] = chosen.qs
+        return chosen
+
+    def get_queryset(self) -> QuerySet[Verdict]:
+        verdicts: QuerySet[Verdict] = self.chosen().qs
         return verdicts
 
 
@@ -96,22 +142,44 @@ class Claims(mixins.RetrieveModelMixin, FilteredClaims):
 
     @extend_schema(parameters=[ClaimFilterSerializer])
     def list(self, request: Request, slug: str) -> Response:
-        """The project's claims in reading order, newest article first."""
+        """The project's claims, the worst first."""
         return self.show_page(self.get_queryset())
 
+    @extend_schema(request=RulingSerializer)
+    @action(detail=True, methods=["post"])
+    def ruling(self, request: Request, slug: str, pk: int) -> Response:
+        """Confirm the verdict, or override it with an `outcome`."""
+        rule(self.get_object(), self.user, **self.body(RulingSerializer))
+        return self.show(current_verdicts(self.project).get(pk=pk))
 
-class Report(FilteredClaims):
+    @extend_schema(responses=VerdictChangeSerializer(many=True))
+    @action(detail=True, serializer_class=VerdictChangeSerializer)
+    def history(self, request: Request, slug: str, pk: int) -> Response:
+        """Each change of the verdict with who made it, the oldest first."""
+        return self.show_page(self.get_object().history.select_related("changed_by"))
+
+
+class Reports(FilteredClaims):
     costly = ["download"]
     serializer_class = ReportSerializer
 
     @extend_schema(parameters=[ClaimFilterSerializer])
     def retrieve(self, request: Request, slug: str) -> Response:
-        """How many of the matching claims have each verdict."""
-        counts = formats.Report(self.project.name, self.get_queryset()).counts()
-        return self.show({"counts": counts, "caveat": formats.CAVEAT})
+        """How many of the matching claims have each verdict: in all, by publisher and by date."""
+        verdicts = self.get_queryset()
+        publishers, days = plots.by_publisher(verdicts), plots.by_date(verdicts)
+        return self.show(
+            {
+                "counts": Report(self.project.name, verdicts).counts(),
+                "to_review": verdicts.filter(NEEDS_REVIEW).count(),
+                "by_publisher": [{"publisher": it, "counts": publishers[it]} for it in publishers],
+                "by_date": [{"date": day.isoformat(), "counts": days[day]} for day in days],
+                "caveat": CAVEAT,
+            }
+        )
 
     @extend_schema(parameters=[ClaimFilterSerializer, ReportFormatSerializer], responses=A_FILE)
     def download(self, request: Request, slug: str) -> StreamingHttpResponse:
         """All the matching claims in one file."""
-        chosen = self.query(ReportFormatSerializer)["format"]
-        return formats.download(self.project, self.get_queryset(), chosen)
+        format_name = self.query(ReportFormatSerializer)["format"]
+        return formats.download(request._request, self.project, self.chosen(), format_name)

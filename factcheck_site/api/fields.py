@@ -48,6 +48,10 @@ def _mirror(field: forms.Field) -> Any:
         case forms.IntegerField():
             bounds: dict[str, Any] = {"min_value": field.min_value, "max_value": field.max_value}
             return serializers.IntegerField(allow_null=is_optional, **bounds, **options)
+        case forms.DateField():
+            return serializers.DateField(**options)
+        case forms.DateTimeField():
+            return serializers.DateTimeField(**options)
         case forms.ChoiceField():
             offered: Any = field.choices
             choices = [value for value, _ in flatten_choices(offered) if value != ""]

@@ -19,6 +19,11 @@ NewPaperSerializer = serializer_of(
     **{
         name: serializers.CharField(required=False, allow_blank=True, allow_null=True)
         for name in PAPER_FIELDS
+    }
+    | {
+        "preprint": serializers.BooleanField(required=False),
+        "species": serializers.ListField(child=serializers.CharField(), required=False),
+        "publication_types": serializers.ListField(child=serializers.CharField(), required=False),
     },
 )
 

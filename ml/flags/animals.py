@@ -20,6 +20,9 @@ LAB_ANIMALS = _words(
     | drosophila | fruit\ fl(?:y|ies) | (?:c\.|caenorhabditis)\ elegans | xenografts?
     | animal\ models? | (?:lab|laboratory|experimental|treated|control)\ animals"""
 )
+INDEXED_ANIMALS = _words(
+    r"animals? | swine | cattle | cats | horses | goats | chickens | mus | rattus"
+)
 LAB_CELLS = _words(
     r"""in[ -]vitro(?!\ fertili) | cell[ -](?:lines?|cultures?) | cultured\ (?:[\w-]+\ ){0,3}
     (?:cells|neurons|\w+(?:cytes|blasts)) | (?:cells|neurons)\ (?:were\ )?(?:cultured|incubated)
@@ -35,7 +38,7 @@ STUDIES_PEOPLE = _words(
     | volunteers | respondents | questionnaires? | (?:human|healthy)\ subjects
     | (?:{PEOPLE})\ (?:\w+\ ){{0,4}}(?:were|who)\ (?:random\w+|enrolled|recruited|followed)
     | (?:{PEOPLE})\ and\ (?:in\ )?(?:mice|rats|rodents|animals?|mouse)
-    | (?:mice|rats|rodents|animals?|models?|mouse)\ and\ (?:in\ )?(?:{PEOPLE}|human\ (?:stud|tri)\w+)
+    | (?:mice|rats|rodents|animals?|models?|mouse)\ and\ (?:in\ )?(?:{PEOPLE}|human\ stud\w+)
     | human\ and\ animal | (?:epidemiologic(?:al)?|cohort|clinical|human)\ (?:studies|evidence|data)
     """
 )
@@ -85,7 +88,7 @@ def animal_study(cited: CitedClaim) -> Flag | None:
         return None
     if MOLECULAR.search(cited.claim) and not PROMISE.search(cited.claim):
         return None
-    found = _in_record(cited) or _in_text(cited)
+    found = _in_text(cited) or _in_record(cited)
     if found is None:
         return None
     subject, words = found
@@ -94,10 +97,11 @@ def animal_study(cited: CitedClaim) -> Flag | None:
 
 
 def _in_record(cited: CitedClaim) -> tuple[str, str] | None:
-    species = ", ".join(cited.paper.species)
-    if not species or re.search(r"\bhumans?\b|homo sapiens", species, re.IGNORECASE):
+    species = cited.paper.species
+    animals = [name for name in species if LAB_ANIMALS.search(name) or INDEXED_ANIMALS.match(name)]
+    if not animals or re.search(r"\bhumans?\b|homo sapiens", " ".join(species), re.IGNORECASE):
         return None
-    return "animals", species
+    return "animals", ", ".join(animals)
 
 
 def _in_text(cited: CitedClaim) -> tuple[str, str] | None:

@@ -119,7 +119,7 @@ def test_ratings_stay_with_their_version_of_the_abstract(project, annotator):
     citations_changed.send(None, citation_ids=[old.citation_id])
     old.refresh_from_db()
     assert old.state == "retired"
-    assert (current().reason, current().item.state) == ("pending", "open")
+    assert (current().basis, current().item.state) == ("annotators", "retired")
 
 
 def test_a_replaced_article_leaves_the_queue_and_the_report(project, annotator):

@@ -62,3 +62,19 @@ def test_accepting_a_models_scores_gives_the_models_verdict(scores, verdict, sho
     suggested = ratings(*scores) | {"verdict": verdict, "deciding": 1}
     assert prefill("rating", suggested) == ratings(*shown)
     assert verdict_from_ratings(ratings(*shown)["ratings"]).label == verdict
+
+
+@pytest.mark.parametrize(
+    ("scores", "verdict", "reason", "shown"),
+    [
+        ((4.8, "x", 3.2), "unsupported", "contradicted", (4, "x", 3)),
+        ((4.8, 4.9, 3.2), "unsupported", "contradicted", (4, "x", 3)),
+        ((3.6, "x", 1.2), "uncertain", "disputed", (5, "x", 1)),
+        (("x", 4.9, 1.2), "uncertain", "", (2, 4, 1)),
+        (("x", 4.9, 1.2), "supported", "", (2, 5, 1)),
+    ],
+)
+def test_accepting_gives_the_models_reason_too(scores, verdict, reason, shown):
+    suggested = ratings(*scores) | {"verdict": verdict, "reason": reason, "deciding": 1}
+    assert prefill("rating", suggested) == ratings(*shown)
+    assert verdict_from_ratings(ratings(*shown)["ratings"]) == (verdict, reason, 1)

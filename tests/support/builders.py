@@ -117,6 +117,20 @@ def ratings(*scores):
     }
 
 
+def flagged(content, *kinds):
+    """A model's content with a flag of each kind."""
+    flags = [
+        {
+            "kind": kind,
+            "detail": f"Flagged as {kind}.",
+            "claim_words": "lowers",
+            "evidence_words": "had",
+        }
+        for kind in kinds
+    ]
+    return content | {"flags": flags}
+
+
 def suggest(item, content, *, model="test-model 1", confidence=0.9):
     record_suggestions(model, [(item, content, confidence)])
     item.refresh_from_db()

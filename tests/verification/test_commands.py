@@ -22,14 +22,29 @@ def factcheck(transactional_db, capsys):
 
 
 @pytest.mark.models
-def test_verify_gives_every_link_a_verdict_and_leaves_nothing_behind(factcheck):
+def test_the_demo_shows_each_verdict_and_flag_and_verify_leaves_nothing_behind(factcheck):
     arguments = ["verify", DEMO / "article.md", "--papers", DEMO / "papers.jsonl", "--offline"]
     claims = json.loads(factcheck(*arguments, "--format", "json"))["claims"]
-    verdicts = {claim["url"].rpartition("/")[2]: claim for claim in claims}
-    assert len(verdicts) == 8
-    assert verdicts["evening-walks"]["verdict"] == "supported"
-    assert verdicts["fernleaf-tea"]["verdict"] == "unsupported"
-    assert verdicts["fernleaf-tea"]["reason"] == "unrelated"
+    found = {
+        claim["url"].rpartition("/")[2]: (
+            claim["verdict"],
+            claim["reason"],
+            *(flag["kind"] for flag in claim["flags"]),
+        )
+        for claim in claims
+    }
+    assert found == {
+        "evening-walks": ("supported", None),
+        "fernleaf-tea": ("unsupported", "unrelated"),
+        "birch-drops": ("unsupported", "contradicted"),
+        "bedroom-phones": ("uncertain", None, "causal_overstatement"),
+        "barley-porridge": ("unsupported", "contradicted", "number_mismatch"),
+        "frostberry": ("uncertain", None, "animal_study"),
+        "cold-water": ("uncertain", None, "retracted"),
+        "street-trees": ("unsupported", "unrelated"),
+        "air-purifiers": ("supported", None, "preprint"),
+        "winter-issue": ("unchecked", "no_claim"),
+    }
     assert not Project.objects.exists()
     assert not Job.objects.exists()
 

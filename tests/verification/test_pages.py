@@ -1,9 +1,21 @@
+from io import BytesIO
+
 import pytest
 from django.urls import reverse
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from corpus.models import Citation
-from tests.support.builders import CLAIM, make_span_item, rating_item, ratings, spans, suggest
+from tests.support.builders import (
+    CLAIM,
+    PASSAGES,
+    flagged,
+    make_span_item,
+    rating_item,
+    ratings,
+    spans,
+    suggest,
+)
 from tests.support.pages import assert_accessible, on_laptop_and_phone
 from verification.models import TrainingRun
 
@@ -68,3 +80,44 @@ def test_pasted_rich_text_keeps_its_links(page_of, project, reviewer):
     page.wait_for_url("**/articles/*/")
     citation = Citation.objects.get()
     assert (citation.sentence.text, citation.anchor) == ("Oats ease cramp.", "ease")
+
+
+def test_a_reviewer_goes_from_the_list_through_an_override_to_each_export(
+    page_of, project, reviewer
+):
+    for claim, content in [
+        ("Oats ease cramp", flagged(ratings(1, 5, 1), "animal_study")),
+        ("Tea is calming", ratings(1, 3, 1)),
+    ]:
+        item = make_span_item(project, [f"{claim}, [a study] found."], suggested=claim)
+        suggest(rating_item(item), content)
+    page = page_of(reviewer)
+    page.goto(reverse("verification:report", args=[project.slug]))
+    page.get_by_role("link", name="2 to review").click()
+    first = page.locator(".report > li").first
+    expect(first).to_contain_text("Animal or cell study")
+    first.get_by_text("Override, or add a note").click()
+    first.get_by_label("Your verdict").select_option("contradicted")
+    first.get_by_label("Deciding passage").select_option(label=PASSAGES[2])
+    first.get_by_label("Note").fill("It was tried in mice only.")
+    assert_accessible(page)
+    first.get_by_role("button", name="Save the verdict").click()
+    expect(first).to_contain_text("Tea is calming")
+    first.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_text("Nothing needs review")).to_be_visible()
+
+    page.get_by_role("link", name="1 unsupported").click()
+    for name in ("HTML", "Excel", "CSV", "JSON", "ClaimReview"):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name).click()
+        data = download.value.path().read_bytes()
+        text = (
+            str([*load_workbook(BytesIO(data)).active.values]) if name == "Excel" else data.decode()
+        )
+        for words in ("It was tried in mice only.", "Flagged as animal_study.", PASSAGES[2]):
+            assert words in text, name
+        assert "Tea is calming" not in text, name
+
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("p", has_text="Verdict: unsupported")).to_contain_text("reviewer")
+    assert_accessible(page)

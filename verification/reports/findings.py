@@ -1,15 +1,34 @@
 """A verdict with all that explains it. Pages, exports, the API and `verify` all show this."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 
-from annotations.models import Basis, Verdict, passage_lookups
-from corpus.models import Passage, Project
+from annotations.models import Basis, FlagKind, ReviewCause, Verdict, passage_lookups
+from annotations.models.verdicts import VerdictQuerySet
+from annotations.rulings import OUTCOMES
+from annotations.standings import PEOPLE, Standing
+from corpus.models import Paper, Passage, Project
+from ml.flags import study_type
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
 
-SUPPORTS, REFUTES, NOT_ENOUGH_INFO = "SUPPORTS", "REFUTES", "NOT_ENOUGH_INFO"
+Label, Reason = Verdict.Label, Verdict.Reason
+
 SUPPORTING_SCORE = 4
+CAVEAT = (
+    "“Unsupported” means not supported by the cited abstract or, for a claim that cites nothing, "
+    "by the evidence found. It does not mean false."
+)
+# By reason, else by verdict. The blank is the cited abstract, or the evidence that was found.
+MEANINGS: dict[str, str] = {
+    Label.SUPPORTED: "Supported by {}.",
+    Label.UNCERTAIN: "It is not clear that {} supports this.",
+    Reason.DISPUTED: "Parts of {} point both ways.",
+    Reason.UNRELATED: "Not supported by {}. This does not mean false.",
+    Reason.CONTRADICTED: "Contradicted by {}. This alone does not mean false.",
+}
 
 
 @dataclass(frozen=True)
@@ -30,9 +49,99 @@ class Finding:
     def deciding(self) -> ScoredPassage | None:
         return next((scored for scored in self.evidence if scored.is_deciding), None)
 
-    def as_record(self) -> dict[str, Any]:
+    @property
+    def paper(self) -> Paper | None:
+        return self.verdict.citation.paper if self.verdict.citation else None
+
+    @property
+    def study_type(self) -> str:
+        return study_type(self.paper.facts) if self.paper else ""
+
+    @property
+    def flags(self) -> list[dict[str, str]]:
+        return [flag | {"name": FlagKind(flag["kind"]).label} for flag in self.verdict.flags]
+
+    @property
+    def sentence_runs(self) -> Iterator[tuple[str, bool]]:
+        """The sentence in pieces, each with whether it is part of the claim."""
+        text, claim, done = self.verdict.sentence.text, self.verdict.claim, 0
+        for start, end in claim.fragments if claim else []:
+            yield from [(text[done:start], False), (text[start:end], True)]
+            done = end
+        yield text[done:], False
+
+    @property
+    def explanation(self) -> str:
+        """What the verdict means. Where a look-up or a search failed, it names the cause."""
         verdict, citation = self.verdict, self.verdict.citation
-        article, paper = verdict.sentence.article, citation.paper if citation else None
+        search = None if citation else getattr(verdict.claim, "search", None)
+        of_search = search.explanation if search and not verdict.is_ruling else ""
+        if verdict.label == Label.UNCHECKED:
+            is_lookup = citation and verdict.reason == citation.state
+            problem = citation.problem if citation and is_lookup else of_search
+            return problem or f"{verdict.get_reason_display()}."
+        evidence = "the cited abstract" if citation else "the evidence found"
+        if citation and not self.evidence:
+            evidence = "the cited paper"
+        meaning = MEANINGS.get(verdict.reason) or MEANINGS.get(verdict.label, MEANINGS["unrelated"])
+        return f"{of_search} {meaning.format(evidence)}".strip()
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.verdict.basis in PEOPLE and not self.verdict.is_sent_back
+
+    @property
+    def is_held_back(self) -> bool:
+        verdict = self.verdict
+        is_models = verdict.basis == Basis.MODEL and verdict.label == Label.UNCERTAIN
+        return is_models and Standing.of(verdict).is_blocked
+
+    @property
+    def decision(self) -> str:
+        """Who decided, and so whether a person has confirmed it."""
+        verdict = self.verdict
+        if verdict.label == Label.UNCHECKED:
+            return ""
+        if verdict.basis == Basis.MODEL:
+            # Behind a flag, the verdict is a rule's, and the model's confidence says nothing of it.
+            confidence = None if self.is_held_back else verdict.confidence
+            sure = "" if confidence is None else f", {min(confidence, 0.99):.0%} sure"
+            return f"By the model{sure}. No person has confirmed it."
+        who = f"reviewer {verdict.decided_by}" if verdict.decided_by else "annotators"
+        when = (
+            f" on {verdict.decided_at.day} {verdict.decided_at:%B %Y}" if verdict.decided_at else ""
+        )
+        if verdict.is_sent_back:
+            return f"Decided by {who}{when}, before the paper’s notice was known."
+        if self.is_on_earlier_abstract:
+            return f"Confirmed by {who}{when}, on an earlier version of the abstract."
+        return f"Confirmed by {who}{when}."
+
+    @property
+    def is_on_earlier_abstract(self) -> bool:
+        item, citation = self.verdict.item, self.verdict.citation
+        return bool(item and citation and item.abstract_id != citation.abstract_id)
+
+    @property
+    def model_version(self) -> str:
+        """The model that decided or, under a person's verdict, that scored and flagged."""
+        item = self.verdict.item
+        suggested = item.suggestion.model_version if item and item.suggestion else ""
+        return self.verdict.model_version or suggested
+
+    @property
+    def why_review(self) -> str:
+        return ReviewCause(self.verdict.review_cause).label if self.verdict.review_cause else ""
+
+    @property
+    def outcomes(self) -> list[tuple[str, str, bool]]:
+        """What a reviewer can rule: its key, its words, and whether it is what stands."""
+        standing = (self.verdict.label, self.verdict.reason)
+        return [(key, each[2], each[:2] == standing) for key, each in OUTCOMES.items()]
+
+    def as_record(self) -> dict[str, Any]:
+        verdict, citation, paper = self.verdict, self.verdict.citation, self.paper
+        article = verdict.sentence.article
         url = citation.url if citation and citation.url else None
         return {
             "id": verdict.pk,
@@ -43,9 +152,16 @@ class Finding:
             "verdict": verdict.label,
             "reason": verdict.reason or None,
             "explanation": self.explanation,
+            "flags": verdict.flags,
             "basis": verdict.basis or None,
-            "model": verdict.model_version or None,
-            "flags": [],
+            "confirmed": self.is_confirmed,
+            "decided_by": verdict.decided_by or None,
+            "decided_at": verdict.decided_at and verdict.decided_at.isoformat(),
+            "note": verdict.note,
+            "needs_review": verdict.review_cause or None,
+            "model": self.model_version or None,
+            "confidence": verdict.confidence and round(verdict.confidence, 3),
+            "updated_at": verdict.updated_at.isoformat(),
             "article": {
                 "id": article.pk,
                 "title": article.title,
@@ -56,64 +172,77 @@ class Finding:
             "paper": paper
             and {
                 "title": paper.title,
+                "journal": paper.journal,
+                "year": paper.year,
                 "doi": paper.doi,
                 "pmid": paper.pmid,
                 "notice": paper.notice or None,
+                "study_type": self.study_type or None,
             },
-            "evidence": [
-                {
-                    "text": scored.passage.text,
-                    "score": scored.score,
-                    "stance": scored.stance,
-                    "source": scored.passage.source_url or scored.passage.source_title or url,
-                    "deciding": scored.is_deciding,
-                }
-                for scored in self.evidence
-            ],
+            "evidence": [_evidence_record(scored, url) for scored in self.evidence],
         }
 
-    @property
-    def explanation(self) -> str:
-        """The reason in words. Where a look-up failed, it names the cause."""
-        citation = self.verdict.citation
-        if citation and citation.problem and self.verdict.reason == citation.state:
-            return citation.problem
-        return f"{self.verdict.get_reason_display()}." if self.verdict.reason else ""
+
+def _evidence_record(scored: ScoredPassage, cited_url: str | None) -> dict[str, Any]:
+    passage = scored.passage
+    return {
+        "text": passage.text,
+        "score": scored.score,
+        "stance": scored.stance,
+        "source": passage.source_url or passage.source_title or cited_url,
+        "source_title": passage.source_title,
+        "retrieved_at": passage.retrieved_at and passage.retrieved_at.isoformat(),
+        "deciding": scored.is_deciding,
+    }
 
 
 def current_verdicts(project: Project) -> QuerySet[Verdict]:
-    """In reading order, newest article first, with all that `finding` reads."""
-    return with_evidence(project.verdicts.filter(is_current=True)).order_by(
-        "-sentence__article_id", "sentence__position", "citation__start", "pk"
-    )
+    """The worst first and then the newest, with all that `finding` reads."""
+    return with_evidence(project.verdicts.filter(is_current=True)).order_by("rank", "-pk")
 
 
 def with_evidence(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
-    return verdicts.select_related(
-        "sentence__article", "citation__paper", "claim", "item__suggestion", "item__abstract"
-    ).prefetch_related(*passage_lookups("item__"))
+    return (
+        cast(VerdictQuerySet, verdicts)
+        .with_review_cause()
+        .select_related("sentence__article", "citation__paper", "claim__search")
+        .select_related("item__suggestion", "item__abstract")
+        .prefetch_related(*passage_lookups("item__"))
+    )
 
 
 def finding(verdict: Verdict) -> Finding:
     item = verdict.item
     if item is None:
         return Finding(verdict, [])
-    by_model = item.suggestion.content if item.suggestion else None
-    content = by_model if verdict.basis == Basis.MODEL else verdict.basis and item.resolution
-    passages = item.passages
-    ratings = content["ratings"] if content else [None] * len(passages)
+    content = item.resolution or (item.suggestion.content if item.suggestion else None)
     return Finding(
         verdict,
-        [_scored(verdict, *rated) for rated in zip(passages, ratings, strict=True)],
+        [_scored(verdict, passage, content, index) for index, passage in enumerate(item.passages)],
     )
 
 
-def _scored(verdict: Verdict, passage: Passage, rating: dict[str, Any] | None) -> ScoredPassage:
+def _scored(
+    verdict: Verdict, passage: Passage, content: Mapping[str, Any] | None, index: int
+) -> ScoredPassage:
     is_deciding = passage.pk == verdict.passage_id
-    if rating is None:
-        return ScoredPassage(passage, None, None, is_deciding)
-    # A model's cut-off for "supported" is fitted, and may lie below the raters' 4.
-    decides_for = is_deciding and verdict.label == Verdict.Label.SUPPORTED
-    supports = decides_for or rating["score"] >= SUPPORTING_SCORE
-    stance = REFUTES if rating["contradicts"] else SUPPORTS if supports else NOT_ENOUGH_INFO
-    return ScoredPassage(passage, rating["score"], stance, is_deciding)
+    score = content["ratings"][index]["score"] if content else None
+    stance = _stance(content, index) if content else None
+    # The deciding passage agrees with the verdict, even if a reviewer overrode its score.
+    if is_deciding and verdict.label == Label.SUPPORTED:
+        stance = SUPPORTS
+    elif is_deciding and verdict.reason in (Reason.CONTRADICTED, Reason.DISPUTED):
+        stance = REFUTES
+    elif is_deciding and verdict.is_ruling:
+        stance = NOT_ENOUGH_INFO
+    return ScoredPassage(passage, score, stance, is_deciding)
+
+
+def _stance(content: Mapping[str, Any], index: int) -> str:
+    """A model gives its own. People's follows from their rating."""
+    if stances := content.get("stances"):
+        return str(stances[index])
+    rating = content["ratings"][index]
+    if rating["contradicts"]:
+        return REFUTES
+    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from annotations.interchange.records import Document
 from annotations.interchange.storing.citations import store_citations
+from annotations.interchange.storing.rulings import store_rulings
 from annotations.interchange.storing.tasks import store_tasks
 from annotations.interchange.storing.texts import retire_earlier_versions, store_texts
 from corpus.models import Project
@@ -25,6 +26,7 @@ def store_documents(
     texts = store_texts(project, documents, added_by, added)
     links = store_citations(project, texts, added)
     store_tasks(project, texts, links, added)
+    store_rulings(texts)
     want_detection(project.pk, [text.article for text in texts if text.is_new])
     retire_earlier_versions(project, texts)
     return added

@@ -9,6 +9,7 @@ from annotations.interchange import loading
 from annotations.interchange.exporting import ANNOTATION_FORMATS, export
 from annotations.items import sync_citations
 from annotations.models import Item, Verdict
+from annotations.rulings import rule
 from corpus.articles import store_article
 from corpus.library import paste_abstract
 from corpus.reading import read_article
@@ -121,6 +122,19 @@ def test_one_claim_rated_against_two_papers_stays_two_abstracts(project, annotat
         answer(make_rating_item(project, annotator, passages=passages), annotator, ratings(5))
     [document] = reread(project, "beyond-belief-pairs").documents
     assert [rated.passages for rated in document.rated_claims()] == [["One."], ["Two."]]
+
+
+def test_the_own_format_keeps_a_ruling(project, other_project, annotator, reviewer):
+    make_rating_item(project, annotator, suggested=(1, 5, 1))
+    ruled = project.verdicts.get(is_current=True)
+    rule(ruled, reviewer, outcome="contradicted", passage=2, note="Read the end.")
+    for _ in range(2):
+        load(other_project, exported(project, "jsonl"), "project.jsonl")
+    fields = ("label", "reason", "basis", "decided_by", "decided_at", "note", "passage__text")
+    ours, theirs = (
+        each.verdicts.values(*fields).get(is_current=True) for each in (project, other_project)
+    )
+    assert ours == theirs
 
 
 def test_the_own_format_keeps_history_suggestions_flags_and_old_abstracts(

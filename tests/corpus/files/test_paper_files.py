@@ -73,3 +73,12 @@ def test_a_bad_row_is_reported_with_its_line_and_field(row, message):
 def test_a_file_with_only_a_header_is_refused():
     with pytest.raises(UserError, match="holds no papers"):
         read_papers(b"abstract,url\n", "papers.csv")
+
+
+def test_a_file_can_give_what_the_flags_need():
+    table = b"pmid,abstract,Retracted,preprint,species,publication types\n"
+    [paper] = read_papers(table + b"1,It worked.,yes,TRUE,Animals; Mice,Review", "papers.csv")
+    assert (paper.notice, paper.is_preprint) == ("retracted", True)
+    assert (paper.species, paper.publication_types) == (("Animals", "Mice"), ("Review",))
+    with pytest.raises(UserError, match="“maybe” is not “retracted”"):
+        read_papers(table + b"1,It worked.,maybe,,,", "papers.csv")

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +9,23 @@ from corpus.models import Project
 from corpus.projects import find_project
 from jobs.commands import FactcheckCommand
 from jobs.errors import UserError
-from verification.reports.filters import VERDICT_CHOICES, VerdictFilter
+from verification.reports.claim_review import publishable
+from verification.reports.filters import VerdictFilter
 from verification.reports.findings import current_verdicts
-from verification.reports.formats import WRITERS, Report, for_a_pipe
+from verification.reports.formats import WRITERS, for_a_pipe
+from verification.reports.report import Report
 
 FORMATS = {**exporting.FORMATS, "report": list(WRITERS)}
 DEFAULT_FORMATS = {"sentences": "jsonl", "annotations": "jsonl", "report": "csv"}
+SITE = "http://127.0.0.1:8000"
+FILTER_HELP = {
+    "verdict": "“decided” is the supported and unsupported ones",
+    "publisher": "part of its name",
+    "since": "the earliest date of the article, as 2031-01-31",
+    "until": "the latest date of the article",
+    "q": "words in the sentence, or in the title of the article or the paper",
+    "article": "its id",
+}
 
 
 class Command(FactcheckCommand):
@@ -25,10 +37,13 @@ class Command(FactcheckCommand):
         add("--project", required=True)
         add("--format", help="; ".join(f"{w}: {', '.join(f)}" for w, f in FORMATS.items()))
         add("--only", choices=exporting.SCOPES, default="all", help="which annotations")
+        filters = parser.add_argument_group("which claims of the report").add_argument
+        for name, each in VerdictFilter.base_filters.items():
+            choices = [value for value, _ in each.extra.get("choices", [])] or None
+            option = "--text" if name == "q" else f"--{name}"
+            filters(option, dest=name, choices=choices, help=FILTER_HELP.get(name))
         add(
-            "--verdict",
-            choices=dict(VERDICT_CHOICES),
-            help="which claims of the report; “decided” is the supported and unsupported ones",
+            "--site", default=SITE, help="where the team reaches Factcheck, for ClaimReview's links"
         )
         add("--output", type=Path, help="write to this file instead")
 
@@ -39,16 +54,23 @@ class Command(FactcheckCommand):
             raise UserError(f"The formats for {what} are: {', '.join(FORMATS[what])}.")
         chunks: Iterable[bytes]
         if what == "report":
-            report = self._report(project, options["verdict"])
-            chunks = WRITERS[format_name][0](report) if output else for_a_pipe(report, format_name)
+            report = self._report(project, options)
+            chunks = (
+                WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
+            )
         else:
             made = exporting.export(project, what, format_name, only=options["only"])
             self.note("\n".join(made.notes))
             chunks = made.chunks
         self.emit(chunks, output)
 
-    def _report(self, project: Project, verdict: str | None) -> Report:
-        chosen = VerdictFilter({"verdict": verdict}, current_verdicts(project))
-        report = Report(project.name, chosen.qs)
+    def _report(self, project: Project, options: dict[str, Any]) -> Report:
+        chosen = VerdictFilter(options, current_verdicts(project))
+        for name, problems in chosen.errors.items():
+            raise UserError(f"--{name}: {problems[0]} See `export --help`.")
+        report = Report(project.name, chosen.qs, chosen.in_words(), options["site"].rstrip("/"))
+        if options["format"] == "claimreview":
+            report = replace(report, verdicts=publishable(report.verdicts))
+            self.note("ClaimReview holds only the verdicts that a reviewer confirmed.")
         self.note(f"The report holds {report.summary()}.")
         return report

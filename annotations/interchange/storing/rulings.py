@@ -1,0 +1,52 @@
+"""Reviewers' rulings, which no answer implies."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annotations.bulk import lock
+from annotations.interchange.records import RulingRecord
+from annotations.interchange.storing.texts import StoredText
+from annotations.models import Item, Verdict, passage_lookups
+from annotations.rulings import as_ruling
+from annotations.standings import Standing
+from annotations.verdicts import write_verdicts
+from corpus.text import storable
+
+
+def store_rulings(texts: Sequence[StoredText]) -> None:
+    """One that is older than the last word of a reviewer here changes nothing."""
+    given = {
+        (text.sentence_id(each.claim.sentence), each.claim.fragments, each.link): each
+        for text in texts
+        for each in text.document.rulings
+    }
+    if not given:
+        return
+    verdicts = Verdict.objects.filter(sentence__in={key[0] for key in given}, claim__isnull=False)
+    lock(list(Item.objects.filter(sentence__in=verdicts.values("sentence"))))
+    loaded = verdicts.select_related("claim", "citation__sentence", "item__abstract")
+    wanted = []
+    for verdict in loaded.prefetch_related(*passage_lookups("item__")):
+        assert verdict.claim
+        fragments = tuple((start, end) for start, end in verdict.claim.fragments)
+        ruling = given.get((verdict.sentence_id, fragments, link_place(verdict)))
+        if ruling and not (verdict.decided_at and verdict.decided_at >= ruling.decided_at):
+            wanted.append((verdict, _standing(verdict, ruling)))
+    write_verdicts(wanted, None)
+
+
+def link_place(verdict: Verdict) -> tuple[int, int] | None:
+    citation = verdict.citation
+    return (citation.sentence.position, citation.start) if citation else None
+
+
+def _standing(verdict: Verdict, ruling: RulingRecord) -> Standing:
+    passages = verdict.item.passages if verdict.item else []
+    deciding = next((each for each in passages if each.text == ruling.passage), None)
+    standing = as_ruling(
+        Standing.of(verdict).resting_on(deciding.pk if deciding else None),
+        (ruling.verdict, ruling.reason),
+        storable(ruling.author),
+        storable(ruling.note),
+    )
+    return replace(standing, decided_at=ruling.decided_at, is_sent_back=ruling.is_sent_back)

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import pytest
+from django.utils import timezone
+
+from corpus.library import paste_abstract
+from corpus.models import Citation, Paper
+from corpus.refreshing import REFRESH_AFTER, stale_papers
+from corpus.resolution import resolve_citations
+from corpus.tasks import refresh_stale_papers
+from jobs.models import Queue
+from tests.support.records import Record
+
+TEA = Record(pmid="11")
+
+
+@pytest.fixture
+def refresh(run_jobs, cite, services):
+    """A week after the paper was looked up, it is retracted and the scheduled job runs."""
+    services.hold(TEA)
+    resolve_citations(cite(f"https://pubmed.ncbi.nlm.nih.gov/{TEA.pmid}/"))
+    assert not stale_papers()
+
+    def run():
+        Paper.objects.update(checked_at=timezone.now() - REFRESH_AFTER)
+        services.pubmed.records = [replace(TEA, is_retracted=True)]
+        refresh_stale_papers.enqueue()
+        run_jobs(Queue.INTAKE)
+        return Citation.objects.get()
+
+    return run
+
+
+def test_cited_papers_are_asked_about_again(refresh):
+    assert refresh_stale_papers.every
+    assert refresh().paper.notice == "retracted"
+    assert not stale_papers()
+
+
+def test_a_users_paper_takes_the_notice_and_keeps_its_abstract(refresh):
+    paste_abstract(Citation.objects.get(), "Ours.")
+    citation = refresh()
+    assert (citation.paper.notice, citation.abstract.source) == ("retracted", "user")
+
+
+def test_nothing_is_asked_offline(refresh, settings):
+    settings.OFFLINE = True
+    assert refresh().paper.notice == ""

@@ -1,0 +1,21 @@
+from django import forms
+
+from annotations.rulings import OUTCOMES
+from annotations.validation import MAX_COMMENT_LENGTH
+
+
+class RulingForm(forms.Form):
+    """The arguments of `annotations.rulings.rule`."""
+
+    outcome = forms.ChoiceField(
+        choices=[(key, words) for key, (_, _, words) in OUTCOMES.items()],
+        required=False,
+        help_text="Leave it out to confirm the verdict as it stands.",
+    )
+    passage = forms.IntegerField(
+        min_value=0, required=False, help_text="The index of the deciding one in the evidence."
+    )
+    note = forms.CharField(max_length=MAX_COMMENT_LENGTH, required=False)
+    seen = forms.DateTimeField(
+        required=False, help_text="The `updated_at` that you saw. A later change is then refused."
+    )

@@ -1,0 +1,27 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, QuerySet
+
+from annotations.models import Verdict
+from verification.reports.findings import Finding, finding
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    verdicts: QuerySet[Verdict]
+    # The filters in words, so that a reader knows what was left out.
+    filters: Sequence[str] = ()
+    # The address of this installation, with no slash at its end.
+    site: str = ""
+
+    def findings(self) -> Iterator[Finding]:
+        return map(finding, self.verdicts.iterator(chunk_size=500))
+
+    def counts(self) -> dict[str, int]:
+        counted = dict(self.verdicts.order_by().values_list("label").annotate(Count("pk")))
+        return {label: counted.get(label, 0) for label in Verdict.Label.values}
+
+    def summary(self) -> str:
+        return ", ".join(f"{count} {label}" for label, count in self.counts().items())
