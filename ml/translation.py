@@ -16,7 +16,7 @@ from ml.progress import OnProgress, ignore_progress
 
 TEMPERATURE = 0.7
 MAX_TOKENS = 160
-# A translation that runs this much longer than its source has begun to repeat itself.
+# A translation this much longer than its source repeats itself, and a shorter one is cut off.
 MAX_GROWTH = 1.8
 NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|nothing|without|cannot)\b|n['’]t\b")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -78,7 +78,8 @@ class BackTranslator:
 
 def keeps_meaning(original: str, paraphrase: str) -> bool:
     """A lost negation or number would turn a stance round, and teach the model to ignore them."""
-    return bool(paraphrase.strip()) and _fixed_parts(original) == _fixed_parts(paraphrase)
+    shorter, longer = sorted([len(original.strip()), len(paraphrase.strip())])
+    return 0 < longer <= shorter * MAX_GROWTH and _fixed_parts(original) == _fixed_parts(paraphrase)
 
 
 def _fixed_parts(text: str) -> tuple[int, list[str]]:

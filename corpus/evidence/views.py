@@ -34,7 +34,8 @@ def library_page(request: ProjectRequest) -> HttpResponse:
     listed = documents.documents_of(project, query).defer("sentences")
     context = {
         "form": form,
-        "uploads": uploads.latest_uploads(project)[:UPLOADS_SHOWN],
+        # Read first: the page stops refreshing once these have finished.
+        "uploads": list(uploads.latest_uploads(project)[:UPLOADS_SHOWN]),
         "sources": sources.describe_sources(project),
         "outside": sources.outside_services(project),
         "is_offline": settings.OFFLINE,
