@@ -1,12 +1,18 @@
-"""The verdict on a claim from the stances of the evidence that was retrieved for it."""
+"""A claim that cites nothing: which retrieved passages count, and the verdict from them."""
 
+from collections.abc import Sequence
 from math import prod
+from typing import TypeVar
 
 from ml.judging.records import Judgement
-from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, EvidencePrediction, LabelPrediction
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, YES, EvidencePrediction, LabelPrediction
 from ml.verdicts import CONTRADICTED, DISPUTED, SUPPORTED, UNCERTAIN, UNRELATED, UNSUPPORTED
 from ml.voting import DISPUTED_LABEL, contribution, four_way_label
 
+Found = TypeVar("Found")
+
+# As many as CLIMATE-FEVER gives a claim, which is what the stance model's vote is fitted to.
+MOST_EVIDENCE = 5
 # For each label of a claim: its verdict, the reason, and the stance whose best passage decides.
 OUTCOMES = {
     SUPPORTS: (SUPPORTED, None, SUPPORTS),
@@ -14,6 +20,12 @@ OUTCOMES = {
     DISPUTED_LABEL: (UNCERTAIN, DISPUTED, REFUTES),
     NOT_ENOUGH_INFO: (UNCERTAIN, None, SUPPORTS),
 }
+
+
+def best_accepted(passages: Sequence[Found], prediction: EvidencePrediction) -> list[Found]:
+    judged = zip(passages, prediction.passages, strict=True)
+    accepted = {passage: own.chances[YES] for passage, own in judged if own.label == YES}
+    return sorted(accepted, key=lambda passage: -accepted[passage])[:MOST_EVIDENCE]
 
 
 def judge_uncited(prediction: EvidencePrediction) -> Judgement:

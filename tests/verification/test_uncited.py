@@ -15,6 +15,7 @@ from corpus.evidence.sources import choose_sources
 from corpus.models import Article, Citation, Sentence
 from corpus.resolution import due_citations
 from jobs.models import Job, Queue
+from ml.judging.uncited import best_accepted
 from ml.records import EvidencePrediction, LabelPrediction
 from tests.support.builders import answer, configure, ratings, spans, suggest
 from tests.support.replay import Response, server
@@ -37,7 +38,6 @@ from verification.uncited.detection import (
     unclaimed,
     unread_sentences,
 )
-from verification.uncited.selection import best_accepted
 from verification.uncited.weighing import article_verdict
 
 __all__ = ["server"]

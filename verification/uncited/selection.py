@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from annotations.models import Search
 from corpus.models import Passage
-from ml.records import YES, EvidenceExample, EvidencePrediction
+from ml.judging.uncited import best_accepted
+from ml.records import EvidenceExample
 from verification.active import ActiveModels
 from verification.models import Task
-
-# As many as CLIMATE-FEVER gives a claim, which is what the stance model's vote is fitted to.
-MOST_EVIDENCE = 5
 
 
 def select_evidence(searches: Sequence[Search], models: ActiveModels) -> list[list[Passage]]:
@@ -22,9 +20,3 @@ def select_evidence(searches: Sequence[Search], models: ActiveModels) -> list[li
         for search, passages in zip(searches, candidates, strict=True)
     ]
     return list(map(best_accepted, candidates, models.predict(Task.SELECTION, examples)))
-
-
-def best_accepted(passages: Sequence[Passage], prediction: EvidencePrediction) -> list[Passage]:
-    judged = zip(passages, prediction.passages, strict=True)
-    accepted = {passage: found.chances[YES] for passage, found in judged if found.label == YES}
-    return sorted(accepted, key=lambda passage: -accepted[passage])[:MOST_EVIDENCE]
