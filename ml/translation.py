@@ -13,11 +13,15 @@ from ml.batching import map_in_batches
 from ml.devices import choose_device
 from ml.network import load_pretrained
 from ml.progress import OnProgress, ignore_progress
+from ml.stems import stems
 
 TEMPERATURE = 0.7
 MAX_TOKENS = 160
 # A translation this much longer than its source repeats itself, and a shorter one is cut off.
 MAX_GROWTH = 1.8
+MIN_SHARED_STEMS = 0.5
+UP = re.compile(r"\b(?:ris(?:e[ns]?|ing)|rose|increas\w+|gr[eo]w(?:n|s|ing|th)?|higher|warmer)\b")
+DOWN = re.compile(r"\b(?:f[ae]ll(?:en|s|ing)?|(?:decreas|declin|reduc|drop)\w*|lower|cooler)\b")
 NEGATION = re.compile(r"\b(?:no|not|never|none|neither|nor|nothing|without|cannot)\b|n['’]t\b")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -66,20 +70,31 @@ class BackTranslator:
         self.there = Translator(there, "English", "German", choose_device(device))
         self.back = Translator(back, "German", "English", choose_device(device))
 
-    def paraphrase(self, texts: Sequence[str]) -> list[str | None]:
-        """A paraphrase of each text, or None where the round trip changed its meaning."""
+    def paraphrase(self, texts: Sequence[str], draws: int = 1) -> list[str | None]:
+        """A paraphrase of each text, or None where each of `draws` tries changed its meaning."""
         torch.manual_seed(zlib.crc32(" ".join(texts).encode(errors="replace")))
-        returned = self.back.translate(self.there.translate(texts))
-        return [
-            paraphrase if keeps_meaning(text, paraphrase) else None
-            for text, paraphrase in zip(texts, returned, strict=True)
-        ]
+        kept: dict[str, str] = {}
+        for _ in range(draws):
+            waiting = [text for text in texts if text not in kept]
+            returned = zip(waiting, self.back.translate(self.there.translate(waiting)), strict=True)
+            kept |= {text: other for text, other in returned if keeps_meaning(text, other)}
+        return [kept.get(text) for text in texts]
 
 
 def keeps_meaning(original: str, paraphrase: str) -> bool:
-    """A lost negation or number would turn a stance round, and teach the model to ignore them."""
+    """A lost negation or number, or a fall for a rise, would teach the model to ignore them."""
     shorter, longer = sorted([len(original.strip()), len(paraphrase.strip())])
-    return 0 < longer <= shorter * MAX_GROWTH and _fixed_parts(original) == _fixed_parts(paraphrase)
+    directions = _directions(original)
+    return (
+        0 < longer <= shorter * MAX_GROWTH
+        and _fixed_parts(original) == _fixed_parts(paraphrase)
+        and (not directions or _directions(paraphrase) <= directions)
+        and len(stems(original) & stems(paraphrase)) >= MIN_SHARED_STEMS * len(stems(original))
+    )
+
+
+def _directions(text: str) -> set[re.Pattern[str]]:
+    return {direction for direction in (UP, DOWN) if direction.search(text.lower())}
 
 
 def _fixed_parts(text: str) -> tuple[int, list[str]]:

@@ -39,6 +39,7 @@ M = TypeVar("M", bound=Model)
 
 BATCH_SIZE = 64
 TRANSLATION_BATCH_SIZE = 16
+TRANSLATION_DRAWS = 3
 # After this many failed searches in a row, outside services are left for the next build.
 PATIENCE = 5
 
@@ -150,7 +151,7 @@ class Build:
         stored = self.unlabelled.paraphrases.filter(digest__in=by_digest)
         known = set(stored.values_list("digest", flat=True))
         if new := {key: text for key, text in by_digest.items() if key not in known}:
-            returned = self._translator.paraphrase(list(new.values()))
+            returned = self._translator.paraphrase(list(new.values()), TRANSLATION_DRAWS)
             paraphrases = [
                 Paraphrase(unlabelled_set=self.unlabelled, digest=key, text=one_line(text or ""))
                 for key, text in zip(new, returned, strict=True)
