@@ -5,7 +5,7 @@ Nothing else decides which claims are current, so it is always safe to sync agai
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -41,6 +41,8 @@ class _Link:
     verdicts: dict[int | None, Verdict] = field(default_factory=dict)  # By claim id.
     claims: list[Claim] = field(default_factory=list)
     rating_items: dict[int | None, Item] = field(default_factory=dict)  # Live ones, by claim id.
+    # By claim id, the last item that people rated against an earlier version of the abstract.
+    rated_earlier: dict[int | None, Item] = field(default_factory=dict)
 
 
 def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
@@ -128,7 +130,9 @@ def _sync_states(links: list[_Link]) -> list[Item]:
     """Make, open and retire items. Returns those that now wait for the model."""
     stored = defaultdict(list)
     citation_ids = [link.citation_id for link in links]
-    for item in Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids):
+    for item in Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids).order_by(
+        "pk"
+    ):
         stored[item.citation_id].append(item)
 
     new, moved = [], []
@@ -144,6 +148,8 @@ def _sync_states(links: list[_Link]) -> list[Item]:
             is_live = item.claim_id in to_rate and item.abstract_id == link.abstract_id
             if is_live:
                 link.rating_items[item.claim_id] = item
+            elif item.claim_id in to_rate and item.resolution:
+                link.rated_earlier[item.claim_id] = item
             if item.move_to(item.live_state(is_asked=is_asked) if is_live else Item.State.RETIRED):
                 moved.append(item)
         for claim in to_rate.values():
@@ -157,7 +163,11 @@ def _sync_states(links: list[_Link]) -> list[Item]:
 
 
 def _sync_verdicts(links: list[_Link], by: User | None) -> None:
-    load_scores(item for link in links for item in link.rating_items.values())
+    load_scores(
+        item
+        for link in links
+        for item in [*link.rating_items.values(), *link.rated_earlier.values()]
+    )
     wanted = []
     for link in links:
         standings = _standings(link)
@@ -181,7 +191,16 @@ def _standings(link: _Link) -> list[tuple[Claim | None, Standing]]:
     if not link.abstract_id:
         reason = REASON_FOR_NO_ABSTRACT.get(link.state, Verdict.Reason.PENDING)
         return [(claim, Standing(reason=reason)) for claim in link.claims]
-    return [(claim, standing_of(link.rating_items[claim.pk])) for claim in link.claims]
+    return [(claim, _claim_standing(link, claim)) for claim in link.claims]
+
+
+def _claim_standing(link: _Link, claim: Claim) -> Standing:
+    """A new version of the abstract leaves people's verdict until people have rated that one."""
+    live, earlier = link.rating_items[claim.pk], link.rated_earlier.get(claim.pk)
+    if live.resolution or earlier is None:
+        return standing_of(live)
+    kept = standing_of(earlier)
+    return replace(kept, flags=standing_of(live).flags) if live.suggestion_id else kept
 
 
 def _claimless_standing(item: Item) -> Standing:

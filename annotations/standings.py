@@ -66,7 +66,7 @@ class Standing:
 
 def prevailing(before: Standing, derived: Standing, of_record: Sequence[FlagContent]) -> Standing:
     """What stands, given what stood, what the items now say and what the paper's record says."""
-    standing = _peoples_word(before, derived)
+    standing = _with_ruling(before, derived)
     by_kind = {flag["kind"]: flag for flag in (*standing.flags, *of_record)}
     standing = replace(standing, flags=[by_kind[kind] for kind in FlagKind if kind in by_kind])
     if standing.basis == Basis.MODEL and standing.label == Label.SUPPORTED and standing.is_blocked:
@@ -77,13 +77,9 @@ def prevailing(before: Standing, derived: Standing, of_record: Sequence[FlagCont
     return replace(standing, is_sent_back=before.is_sent_back or has_new_notice)
 
 
-def _peoples_word(before: Standing, derived: Standing) -> Standing:
-    """A ruling gives way only to a later review, and people's ratings only to people's."""
-    if before.is_ruling:
-        is_kept = not _is_later_review(derived, before)
-    else:
-        is_kept = before.basis in PEOPLE and bool(before.item_id) and derived.basis not in PEOPLE
-    if not is_kept:
+def _with_ruling(before: Standing, derived: Standing) -> Standing:
+    """A ruling gives way only to a later word of a reviewer."""
+    if not before.is_ruling or _is_later_review(derived, before):
         return derived
     return replace(
         before,

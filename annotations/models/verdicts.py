@@ -42,7 +42,7 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
             ReviewCause.UNSURE: by_model & is_unsure,
         }
         cases = (When(holds, then=Value(cause.value)) for cause, holds in causes.items())
-        return self.annotate(review_cause=Case(*cases, default=Value("")))
+        return self.annotate(review_cause=Case(*cases, default=Value("")))  # type: ignore[no-redef]
 
 
 class Verdict(models.Model):

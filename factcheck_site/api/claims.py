@@ -31,6 +31,11 @@ ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
 RulingSerializer = serializer_of("Ruling", RulingForm.base_fields)
 A_FILE = {(200, "application/json"): OpenApiTypes.ANY, (200, "*/*"): OpenApiTypes.BINARY}
 
+A_REPORT = {
+    (200, "application/json"): OpenApiTypes.ANY,
+    (200, "application/ld+json"): OpenApiTypes.ANY,
+} | A_FILE
+
 
 class ArticleRecord(TypedDict):
     id: int
@@ -178,7 +183,7 @@ class Reports(FilteredClaims):
             }
         )
 
-    @extend_schema(parameters=[ClaimFilterSerializer, ReportFormatSerializer], responses=A_FILE)
+    @extend_schema(parameters=[ClaimFilterSerializer, ReportFormatSerializer], responses=A_REPORT)
     def download(self, request: Request, slug: str) -> StreamingHttpResponse:
         """All the matching claims in one file."""
         format_name = self.query(ReportFormatSerializer)["format"]

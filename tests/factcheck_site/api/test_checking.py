@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.models import Item
 from corpus.models import ResearchDomain
-from tests.support.builders import rating_item, ratings, spans, suggest
+from tests.support.builders import make_rating_item, rating_item, ratings, spans, suggest
 from tests.support.newsroom import a_file
 
 URL = "https://pubmed.ncbi.nlm.nih.gov/101/"
@@ -44,7 +44,7 @@ def test_a_check_is_pending_until_the_models_have_answered(api, transactional_db
     assert api.get("claims/?verdict=supported").json()["results"] == [claim]
     assert api.get("claims/?verdict=unsupported").json()["results"] == []
     assert api.get("report/").json()["counts"]["supported"] == 1
-    assert json.loads(api.get("report/download/").getvalue()) == {"claims": [claim]}
+    assert json.loads(api.get("report/download/").getvalue())["claims"] == [claim]
     table = api.get("report/download/?format=csv", HTTP_ACCEPT="text/csv")
     assert b"Cramp was rarer." in table.getvalue()
 
@@ -132,3 +132,22 @@ def test_the_sites_admin_edits_the_research_domains(api_of, admin_user):
     assert api.post("/research-domains/", {"name": "https://journal.example"}).status_code == 400
     api.delete(f"/research-domains/{added['id']}/")
     assert not ResearchDomain.objects.filter(name="journal.example").exists()
+
+
+def test_a_reviewer_works_through_the_claims_that_need_review(api, project, annotator):
+    make_rating_item(project, annotator, suggested=(1, 3, 1))
+    [claim] = api.get("claims/?review=needed").json()["results"]
+    ruling = {"outcome": "unrelated", "note": "Wrong paper.", "seen": claim["updated_at"]}
+    ruled = api.post(f"claims/{claim['id']}/ruling/", ruling).json()
+    assert (ruled["verdict"], ruled["confirmed"], ruled["decided_by"]) == (
+        "unsupported",
+        True,
+        "owner",
+    )
+    assert api.post(f"claims/{claim['id']}/ruling/", ruling | {"note": "Late."}).status_code == 409
+    last = api.get(f"claims/{claim['id']}/history/").json()["results"][-1]
+    assert (last["author"], last["note"]) == ("owner", "Wrong paper.")
+    report = api.get("report/").json()
+    assert (report["to_review"], report["by_publisher"][0]["counts"]) == (0, {"unsupported": 1})
+    [review] = json.loads(api.get("report/download/?format=claimreview").getvalue())
+    assert review["claimReviewed"] == claim["text"]
