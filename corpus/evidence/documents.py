@@ -110,7 +110,8 @@ def _store_batch(project: Project, gathered: dict[str, list[DocumentDraft]], add
     # Writers to one project take turns, so that neither loses the other's sentences.
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     stored = {each.key: each for each in project.library_documents.filter(key__in=gathered)}
-    new, grown = [], []
+    new: list[LibraryDocument] = []
+    grown: list[LibraryDocument] = []
     for key, drafts in gathered.items():
         document = stored.get(key) or _empty_document(project, key, drafts[0])
         given = (storable(sentence) for draft in drafts for sentence in draft.sentences)

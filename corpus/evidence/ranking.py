@@ -6,7 +6,7 @@ import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 import Stemmer
@@ -43,8 +43,8 @@ class Index:
 
     def __init__(self) -> None:
         # For each term: the sentences that have it, and how often each does.
-        self._numbers: defaultdict[str, array[int]] = defaultdict(partial(array, "i"))
-        self._counts: defaultdict[str, array[float]] = defaultdict(partial(array, "f"))
+        self._numbers: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+        self._counts: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
         self._lengths = array("f")
         self._is_present = bytearray()
 

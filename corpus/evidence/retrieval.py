@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import attrgetter
 
 from django.utils import timezone
 
@@ -87,6 +88,6 @@ def _save(project: Project, hits: Sequence[Hit]) -> list[Passage]:
     ]
     digests = [passage.digest for passage in passages]
     # In one order, so that two workers that found the same passages cannot deadlock.
-    Passage.objects.bulk_create(sorted(passages, key=lambda p: p.digest), ignore_conflicts=True)
+    Passage.objects.bulk_create(sorted(passages, key=attrgetter("digest")), ignore_conflicts=True)
     stored = {each.digest: each for each in project.passages.filter(digest__in=digests)}
     return [stored[each] for each in digests]

@@ -93,7 +93,7 @@ class Documents(ProjectEndpoint):
 
 class SourceStateSerializer(Serializer):
     name = serializers.ChoiceField(EvidenceSource.values)
-    label = serializers.CharField()
+    title = serializers.CharField(source="label")
     is_on = serializers.BooleanField()
     obstacle = serializers.CharField(allow_blank=True, help_text="Why it cannot be turned on.")
 
