@@ -54,6 +54,7 @@ def run_worker(queues: Sequence[str]) -> None:
 
 def _stop_now(*_: object) -> None:
     """Celery would wait for the running job, which may train for hours. Jobs can resume."""
+    # Not SIG_IGN: Ctrl-C sends both signals, and Python prints an error for one that is pending.
     for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
+        signal.signal(number, lambda *_: None)
     raise WorkerTerminate(0)
