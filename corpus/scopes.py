@@ -18,7 +18,6 @@ def want_detection(project_id: int, articles: Sequence[Article]) -> None:
         transaction.on_commit(partial(detection_wanted.send, Sentence, project_id=project_id))
 
 
-@transaction.atomic
 def widen(article: Article, claims: str) -> None:
     """Check these claims as well. What was checked before stays checked."""
     from corpus.tasks import resolve_project  # The jobs import this module.
@@ -26,10 +25,12 @@ def widen(article: Article, claims: str) -> None:
     before = article.claims
     if before in (claims, Scope.ALL):
         return
-    article.claims = Scope.ALL
-    article.save(update_fields=["claims"])
-    if before == Scope.CITED:
-        want_detection(article.project_id, [article])
-    else:
-        announce(Citation.objects.filter(sentence__article=article).values_list("pk", flat=True))
-        resolve_project.enqueue(project_id=article.project_id)
+    with transaction.atomic():
+        article.claims = Scope.ALL
+        article.save(update_fields=["claims"])
+        if before == Scope.CITED:
+            want_detection(article.project_id, [article])
+        else:
+            links = Citation.objects.filter(sentence__article=article)
+            announce(links.values_list("pk", flat=True))
+            resolve_project.enqueue(project_id=article.project_id)

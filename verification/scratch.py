@@ -17,6 +17,7 @@ from corpus.projects import create_project
 from corpus.resolution import resolve_citations
 from jobs.kinds import jobs_suppressed
 from ml.progress import OnProgress
+from ml.records import CHECKWORTHY_THRESHOLD
 from verification.checks import citations_of
 from verification.models import Task
 from verification.prefill import prefill
@@ -27,8 +28,8 @@ from verification.versions import active_version
 @contextmanager
 def scratch_project(like: Project | None = None) -> Iterator[Project]:
     """One that has the sources, threshold and models of `like`, and for which no job is queued."""
-    settings = {"detection_threshold": like.detection_threshold} if like else {}
-    project = create_project(f"verify-{uuid4()}", is_scratch=True, **settings)
+    threshold = like.detection_threshold if like else CHECKWORTHY_THRESHOLD
+    project = create_project(f"verify-{uuid4()}", is_scratch=True, detection_threshold=threshold)
     try:
         if like:
             SourceChoice.objects.create(project=project, sources=chosen_sources(like))

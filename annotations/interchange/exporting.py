@@ -173,9 +173,8 @@ def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -
             times=project.items.filter(DETECTIONS).count(),
         )
     groups = project.items.filter(held).values("kind", "state", "basis", "dispute")
-    groups = groups.annotate(count=Count("pk"))
     wanted, total = Q(pk__in=[]), 0
-    for group in groups.order_by("kind", "state", "basis", "dispute"):
+    for group in groups.annotate(count=Count("pk")).order_by("kind", "state", "basis", "dispute"):
         standing: dict[str, Any] = dict(group)
         count = standing.pop("count")
         if reason := _why_left_out(form, only, **standing):
