@@ -3,8 +3,10 @@
 import argparse
 import hashlib
 import pickle
+import random
+import statistics
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Any, Self
 
 from ml import datasets
 from ml.cards import CARD_FILE, starter_folder
+from ml.evaluation.comparison import ROUNDS
 from ml.judging.cited import Predict
 from ml.loading import load_model
 from ml.progress import Progress
@@ -71,6 +74,14 @@ class Shelf:
 
     def starter(self, task: str) -> Predict:
         return self.predictor(starter_folder(task))
+
+
+def with_interval(figure: Callable[[Sequence[Any]], float], rows: Sequence[Any]) -> str:
+    """The figure, and its 95% bootstrap interval."""
+    draw = random.Random(0)
+    samples = [figure(draw.choices(rows, k=len(rows))) for _ in range(ROUNDS)]
+    low, *_, high = statistics.quantiles(samples, n=40)
+    return f"{figure(rows):.3f} ({low:.2f}–{high:.2f})"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

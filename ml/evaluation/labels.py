@@ -67,7 +67,8 @@ def measure_labels(
     both = list(zip(examples, predictions, strict=True))
     outcomes = [outcome for pair in both for outcome in outcomes_of(task, *pair)]
     labels = LABELS[task]
-    figures = {"examples": len(examples), **measure_outcomes(outcomes, scored_labels(task))}
+    figures: dict[str, Any] = {"examples": len(examples)}
+    figures |= measure_outcomes(outcomes, scored_labels(task))
     if task == CHECKWORTHY:
         strict = [
             (example.label, YES if found.chances[YES] > CHECKWORTHY_THRESHOLD else NO)

@@ -2,7 +2,7 @@
 
 import json
 
-from corpus.evidence.ranking import keywords
+from ml.bm25 import keywords
 from tests.support.replay import Response
 
 BRAVE_KEY, GOOGLE_KEY = "brave-secret", "google-secret"

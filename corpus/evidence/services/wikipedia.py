@@ -7,12 +7,12 @@ from django.conf import settings
 from django.core.cache import cache
 
 from corpus.evidence.files import sentences_in, wikipedia_url
-from corpus.evidence.ranking import Index, keywords
 from corpus.evidence.records import Hit, Text, digest
 from corpus.evidence.services.base import SearchService
 from corpus.models import EvidenceSource
 from corpus.services.base import Record
 from corpus.text import one_line
+from ml.bm25 import Index, keywords
 
 PAGES = 3
 MAX_HITS = 50

@@ -1,4 +1,4 @@
-"""Okapi BM25 over sentences. Nothing here touches the database."""
+"""Okapi BM25 over sentences."""
 
 import math
 import re

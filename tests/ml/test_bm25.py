@@ -2,7 +2,7 @@ from math import log
 
 import pytest
 
-from corpus.evidence.ranking import K1, B, Index, terms
+from ml.bm25 import K1, B, Index, terms
 
 
 def index_of(*sentences):
