@@ -48,6 +48,8 @@ ASIDE = _words(
     | ha(?:s|ve)\ (?:been\ )?(?:shown|reported|suggested|linked) | unknown | unclear | may | might
     | could | warrant\w* | needed | future | further\ (?:stud|research|work)\w*"""
 )
+# Where these stand beside people, the people are the hope and not the subjects.
+OUTLOOK = _words(r"suggests? | implications? | potential | promis\w+ | relevan\w+ | translat\w+")
 SAYS_SO = _words(
     r"""animals? | mammal\w* | primates? | pets? | dogs? | cats? | canines? | pigs? | swine | cows?
     | cattle | livestock | horses? | birds? | chickens | fl(?:y|ies) | \w*worms? | insects? | yeast
@@ -121,7 +123,11 @@ def _in_text(cited: CitedClaim) -> tuple[str, str] | None:
     # An abstract opens on the disease that people have, whatever it goes on to study.
     opening = cited.passages[:1]
     in_people = [
-        text for text in own if NAMES_PEOPLE.search(text) and text not in (*in_lab, *opening)
+        text
+        for text in own
+        if NAMES_PEOPLE.search(text)
+        and not OUTLOOK.search(text)
+        and text not in (*in_lab, *opening)
     ]
     if len(in_lab) <= len(in_people):
         return None

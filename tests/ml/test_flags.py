@@ -107,6 +107,7 @@ def test_a_study_in_mice_is_flagged_from_its_text_or_its_record():
     assert "animal_study" in flags(claim, "It worked.", title="Fernleaf and memory in rats")
     by_record = flags(claim, "It worked.", species=("Animals", "Mice"))
     assert by_record["animal_study"].evidence_words == "Animals, Mice"
+    assert "animal_study" in flags(claim, "Rats were fed it.", "It has potential for patients.")
     assert "animal_study" in flags("gene therapy reverses memory loss", *IN_MICE)
 
 
