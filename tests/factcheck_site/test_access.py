@@ -70,7 +70,9 @@ DECLARED = {
         *names("api", "imports-list imports-detail imports-preview imports-start"),
         *names("api", "items-detail items-review items-gold items-dismiss-comments"),
         *names("api", "agreement qualifications-list qualifications-detail"),
-        *names("api", "claims-list claims-detail claims-ruling claims-history report report-download"),
+        *names(
+            "api", "claims-list claims-detail claims-ruling claims-history report report-download"
+        ),
     ],
     Needs.ADMIN: [
         "revoke_token",  # The token is the admin's own.
