@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verification.views import articles, checks, reports
+from verification.views import articles, checks, confidence, reports
 
 app_name = "verification"
 urlpatterns = [
@@ -15,5 +15,6 @@ urlpatterns = [
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),
     path("claims/<int:verdict_id>/", reports.claim, name="claim"),
     path("report/", reports.report, name="report"),
+    path("report/confidence/", confidence.confidence, name="confidence"),
     path("report/export.<slug:format_name>", reports.export_report, name="export_report"),
 ]

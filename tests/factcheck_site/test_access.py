@@ -61,7 +61,7 @@ DECLARED = {
         *names("api", "documents-list documents-detail documents-search"),
         *names("interchange", "files export upload discard"),
         *names("verification", "check fetching articles article try_again add_abstract check_link"),
-        *names("verification", "report export_report claim"),
+        *names("verification", "report export_report claim confidence"),
         *names("verification", "check_all mark_claim"),
         *names("api", "articles-check-all sentences-mark"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),

@@ -6,6 +6,7 @@ import pytest
 from ml import datasets
 from ml.datasets.catalogue import File
 from ml.datasets.formats import parse_span_columns, parse_support_pairs, read_lines
+from ml.datasets.science import scifact_abstracts
 from ml.datasets.similarity import read_similarity
 from ml.errors import ModelError
 from ml.records import SpanExample, SupportExample
@@ -121,3 +122,35 @@ def test_the_public_files_match_their_checksums_and_published_sizes(shared):
         for split in datasets.SPLITS
     ]
     assert sizes == [3868, 695, 649, 80, 41, 82]
+
+
+@pytest.mark.parametrize(
+    ("name", "task", "sizes"),
+    [
+        ("climate_fever", "stance", [1072, 164, 271]),
+        ("claimbuster", "checkworthy", [8095, 875, 1032]),
+        ("causal_strength", "strength", [5134, 200, 1126]),
+    ],
+)
+def test_the_classifiers_data_has_its_fixed_splits(shared, name, task, sizes):
+    splits = [datasets.load(name, task, split, shared / "data") for split in datasets.SPLITS]
+    assert list(map(len, splits)) == sizes
+
+
+def test_scifact_trains_on_no_abstract_that_is_evidence_in_dev_or_test(shared):
+    train, dev, test = (scifact_abstracts(it, shared / "data") for it in datasets.SPLITS)
+    tested = [it.sentences for it in test if it.rationales]
+    assert len(tested) == 209
+    assert {it.sentences for it in train}.isdisjoint([*tested, *(it.sentences for it in dev)])
+
+
+def test_a_data_set_with_no_pinned_address_asks_for_a_folder(tmp_path, dead_url):
+    with pytest.raises(ModelError, match="fetch_dataset scifact --from FOLDER"):
+        datasets.fetch("scifact", tmp_path, base_url=dead_url)
+
+
+def test_a_damaged_data_set_says_what_to_do(tmp_path):
+    (tmp_path / "climate_fever").mkdir()
+    (tmp_path / "climate_fever" / "climate-fever.jsonl").write_text('{"claim": "Half a file"}')
+    with pytest.raises(ModelError, match="Fetch the data set again"):
+        datasets.load("climate_fever", "stance", "train", tmp_path)

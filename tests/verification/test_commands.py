@@ -90,6 +90,38 @@ def test_predict_answers_each_line_in_order(factcheck):
     assert verdicts == ["supported", "unsupported"]
 
 
+@pytest.mark.models
+def test_predict_support_sees_a_reversed_finding_and_the_papers_record(factcheck):
+    claim = "Drinking coffee raises the risk of gout"
+    agrees = ["We randomised 400 adults.", f"{claim}."]
+    rows = [
+        {"claim": claim, "abstract": ["Drinking coffee lowers the risk of gout."]},
+        {"claim": claim, "abstract": ["Coffee had no effect on the risk of gout."]},
+        {"claim": claim, "abstract": agrees, "paper": {"retracted": True}},
+    ]
+    printed = factcheck("predict", "support", lines="\n".join(map(json.dumps, rows)))
+    reversed_, null, retracted = map(json.loads, printed.splitlines())
+    assert reversed_["reason"] == null["reason"] == "contradicted"
+    assert (retracted["verdict"], retracted["flags"][0]["kind"]) == ("uncertain", "retracted")
+
+
+@pytest.mark.models
+def test_predict_detects_claims_and_gives_stances(factcheck):
+    texts = ["Sea levels have risen by 20 centimetres since 1900.", "Thank you for reading!"]
+    printed = factcheck(
+        "predict", "checkworthy", lines="\n".join(json.dumps({"text": it}) for it in texts)
+    )
+    assert [json.loads(line)["score"] > 0.9 for line in printed.splitlines()] == [True, False]
+
+    evidence = ["Sea levels have been rising for a century.", "Bread needs yeast."]
+    rows = [{"claim": f"The sea is {it}.", "evidence": evidence} for it in ("rising", "not rising")]
+    printed = factcheck("predict", "stance", lines="\n".join(map(json.dumps, rows)))
+    assert [(it["labels"], it["label"]) for it in map(json.loads, printed.splitlines())] == [
+        (["SUPPORTS", "NOT_ENOUGH_INFO"], "SUPPORTS"),
+        (["REFUTES", "NOT_ENOUGH_INFO"], "REFUTES"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("task", "line", "message"),
     [
@@ -97,6 +129,9 @@ def test_predict_answers_each_line_in_order(factcheck):
         ("spans", '{"link": [0, 1]}', "Line 2: “text” is missing"),
         ("spans", '{"text": "Oats", "link": [2, 9]}', "within the text's 4 characters"),
         ("support", '{"claim": "Oats", "abstract": [1]}', "Line 2: “abstract” must be"),
+        ("support", '{"claim": "Oats", "abstract": [], "paper": 7}', "“paper” must be an object"),
+        ("stance", '{"claim": "Oats", "evidence": "Yes."}', "“evidence” must be a list"),
+        ("checkworthy", '{"claim": "Oats"}', "“text” is missing"),
     ],
 )
 def test_predict_names_a_bad_line(factcheck, task, line, message):

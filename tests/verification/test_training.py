@@ -38,6 +38,9 @@ def launch(admin_client, project):
         ({"encoder": "/no/such/folder"}, "There is no model in the folder"),
         ({"settings": "batch_size=many"}, "batch_size must be a whole number"),
         ({"settings": "colour=red"}, "is not NAME=VALUE"),
+        ({"recipe": "stance-tiny-uda8"}, "UDA needs a project’s unlabelled set"),
+        ({"recipe": "stance-tiny"}, "fetch_dataset fever"),
+        ({"recipe": "strength-cpu"}, "Answers do not teach this model"),
     ],
 )
 def test_the_form_names_what_would_stop_a_run(launch, local_encoder, fields, message):

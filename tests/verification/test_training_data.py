@@ -77,3 +77,14 @@ def test_public_data_loses_the_sentences_that_the_project_holds_out(project, own
     assert len(data.train) == len(everything.train) - 1
     assert [row.item_id for row in data.test] == [item.pk]
     assert everything.test == []
+
+
+def test_ratings_teach_the_selector_and_the_stance_model(project, owner):
+    item = cite(make_span_item(project, ["Oats ease cramp, [we] hear."]), "train")
+    review(item, owner, spans(item, "Oats ease cramp"))
+    content = ratings(1, 4, 2)
+    content["ratings"][2]["contradicts"] = True
+    review(rating_item(item), owner, content)
+    tasks = ("selection", "stance", "checkworthy", "strength")
+    labels = [[row.example.labels for row in project_data(it, project).train] for it in tasks]
+    assert labels == [[("NO", "YES", "YES")], [("NOT_ENOUGH_INFO", "SUPPORTS", "REFUTES")], [], []]
