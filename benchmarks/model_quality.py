@@ -1,4 +1,4 @@
-"""Print the table of extractors and verifiers in docs/models.md: published, and measured."""
+"""Print the table of extractors and verifiers in docs/quality.md: published, and measured."""
 
 import re
 from typing import Any

@@ -59,7 +59,8 @@ class Shelf:
 
     def predictor(self, folder: Path) -> Predict:
         """The model's `predict`, which answers from the shelf what it has been asked before."""
-        version = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.*")))))
+        files = sorted([*folder.glob("*.json"), *folder.glob("*.safetensors")])
+        version = hashlib.sha256(b"".join(map(Path.read_bytes, files)))
         file = self.work / f"{folder.name}-{version.hexdigest()[:12]}.pickle"
         load = cache(lambda: load_model(folder))
 

@@ -1,4 +1,4 @@
-"""Print the comparison of stance training with and without UDA, as docs/uncited.md gives it.
+"""Print the comparison of stance training with and without UDA, as docs/quality.md gives it.
 
 The unlabelled set is built by the paper's steps, from the statements of Luo, Card and Jurafsky
 (2020) and the sentences of CLIMATE-FEVER's train split.

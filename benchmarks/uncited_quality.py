@@ -1,4 +1,4 @@
-"""Print the figures of each stage for claims that cite nothing, as docs/uncited.md gives them."""
+"""Print the figures of each stage for claims that cite nothing, as docs/quality.md gives them."""
 
 from collections.abc import Sequence
 from statistics import fmean

@@ -1,4 +1,4 @@
-"""Print the figures in docs/verdicts.md: contradiction, flags, claim strength and confidence."""
+"""Print the figures in docs/quality.md: contradiction, flags, claim strength and confidence."""
 
 import json
 from collections.abc import Sequence

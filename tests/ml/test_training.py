@@ -11,7 +11,7 @@ from ml import hub, loop
 from ml.errors import ModelError
 from ml.loading import load_model
 from ml.recipes import RECIPES
-from ml.recipes.catalogue import MINILM
+from ml.recipes.encoders import MINILM
 from ml.records import SpanExample
 from ml.training import train
 
