@@ -65,6 +65,8 @@ class SupportPrediction:
     reason: str | None
     deciding: int | None
     confidence: float
+    # The model's own cut-off.
+    supported_above: float = 4.0
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Weighing a verifier's scores, which measure likeness, against a stance model's direction."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,12 +20,15 @@ from ml.verdicts import CONTRADICTED, DISPUTED, SUPPORTED, UNCERTAIN, UNSUPPORTE
 # SciFact and HealthVer. The stance model is slow, so it reads only the passages that can decide.
 CANDIDATES = 3
 ON_THE_SUBJECT = 2.0
-# The chance of REFUTES above which a passage contradicts, and above which it casts doubt.
-CONTRADICTS = 0.5
-DOUBTS = 0.3
-# The chance of SUPPORTS above which a passage settles a claim that its score alone would not.
-ENTAILS = 0.85
-ENTAILING_SCORE = 3.3
+SAYS_PART = 3.0
+# The chance of REFUTES above which a passage contradicts. Above even, it bars `supported`.
+CONTRADICTS = 0.6
+EVEN = 0.5
+# The best score gains the chance of SUPPORTS beyond this, and loses part of that of REFUTES.
+USUAL_SUPPORT = 0.45
+REFUTES_WEIGHT = 0.5
+# The logistic curve from that score's lead over the verifier's cut-off to people's agreeing.
+EVEN_LEAD, LEAD_SPREAD = 0.25, 0.35
 
 
 @dataclass(frozen=True)
@@ -49,48 +53,49 @@ class Reading:
 
     def judge(self, stances: Sequence[LabelPrediction]) -> Judgement:
         """`stances` are those of the candidates."""
+        heard = self._with_a_say(dict(zip(self.candidates, stances, strict=True)))
+        verdict, reason, deciding, confidence = self._decide(heard)
+        labels = [NOT_ENOUGH_INFO] * len(self.scored.scores)
+        for index, own in heard.items():
+            if own.chances[SUPPORTS] > EVEN and self.scored.scores[index] > SAYS_PART:
+                labels[index] = NOT_ENOUGH_INFO if reason == CONTRADICTED else SUPPORTS
+        if deciding is not None and (verdict == SUPPORTED or reason in (CONTRADICTED, DISPUTED)):
+            labels[deciding] = SUPPORTS if verdict == SUPPORTED else REFUTES
+        return Judgement(self.scored.scores, tuple(labels), verdict, reason, deciding, confidence)
+
+    def _decide(
+        self, heard: dict[int, LabelPrediction]
+    ) -> tuple[str, str | None, int | None, float]:
+        """The verdict, its reason, the deciding passage and the confidence."""
         scored = self.scored
-        chances = {it: own.chances for it, own in zip(self.candidates, stances, strict=True)}
-        heard = self._with_a_say(chances)
-        against = max(heard, key=lambda index: chances[index][REFUTES], default=None)
-        backing = max(heard, key=lambda index: chances[index][SUPPORTS], default=None)
-        refutes = 0.0 if against is None else chances[against][REFUTES]
-        supports = 0.0 if backing is None else chances[backing][SUPPORTS]
+        if not heard:
+            # A question reads just like its claim, so its score is no evidence.
+            if scored.verdict == SUPPORTED:
+                return UNCERTAIN, None, scored.deciding, EVEN
+            return scored.verdict, scored.reason, scored.deciding, scored.confidence
 
-        def judgement(
-            verdict: str, reason: str | None, deciding: int | None, confidence: float
-        ) -> Judgement:
-            labels = [NOT_ENOUGH_INFO] * len(scored.scores)
-            for index in heard:
-                if chances[index][SUPPORTS] > CONTRADICTS and reason != CONTRADICTED:
-                    labels[index] = SUPPORTS
-            if deciding is not None and verdict == SUPPORTED:
-                labels[deciding] = SUPPORTS
-            if deciding is not None and reason in (CONTRADICTED, DISPUTED):
-                labels[deciding] = REFUTES
-            return Judgement(scored.scores, tuple(labels), verdict, reason, deciding, confidence)
-
-        if refutes > CONTRADICTS and supports < min(refutes, ENTAILS):
-            return judgement(UNSUPPORTED, CONTRADICTED, against, refutes)
-        if refutes > CONTRADICTS:
-            return judgement(UNCERTAIN, DISPUTED, against, refutes * supports)
-        is_entailed = (
-            backing is not None and supports > ENTAILS and scored.scores[backing] > ENTAILING_SCORE
+        against = max(heard, key=lambda index: heard[index].chances[REFUTES])
+        backing = max(
+            heard, key=lambda index: heard[index].chances[SUPPORTS] + scored.scores[index]
         )
-        is_alike = scored.verdict == SUPPORTED
-        if not (is_entailed or is_alike):
-            return judgement(scored.verdict, scored.reason, scored.deciding, scored.confidence)
-        # A question reads just like its claim, so its score is no evidence.
-        only_asks = scored.deciding not in chances and supports <= CONTRADICTS
-        if refutes > DOUBTS or only_asks:
-            return judgement(UNCERTAIN, None, backing or scored.deciding, 1 - supports)
-        deciding = backing if supports > CONTRADICTS else scored.deciding
-        confidence = (scored.confidence + supports) / 2 if is_alike else supports / 2
-        return judgement(SUPPORTED, None, deciding, confidence)
+        refutes = heard[against].chances[REFUTES]
+        supports = max(own.chances[SUPPORTS] for own in heard.values())
+        if refutes > CONTRADICTS and refutes > supports:
+            return UNSUPPORTED, CONTRADICTED, against, refutes
+        if refutes > CONTRADICTS:
+            return UNCERTAIN, DISPUTED, against, refutes * supports
 
-    def _with_a_say(self, chances: dict[int, dict[str, float]]) -> list[int]:
+        best = scored.scores[self.candidates[0]]
+        lead = best + supports - USUAL_SUPPORT - REFUTES_WEIGHT * refutes - scored.supported_above
+        chance = 1 / (1 + math.exp((EVEN_LEAD - lead) / LEAD_SPREAD))
+        if lead > 0 and refutes < EVEN and scored.verdict != UNSUPPORTED:
+            return SUPPORTED, None, backing, chance
+        if scored.verdict == SUPPORTED:
+            return UNCERTAIN, None, backing, 1 - chance
+        return scored.verdict, scored.reason, scored.deciding, scored.confidence
+
+    def _with_a_say(self, stances: dict[int, LabelPrediction]) -> dict[int, LabelPrediction]:
         """What was believed beforehand counts only if no finding takes a side."""
-        findings = [index for index in chances if self.roles[index] == Role.FINDING]
-        if any(chances[index][NOT_ENOUGH_INFO] < 0.5 for index in findings):
-            return findings
-        return list(chances)
+        findings = {it: own for it, own in stances.items() if self.roles[it] == Role.FINDING}
+        takes_a_side = any(own.chances[NOT_ENOUGH_INFO] < EVEN for own in findings.values())
+        return findings if takes_a_side else stances

@@ -102,7 +102,8 @@ class Decision:
         related, supported = self.related.chance_above(best), self.supported.chance_above(best)
         chances = {SUPPORTED: supported, UNSUPPORTED: 1 - related}
         confidence = chances.get(verdict, max(related - supported, 0.0))
-        return SupportPrediction(scores, verdict, reason_for(verdict), deciding, confidence)
+        reason, cutoff = reason_for(verdict), self.supported.cutoff
+        return SupportPrediction(scores, verdict, reason, deciding, confidence, cutoff)
 
 
 def without_blanks(example: SupportExample) -> SupportExample:
