@@ -27,3 +27,5 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, because threads cannot share an in-memory database as processes share a real one.
     DATABASES["default"]["TEST"] = {"NAME": FACTCHECK_HOME / "test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # Its lock is not fair, so on a busy machine one of twenty threads may wait for a whole test.
+    DATABASES["default"]["OPTIONS"]["timeout"] = 300

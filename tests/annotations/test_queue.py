@@ -55,7 +55,10 @@ def test_twenty_annotators_drain_a_queue_at_overlap_two(transactional_db, projec
             content = spans(item, "Coffee") if item.kind == "spans" else ratings(1, 5, 1)
             submit(item, user, content)
 
-    at_once(annotate, [join(f"annotator{number}") for number in range(20)])
+    team = [join(f"annotator{number}") for number in range(20)]
+    at_once(annotate, team)
+    # The last span to settle may open its rating after the others have found the queue empty.
+    at_once(annotate, team)
     assert Item.objects.count() == 80
     for item in Item.objects.prefetch_related("answers"):
         assert len({each.user_id for each in item.answers.all()}) == len(item.answers.all()) == 2

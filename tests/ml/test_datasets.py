@@ -81,7 +81,7 @@ def test_fetching_from_the_pinned_address(tiny, file_server, tmp_path):
     write(root / "repo", train=PAIRS, dev=PAIRS)
     datasets.fetch("tiny", tmp_path, base_url=url)
     assert datasets.is_present("tiny", tmp_path)
-    assert len(datasets.load("tiny", "support", "dev", tmp_path)) == 2
+    assert (tmp_path / "tiny/support/dev.tsv").read_text() == PAIRS
 
 
 @pytest.mark.parametrize(("dev", "message"), [({"dev": "changed"}, "checksum"), ({}, "status 404")])
