@@ -29,12 +29,29 @@ ANSWERS = re.compile(
     r"(?:hypothesi[sz]ed|expected|predicted)|reveal\w*|demonstrat\w*)\b",
     re.IGNORECASE,
 )
+BELIEVES = re.compile(
+    r"\b(?:is|are|been|was|were) (?:\w+ )?"
+    r"(?:believed|thought|said|assumed|claimed|suggested|proposed|purported|postulated)\b",
+    re.IGNORECASE,
+)
+CITES = re.compile(
+    r"\b(?:previous|prior|earlier|past|recent|some|several|many|observational) (?:\w+ )?"
+    r"(?:studies|research|work|reports|trials|evidence) "
+    r"(?:\w+ )?(?:suggest|show|indicat|report|link)",
+    re.IGNORECASE,
+)
+OWN_WORK = re.compile(r"\b(?:we|our|th(?:is|e present|e current) (?:study|trial))\b", re.IGNORECASE)
+FINDS_NOTHING = re.compile(
+    r"\b(?:d(?:id|o|oes) not (?:differ|support|confirm)|failed to|similar in (?:both|the two)"
+    r"|no (?:\w+ )?(?:differences?|effects?|association|evidence|benefit))\b",
+    re.IGNORECASE,
+)
 
 
 class Role(Enum):
-    # What the authors meant to find out. It can neither support nor contradict.
+    # What the authors meant to find out, or what is only believed. It has no say either way.
     QUESTION = "question"
-    # What was believed before. It can support, but gives way to a finding.
+    # What was known before. It can support, but gives way to a finding.
     BACKGROUND = "background"
     FINDING = "finding"
 
@@ -43,19 +60,27 @@ def roles_of(passages: Sequence[str], sections: Sequence[str] = ()) -> list[Role
     """From the abstract's headings where it has them, and else from wording and position."""
     headings = list(sections) if any(sections) else _inline_headings(passages)
     asks = [bool(ASKS.search(text)) and not ANSWERS.search(text) for text in passages]
-    # What comes before the question is its background.
-    first_question = asks.index(True) if any(asks[: len(asks) // 2 + 1]) else 0
+    # In the first half, what comes before the question or the authors' own work is background.
+    opening = range(min(len(passages) // 2 + 1, len(passages)))
+    begins = next((it for it in opening if asks[it] or _begins_work(passages[it])), 0)
     roles = []
-    for index, heading in enumerate(headings):
+    for index, (text, heading) in enumerate(zip(passages, headings, strict=True)):
+        is_old = index < begins or BELIEVES.search(text) or CITES.search(text)
+        is_setting = SETTING.match(heading) or INTENT.match(heading) or is_old
         if asks[index]:
             roles.append(Role.QUESTION)
-        elif RESULT.search(heading):
+        elif RESULT.search(heading) or not is_setting:
             roles.append(Role.FINDING)
-        elif SETTING.match(heading) or INTENT.match(heading) or index < first_question:
-            roles.append(Role.BACKGROUND)
+        # Background before a null result may be the very thing that was tested.
+        elif BELIEVES.search(text) or any(map(FINDS_NOTHING.search, passages[index + 1 :])):
+            roles.append(Role.QUESTION)
         else:
-            roles.append(Role.FINDING)
+            roles.append(Role.BACKGROUND)
     return roles
+
+
+def _begins_work(text: str) -> bool:
+    return bool(OWN_WORK.search(text)) and not ANSWERS.search(text)
 
 
 def _inline_headings(passages: Sequence[str]) -> list[str]:

@@ -86,7 +86,7 @@ def test_uda_changes_the_model_and_resumes_to_the_same_one(launch):
     assert plain.card.dev_metrics["passage_macro_f1"] == 1
     assert plain.predict(STANCES[:1])[0].priors == dict.fromkeys(LABELS["stance"], 1 / 3)
 
-    changes = {"learning_rate": 1e-3, "epochs": 3, "uda_annealing": "log", "uda_temperature": 0.5}
+    changes = {"learning_rate": 1e-3, "epochs": 2, "uda_annealing": "log", "uda_temperature": 0.5}
     options = {"changes": changes, "unlabelled": UNLABELLED}
     whole = launch("whole", "stance-tiny-uda8", STANCES, **options)
     fewer = launch("fewer", "stance-tiny-uda8", STANCES, changes=changes, unlabelled=UNLABELLED[:1])

@@ -104,6 +104,18 @@ def test_roles_come_from_headings_or_else_from_wording():
     assert roles_of(plain) == [Role.BACKGROUND, Role.QUESTION, Role.FINDING, Role.FINDING]
 
 
+@pytest.mark.parametrize(
+    ("opening", "ending", "role"),
+    [
+        ("Naps are widely believed to help.", "Pressure fell.", Role.QUESTION),
+        ("Earlier studies have suggested that naps help.", "The groups did not differ.", Role.QUESTION),
+        ("Earlier studies have suggested that naps help.", "Pressure fell.", Role.BACKGROUND),
+    ],
+)
+def test_a_belief_or_what_a_null_result_tested_is_no_evidence(opening, ending, role):
+    assert roles_of([opening, ending]) == [role, Role.FINDING]
+
+
 def test_coverage_takes_the_surest_first_and_calibration_compares_with_accuracy():
     decisions = [Decided(0.5, False), Decided(0.9, True), Decided(0.5, True), Decided(0.9, True)]
     points = coverage(decisions)
