@@ -108,8 +108,8 @@ def test_roles_come_from_headings_or_else_from_wording():
     ("opening", "ending", "role"),
     [
         ("Naps are widely believed to help.", "Pressure fell.", Role.QUESTION),
-        ("Earlier studies have suggested that naps help.", "The groups did not differ.", Role.QUESTION),
-        ("Earlier studies have suggested that naps help.", "Pressure fell.", Role.BACKGROUND),
+        ("Earlier studies suggest that naps help.", "The groups did not differ.", Role.QUESTION),
+        ("Earlier studies suggest that naps help.", "Pressure fell.", Role.BACKGROUND),
     ],
 )
 def test_a_belief_or_what_a_null_result_tested_is_no_evidence(opening, ending, role):
