@@ -11,7 +11,14 @@ from corpus.files import values
 from corpus.files.archives import Member, is_zip
 from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
 from corpus.files.json_rows import looks_like_json
-from corpus.files.papers import PAPER_FIELDS, identified_url, is_pubmed_xml, pubmed_papers
+from corpus.files.papers import (
+    NOTICE_FIELDS,
+    PAPER_FIELDS,
+    identified_url,
+    is_pubmed_xml,
+    notice_in,
+    pubmed_papers,
+)
 from corpus.files.problems import FieldError, Place, Problem, Row
 from corpus.files.shapes import from_json
 from corpus.files.tables import JSON_SUFFIXES, Fields, read_table
@@ -34,6 +41,7 @@ FIELDS: Fields = {
     "title": (*PAPER_FIELDS["title"], "sourcetitle", "headline", "article"),
     "url": (*PAPER_FIELDS["url"], "sourceurl"),
     **{name: PAPER_FIELDS[name] for name in ("doi", "pmid", "pmcid")},
+    **NOTICE_FIELDS,
     # CLIMATE-FEVER's sentences for one claim.
     "evidences": ("evidences",),
 }
@@ -130,6 +138,8 @@ def _read_table(data: bytes, name: str) -> Iterator[DocumentDraft | Problem]:
 
 def _excerpts(row: Row, name: str) -> list[DocumentDraft]:
     get = row.values.get
+    if notice_in(row.values) == Paper.Notice.RETRACTED:
+        return []
     if "evidences" in row.values:
         listed = from_json(list[_WikipediaSentence], get("evidences"), "evidences")
         cited = [(one_line(each.evidence), one_line(each.article)) for each in listed]

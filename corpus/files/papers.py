@@ -2,17 +2,26 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from corpus.drafts import PaperDraft, PassageDraft
 from corpus.files import limits, values
-from corpus.files.columns import check_columns, known_keys, rows_by_field
+from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
 from corpus.files.problems import BadRowsError, FieldError, Problem, Row, quoted, read_each
 from corpus.files.tables import Fields, read_table
+from corpus.papers import gravest_notice
 from corpus.reading import abstract_passages
 from corpus.services.pubmed import parse_pubmed_xml
 from jobs.errors import UserError
+from ml.judging.records import PaperFacts
 
+# A record may speak of its notices in several fields at once, and a retraction must not be missed.
+NOTICE_FIELDS: Fields = {
+    "notice": ("notice", "retractionstatus"),
+    "retracted": ("retracted", "isretracted", "retraction"),
+    "concern": ("expressionofconcern",),
+}
 PAPER_FIELDS: Fields = {
     "abstract": ("abstract", "abstracttext", "abstractnote"),
     "title": ("title", "papertitle", "articletitle"),
@@ -22,7 +31,7 @@ PAPER_FIELDS: Fields = {
     "pmcid": ("pmcid", "pmc"),
     "journal": ("journal", "journalbook", "publicationtitle", "sourcetitle"),
     "year": ("year", "publicationyear"),
-    "notice": ("notice", "retracted", "isretracted", "retraction", "retractionstatus"),
+    **NOTICE_FIELDS,
     "preprint": ("preprint", "ispreprint"),
     "species": ("species", "mesh", "meshterms"),
     "publication_types": ("publicationtypes", "publicationtype", "pubtypes", "studytype"),
@@ -39,8 +48,10 @@ _IDENTIFIERS = {
 }
 _NO_ABSTRACT = re.compile(r"\[?(no abstract( available)?|abstract not available)\.?\]?", re.I)
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "none", "")
-_NOTICES = {"concern": "concern", "retract": "retracted", "withdraw": "retracted"}
+# By the stem that announces each. The gravest comes first.
+_NOTICES = {"retract": "retracted", "withdraw": "retracted", "concern": "concern"}
 _NOTICES |= {"correct": "corrected", "erratum": "corrected"}
+_DENIAL = re.compile(r"not?[ _-]\w+")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
 
@@ -108,25 +119,51 @@ def identified_url(row: Row) -> str:
     return pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/PMC{pmcid}/"
 
 
+def paper_facts(record: Mapping[str, object]) -> PaperFacts:
+    """What flags need of one JSON object, which has a file's keys but need not name its paper."""
+    given = {field: record[key] for field, key in match_columns(record, PAPER_FIELDS).items()}
+    paper = _described(given)
+    return PaperFacts(
+        title=paper.title,
+        journal=paper.journal,
+        doi=values.optional_text(given.get("doi"), "doi"),
+        notice=paper.notice,
+        is_preprint=paper.is_preprint,
+        publication_types=paper.publication_types,
+        species=paper.species,
+    )
+
+
+def notice_in(given: Mapping[str, object]) -> str:
+    return gravest_notice(_notice(given.get(field), field) for field in NOTICE_FIELDS)
+
+
+def _described(given: Mapping[str, object]) -> PaperDraft:
+    get = given.get
+    return PaperDraft(
+        title=values.optional_text(get("title"), "title"),
+        journal=values.optional_text(get("journal"), "journal"),
+        notice=notice_in(given),
+        is_preprint=_is_preprint(get("preprint")),
+        species=_names(get("species"), "species"),
+        publication_types=_names(get("publication_types"), "publication_types"),
+    )
+
+
 def _paper(row: Row) -> PaperDraft:
     get = row.values.get
     year = values.whole_number(get("year"), "year")
     if year is not None and not 1500 <= year <= 2999:
         raise FieldError("year", f"{year} is not a year. Write it with four digits.")
     pmcid = _identifier(row, "pmcid")
-    paper = PaperDraft(
-        title=values.optional_text(get("title"), "title"),
+    paper = replace(
+        _described(row.values),
         passages=passages_of(get("abstract")),
         url=values.address(get("url"), "url") or values.hyperlink(get("title")),
         doi=_identifier(row, "doi").lower(),
         pmid=_identifier(row, "pmid"),
         pmcid=pmcid and f"PMC{pmcid}",
-        journal=values.optional_text(get("journal"), "journal"),
         year=year,
-        notice=_notice(get("notice")),
-        is_preprint=_is_preprint(get("preprint")),
-        species=_names(get("species"), "species"),
-        publication_types=_names(get("publication_types"), "publication_types"),
     )
     if not paper.passages:
         raise FieldError("abstract", "It is missing or empty. Fill it in.")
@@ -139,15 +176,15 @@ def _word(value: object, field: str) -> str:
     return (str(value) if isinstance(value, bool) else values.optional_text(value, field)).lower()
 
 
-def _notice(value: object) -> str:
-    word = _word(value, "notice")
-    if word in (*_NO, "not retracted"):
+def _notice(value: object, field: str) -> str:
+    word = _word(value, field)
+    if word in _NO or _DENIAL.fullmatch(word):
         return ""
     if word in _YES:
-        return "retracted"
+        return "concern" if field == "concern" else "retracted"
     if notice := next((notice for stem, notice in _NOTICES.items() if stem in word), None):
         return notice
-    raise FieldError("notice", f"{quoted(word)} is not “retracted”, “concern” or “corrected”.")
+    raise FieldError(field, f"{quoted(word)} is not “retracted”, “concern” or “corrected”.")
 
 
 def _is_preprint(value: object) -> bool:

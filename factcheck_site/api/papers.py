@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -6,26 +7,31 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.files.papers import PAPER_FIELDS, read_papers
+from corpus.files.papers import read_papers
 from corpus.library import add_papers
 from corpus.models import Abstract, Paper, Passage, Role
 from corpus.papers import current_abstracts
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
-from factcheck_site.api.fields import Serializer, serializer_of
+from factcheck_site.api.fields import Serializer
 
-NewPaperSerializer = serializer_of(
-    "NewPaper",
-    {},
-    **{
-        name: serializers.CharField(required=False, allow_blank=True, allow_null=True)
-        for name in PAPER_FIELDS
-    }
-    | {
-        "preprint": serializers.BooleanField(required=False),
-        "species": serializers.ListField(child=serializers.CharField(), required=False),
-        "publication_types": serializers.ListField(child=serializers.CharField(), required=False),
-    },
-)
+_optional_text = partial(serializers.CharField, required=False, allow_blank=True, allow_null=True)
+
+
+class NewPaperSerializer(Serializer):
+    """A row of a file of papers, whose reader says what is wrong with it."""
+
+    abstract = _optional_text()
+    title = _optional_text()
+    url = _optional_text()
+    doi = _optional_text()
+    pmid = _optional_text()
+    pmcid = _optional_text()
+    journal = _optional_text()
+    year = _optional_text()
+    notice = _optional_text(help_text="`retracted`, `concern` or `corrected`.")
+    preprint = serializers.BooleanField(required=False)
+    species = serializers.ListField(child=serializers.CharField(), required=False)
+    publication_types = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class NewPapersSerializer(Serializer):

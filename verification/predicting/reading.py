@@ -4,18 +4,15 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from corpus.files.papers import paper_facts
+from corpus.files.problems import FieldError
 from corpus.reading import abstract_passages
 from jobs.errors import UserError
 from ml.judging.records import CitedClaim, PaperFacts
-from ml.records import (
-    EvidenceExample,
-    SentenceExample,
-    SpanExample,
-)
+from ml.records import EvidenceExample, SentenceExample, SpanExample
 from verification.models import Task
 
 Row = dict[str, Any]
-NOTICE_KEYS = ("notice", "retraction", "retraction_status", "retracted", "is_retracted")
 
 
 def read_examples(task: str, text: str) -> Iterator[Any]:
@@ -59,26 +56,10 @@ def _cited_claim(row: Row) -> CitedClaim:
 def _paper_facts(paper: object) -> PaperFacts:
     if not isinstance(paper, dict):
         raise UserError("“paper” must be an object")
-    types, species = (_names(paper, key) for key in ("publication_types", "species"))
-    return PaperFacts(
-        title=_optional_string(paper, "title"),
-        journal=_optional_string(paper, "journal"),
-        doi=_optional_string(paper, "doi"),
-        notice=_notice(paper),
-        is_preprint=paper.get("is_preprint") is True or paper.get("preprint") is True,
-        publication_types=types,
-        species=species or _names(paper, "mesh"),
-    )
-
-
-def _notice(paper: Row) -> str:
-    """Paper services say it in several ways, and a retraction must not be missed."""
-    said = [paper.get(key) for key in NOTICE_KEYS]
-    words = [value.lower() for value in said if isinstance(value, str)]
-    if True in said or any(word.startswith(("retract", "withdraw")) for word in words):
-        return "retracted"
-    is_doubted = paper.get("expression_of_concern") is True or any("concern" in it for it in words)
-    return "concern" if is_doubted else ""
+    try:
+        return paper_facts(paper)
+    except FieldError as error:
+        raise UserError(f"the paper's “{error.field}”: {error.message.rstrip('.')}") from error
 
 
 def _sentence_example(row: Row) -> SentenceExample:
@@ -97,10 +78,6 @@ def _string(row: Row, key: str) -> str:
 
 def _optional_string(row: Row, key: str) -> str:
     return "" if row.get(key) is None else _string(row, key)
-
-
-def _names(row: Row, key: str) -> tuple[str, ...]:
-    return _strings({key: row.get(key) or []}, key)
 
 
 def _strings(row: Row, key: str) -> tuple[str, ...]:

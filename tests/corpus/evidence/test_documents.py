@@ -79,6 +79,11 @@ def test_pubmed_xml_gives_its_abstracts(project, shared):
     assert retrieve(project, "asthma").passages[0].source_url.startswith("https://doi.org/10.")
 
 
+def test_a_row_that_says_it_is_retracted_is_no_evidence(shelve, found):
+    shelve({"abstract": FACT, "retracted": "yes"}, {"abstract": OTHER, "retracted": "no"})
+    assert found("lake, pike") == [OTHER]
+
+
 def test_later_rows_for_one_url_join_its_document(project, shelve, found):
     shelve({"text": FACT, "url": URL})
     assert found("pike") == []
