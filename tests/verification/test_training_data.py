@@ -8,6 +8,7 @@ from tests.support.builders import (
     span_items,
     spans,
 )
+from tests.support.uncited import CLAIM, detect, make_story
 from verification.training.data import gather, project_data
 from verification.training.splits import split_of
 
@@ -50,6 +51,23 @@ def test_a_sentence_that_also_cites_a_held_out_paper_is_never_trained_on(project
     assert placed(project) == {}
     review(second, owner, spans(second, "Oats … aid sleep"))
     assert placed(project) == {second.pk: "test"}
+
+
+def test_an_uncited_sentence_that_a_held_out_article_repeats_is_never_trained_on(project, owner):
+    def confirmable(split):
+        article = make_story(project, [CLAIM], url=url_in(split))
+        article.digest = url_in(split)
+        article.save()
+        return detect(article)
+
+    first = confirmable("train")
+    review(first, owner, spans(first, CLAIM))
+    assert len(project_data("checkworthy", project).train) == 1
+    second = confirmable("test")
+    assert project_data("checkworthy", project).train == []
+    review(second, owner, spans(second, CLAIM))
+    data = project_data("checkworthy", project)
+    assert (data.train, [row.item_id for row in data.test]) == ([], [second.pk])
 
 
 def test_suggestions_are_not_training_data(project):

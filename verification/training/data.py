@@ -98,7 +98,7 @@ def project_data(task: str, project: Project) -> Data:
             continue
         citation = item.citation
         split = citation.placement.split if citation else split_of(item.sentence.article.digest)
-        # A sentence that cites papers on both sides counts only on the most guarded one.
+        # A sentence that stands on both sides counts only on the most guarded one.
         also_in = held_out.get(wording(item.sentence.text), set())
         if split == TEST or not also_in - {split}:
             getattr(data, split).append(Labelled(example, item.pk, item.is_blind))
@@ -123,6 +123,10 @@ def _held_out_sentences(project: Project) -> dict[str, set[str]]:
     splits = defaultdict(set)
     for text, split in placements.values_list("citation__sentence__text", "split").iterator():
         splits[wording(text)].add(split)
+    uncited = project.items.filter(citation=None)
+    for text, key in uncited.values_list("sentence__text", "sentence__article__digest").iterator():
+        if (split := split_of(key)) != TRAIN:
+            splits[wording(text)].add(split)
     return splits
 
 
