@@ -1,8 +1,10 @@
 """Telling when a source is the very article being checked, which is no evidence for itself."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
-from corpus.evidence.records import Text, wording
+from corpus.evidence.records import Text, fingerprint
 from corpus.links import link_keys
 from corpus.models import Article, Sentence
 
@@ -13,8 +15,7 @@ _EDITION = re.compile(r"(?<=^url:)(?:m|mobile|amp)\.|(?<=\.)m\.|[/.]amp(?=/|$)|\
 class Original:
     def __init__(self, article: Article) -> None:
         self._addresses = _addresses(article.url)
-        sentences = article.sentences.exclude(kind=Sentence.Kind.REFERENCE)
-        self._sentences = [wording(text) for text in sentences.values_list("text", flat=True)]
+        self._sentences = _fingerprints(article.pk, article.digest)
         self._words = "".join(self._sentences)
         self._judged: dict[Text, bool] = {}
 
@@ -26,14 +27,21 @@ class Original:
 
     def _has_same_words(self, source: Text) -> bool:
         """Only exact wording counts: a sentence that differs by one number is prime evidence."""
-        theirs = [wording(sentence) for sentence in source.sentences]
+        theirs = [fingerprint(sentence) for sentence in source.sentences]
         if _mostly_within(theirs, self._words):
             return True
         # A lone claim that a longer source also states is supported by it, not copied.
         return len(self._sentences) > 1 and _mostly_within(self._sentences, "".join(theirs), 2)
 
 
-def _mostly_within(sentences: list[str], words: str, at_least: int = 1) -> bool:
+@lru_cache(maxsize=8)
+def _fingerprints(article_id: int, digest: str) -> tuple[str, ...]:
+    """Read once for all of an article's claims. The digest tells apart two that had one id."""
+    sentences = Sentence.objects.filter(article=article_id).exclude(kind=Sentence.Kind.REFERENCE)
+    return tuple(map(fingerprint, sentences.values_list("text", flat=True)))
+
+
+def _mostly_within(sentences: Sequence[str], words: str, at_least: int = 1) -> bool:
     found = [sentence for sentence in sentences if sentence and sentence in words]
     return len(found) >= at_least and 2 * sum(map(len, found)) > sum(map(len, sentences))
 

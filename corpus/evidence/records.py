@@ -28,7 +28,7 @@ class Hit:
     source: Text
 
 
-def wording(text: str) -> str:
+def fingerprint(text: str) -> str:
     """What two copies of a sentence share, however each is punctuated. 1.5 stays apart from 15."""
     return "".join(re.findall(r"[^\W_]+|(?<=\d)\.(?=\d)", text.casefold()))
 

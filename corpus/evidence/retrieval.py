@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from corpus.evidence import library
 from corpus.evidence.copies import Original
-from corpus.evidence.records import Hit, digest, wording
-from corpus.evidence.sources import chosen_sources, services_for
+from corpus.evidence.records import Hit, digest, fingerprint
+from corpus.evidence.sources import chosen_sources, services_among
 from corpus.http import FetchError
 from corpus.models import Article, EvidenceSource, Passage, Project
 
@@ -33,10 +33,11 @@ def retrieve(
     """`article` is where the claim stands. Neither it nor a copy of it is given as evidence."""
     retrieval = Retrieval()
     rankings: list[Iterable[Hit]] = []
-    if EvidenceSource.LIBRARY in chosen_sources(project) and not library.is_empty(project):
+    sources = chosen_sources(project)
+    if EvidenceSource.LIBRARY in sources and not library.is_empty(project):
         rankings.append(library.search(project, claim))
         retrieval.searched.append(EvidenceSource.LIBRARY.label)
-    for service in services_for(project, offline=offline):
+    for service in services_among(sources, offline=offline):
         if service.lacking:
             retrieval.failures.append(f"{service.name} is not set up. {service.lacking}")
             continue
@@ -62,13 +63,13 @@ def merged(rankings: Iterable[Iterable[Hit]], original: Original | None = None) 
 
     def is_new(hit: Hit) -> bool:
         is_copy = original is not None and original.is_copied_by(hit.source)
-        return not is_copy and wording(hit.passage) not in seen
+        return not is_copy and fingerprint(hit.passage) not in seen
 
     turns = [filter(is_new, ranking) for ranking in rankings]
     while turns:
         turn = turns.pop(0)
         if hit := next(turn, None):
-            seen.add(wording(hit.passage))
+            seen.add(fingerprint(hit.passage))
             turns.append(turn)
             yield hit
 

@@ -55,15 +55,16 @@ def _obstacle_to(source: str, project: Project) -> str:
     return "The demo uses no outside service." if project.is_demo else SERVICES[source].lacking
 
 
-def services_for(project: Project, *, offline: bool) -> list[SearchService]:
+def services_among(sources: Collection[EvidenceSource], *, offline: bool) -> list[SearchService]:
     if offline or settings.OFFLINE:
         return []
-    return [SERVICES[source] for source in chosen_sources(project) if source in SERVICES]
+    return [SERVICES[source] for source in sources if source in SERVICES]
 
 
 def outside_services(project: Project, *, offline: bool = False) -> list[str]:
     """The names of the services that this project's claims would be sent to."""
-    return [each.name for each in services_for(project, offline=offline) if not each.lacking]
+    services = services_among(chosen_sources(project), offline=offline)
+    return [each.name for each in services if not each.lacking]
 
 
 def probe_sources() -> list[Probe]:

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotations.imported import UncitedClaim, store_uncited_claims
 from corpus.articles import store_article
@@ -71,6 +72,16 @@ def test_a_search_of_an_unchanged_library_takes_few_queries(
     found("lake")
     with django_assert_max_num_queries(8):
         assert len(found("lake")) == 10
+
+
+def test_a_second_claim_reads_the_sources_once_and_the_article_not_again(article, shelve, web):
+    choose_sources(article.project, ["library"])
+    shelve("The lake is smaller.")
+    retrieve(article.project, CLAIM, article=article)
+    with CaptureQueriesContext(connection) as queries:
+        assert retrieve(article.project, "A smaller lake", article=article).passages
+    tables = ("corpus_sourcechoice", "corpus_sentence")
+    assert [sum(f'FROM "{it}"' in query["sql"] for query in queries) for it in tables] == [1, 0]
 
 
 def test_workers_that_add_and_search_at_once_store_each_thing_once(transactional_db, project):
