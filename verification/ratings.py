@@ -21,7 +21,7 @@ def suggest_ratings(
     cited = [item for item in items if item.abstract_id]
     uncited = [item for item in items if not item.abstract_id]
     stances = models.predict(
-        Task.STANCE, [EvidenceExample(str(item.claim), _texts(item)) for item in uncited]
+        Task.STANCE, [EvidenceExample(str(item.claim), item.passage_texts) for item in uncited]
     )
     judgements = [
         *judge_cited([cited_claim(item) for item in cited], models.panel()),
@@ -34,15 +34,11 @@ def suggest_ratings(
 def cited_claim(item: Item) -> CitedClaim:
     return CitedClaim(
         claim=str(item.claim),
-        passages=_texts(item),
+        passages=item.passage_texts,
         sections=tuple(passage.section for passage in item.passages),
         sentence=item.sentence.text,
         paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
     )
-
-
-def _texts(item: Item) -> tuple[str, ...]:
-    return tuple(passage.text for passage in item.passages)
 
 
 def _as_content(judgement: Judgement) -> RatingContent:

@@ -144,6 +144,10 @@ class Item(models.Model):
             return list(self.abstract.passages.all())
         return [evidence.passage for evidence in self.evidence.all()]
 
+    @property
+    def passage_texts(self) -> tuple[str, ...]:
+        return tuple(passage.text for passage in self.passages)
+
     def live_state(self, *, is_asked: bool) -> "Item.State":
         """The state that its answers give it, unless it is retired."""
         if self.dispute:

@@ -53,16 +53,16 @@ def _checkworthy_example(item: Item) -> SentenceExample | None:
 
 def _support_example(item: Item) -> SupportExample:
     scores = tuple(float(rating["score"]) for rating in _ratings(item))
-    return SupportExample(str(item.claim), _passages(item), scores)
+    return SupportExample(str(item.claim), item.passage_texts, scores)
 
 
 def _selection_example(item: Item) -> EvidenceExample:
     labels = tuple(YES if rating["score"] >= RELEVANT_SCORE else NO for rating in _ratings(item))
-    return EvidenceExample(str(item.claim), _passages(item), labels)
+    return EvidenceExample(str(item.claim), item.passage_texts, labels)
 
 
 def _stance_example(item: Item) -> EvidenceExample:
-    return EvidenceExample(str(item.claim), _passages(item), tuple(map(_stance, _ratings(item))))
+    return EvidenceExample(str(item.claim), item.passage_texts, tuple(map(_stance, _ratings(item))))
 
 
 def _stance(rating: Rating) -> str:
@@ -73,10 +73,6 @@ def _stance(rating: Rating) -> str:
 
 def _ratings(item: Item) -> Sequence[Rating]:
     return item.resolution["ratings"] if item.resolution else []
-
-
-def _passages(item: Item) -> tuple[str, ...]:
-    return tuple(passage.text for passage in item.passages)
 
 
 def _merged(fragments: Iterable[Span]) -> tuple[Span, ...]:
