@@ -7,6 +7,7 @@ from factcheck_site.api import (
     articles,
     checks,
     claims,
+    confidence,
     domains,
     evidence,
     exports,
@@ -71,6 +72,7 @@ SINGLE = {
     "export": exports.Export.as_view({"get": "retrieve"}),
     "export/download": exports.Export.as_view({"get": "download"}),
     "report": claims.Reports.as_view({"get": "retrieve"}),
+    "report/confidence": confidence.Confidence.as_view({"get": "retrieve"}),
     "report/download": claims.Reports.as_view({"get": "download"}),
 }
 

@@ -34,7 +34,7 @@ def admin_pages(models, pages="changelist add change history delete"):
 
 # "name method" overrides "name".
 DECLARED = {
-    Needs.NOTHING: names("", "healthz login setup team:join admin:login api:schema api:unknown"),
+    Needs.NOTHING: names("", "login setup team:join admin:login api:schema api:unknown"),
     Needs.ACCOUNT: [
         *names("", "home logout account new_token"),
         *names("api", "browser me projects-list"),
@@ -69,7 +69,7 @@ DECLARED = {
         *names("api", "papers-list papers-detail export export-download"),
         *names("api", "imports-list imports-detail imports-preview imports-start"),
         *names("api", "items-detail items-review items-gold items-dismiss-comments"),
-        *names("api", "agreement qualifications-list qualifications-detail"),
+        *names("api", "agreement qualifications-list qualifications-detail report-confidence"),
         *names(
             "api", "claims-list claims-detail claims-ruling claims-history report report-download"
         ),
@@ -96,6 +96,7 @@ DECLARED = {
         *admin_pages("auth_user auth_group jobs_job corpus_project corpus_membership corpus_feed"),
         *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract"),
         *admin_pages("corpus_researchdomain corpus_crediblesource"),
+        *admin_pages("factcheck_site_apitoken axes_accessattempt"),
         *admin_pages("verification_unlabelledset", "delete"),
         *names("api", "credible-sources-list credible-sources-detail"),
         *admin_pages("verification_modelversion", "add delete"),
@@ -190,6 +191,7 @@ def test_a_route_serves_its_role_so_the_refusals_are_not_of_bad_requests(room, r
         *names("", "team:join api:unknown admin:unknown"),
         *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract", "add"),
         *admin_pages("jobs_job verification_modelversion", "add"),
+        *admin_pages("factcheck_site_apitoken axes_accessattempt", "add"),
         *admin_pages("verification_unlabelledset", "delete"),
     }
     assert {key: tried[key] for key in tried.keys() - served if key[0] not in serve_nobody} == {}

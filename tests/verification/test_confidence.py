@@ -33,3 +33,6 @@ def test_the_curve_holds_only_claims_that_the_model_judged_before_people(
     assert curve.points[4] == {"share": 0.5, "threshold": 0.9, "accuracy": 1}
     assert curve.points[-1] == {"share": 1, "threshold": 0.55, "accuracy": 0.5}
     assert "pre-filled claims (20)" in client_of(reviewer).get(url).text
+    api = client_of(reviewer).get(reverse("api:report-confidence", args=[project.slug])).json()
+    assert api["project"] == [curve._asdict()]
+    assert any("Beyond Belief" in each["title"] for each in api["starters"])
