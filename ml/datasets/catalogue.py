@@ -272,8 +272,10 @@ def file_of(name: str, path: str, data_dir: Path) -> Path:
     file = data_dir / name / path
     if not file.is_file():
         dataset = dataset_named(name)
-        raise ModelError(
-            f"The data set {dataset.title} is not in {data_dir}. Run `factcheck fetch_dataset "
-            f"{name}{'' if dataset.is_downloadable else ' --from FOLDER'}`."
+        remedy = (
+            f"Press Download on admin's launch page, or run `factcheck fetch_dataset {name}`."
+            if dataset.is_downloadable
+            else f"Run `factcheck fetch_dataset {name} --from FOLDER`."
         )
+        raise ModelError(f"The data set {dataset.title} is not in {data_dir}. {remedy}")
     return file
