@@ -1,3 +1,4 @@
+import csv
 import json
 from datetime import timedelta
 
@@ -38,6 +39,7 @@ from verification.uncited.detection import (
     unclaimed,
     unread_sentences,
 )
+from verification.uncited.output import article_report
 from verification.uncited.weighing import article_verdict
 
 __all__ = ["server"]
@@ -257,3 +259,19 @@ def test_the_article_verdict_is_the_sum_and_people_replace_the_models_terms(proj
     assert weighed() == ("SUPPORTS", -3.0, [0.0, -3.0, None])
     rule(verdict_of(second), reviewer, outcome="unrelated")
     assert weighed() == ("NOT_ENOUGH_INFO", 0.0, [0.0, 0.0, None])
+
+
+def test_the_html_and_csv_of_a_check_give_each_claims_contribution(project):
+    article = make_story(project)
+    first, second, _ = (detect(article, text) for text in STORY)
+    find_evidence(first, scores=(5, 5), contribution=-2.5)
+    find_evidence(second, scores=("x", 3), contribution=1.0)
+    page, table = (b"".join(article_report(article, name)).decode() for name in ("html", "csv"))
+    assert article_verdict(article).summary in page
+    assert f"<td>{CLAIM}</td><td>+1.00</td>" in page
+    assert "<th>-1.50</th>" in page
+    assert [row["contribution"] for row in csv.DictReader(table.splitlines())] == [
+        "-2.5",
+        "1.0",
+        "",
+    ]

@@ -5,6 +5,7 @@ from django.db.models import Count, QuerySet
 
 from annotations.models import Verdict
 from verification.reports.findings import Finding, finding
+from verification.uncited.weighing import ArticleVerdict
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Report:
     filters: Sequence[str] = ()
     # The address of this installation, with no slash at its end.
     site: str = ""
+    # Of a report on one article that has uncited claims.
+    article_verdict: ArticleVerdict | None = None
 
     def findings(self) -> Iterator[Finding]:
         return map(finding, self.verdicts.iterator(chunk_size=500))

@@ -13,6 +13,7 @@ from openpyxl.utils import get_column_letter
 from corpus.files.writing import CHUNK_BYTES, csv_chunks, spreadsheet_safe
 from verification.reports.findings import CAVEAT, Finding
 from verification.reports.report import Report
+from verification.uncited.weighing import contribution_of
 
 NARROW, WIDE = 14, 50
 COLUMNS = {
@@ -24,7 +25,7 @@ COLUMNS = {
     "passage_source": WIDE,
     **dict.fromkeys(["basis", "decided_by", "decided_at"], NARROW),
     "note": WIDE,
-    **dict.fromkeys(["needs_review", "confidence"], NARROW),
+    **dict.fromkeys(["needs_review", "confidence", "contribution"], NARROW),
     **dict.fromkeys(["model", "article", "article_url"], WIDE),
     **dict.fromkeys(["publisher", "published_on"], NARROW),
 }
@@ -61,7 +62,7 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
 
 def _cell(sheet: Any, value: Any) -> Any:
     if not isinstance(value, str) or not value:
-        return value or None
+        return None if value == "" else value
     cell: Any = WriteOnlyCell(sheet, NOT_IN_XML.sub(" ", value))
     cell.data_type, cell.alignment = "s", WRAPPED
     if spreadsheet_safe(value) != value:
@@ -83,6 +84,7 @@ def _row(found: Finding) -> list[object]:
         "confirmed_by_a_person": "yes" if record["confirmed"] else "no",
         "flags": "; ".join(flag["kind"] for flag in record["flags"]),
         "flag_details": " ".join(flag["detail"] for flag in record["flags"]),
+        "contribution": contribution_of(found.verdict),
         "paper": paper.get("title"),
         "paper_notice": paper.get("notice"),
         "study_type": paper.get("study_type"),

@@ -14,11 +14,12 @@ from verification.uncited.weighing import ArticleVerdict, article_verdict
 
 
 def article_report(article: Article, format_name: str) -> Iterable[bytes]:
-    chunks = for_a_pipe(Report(str(article), verdicts_of(article)), format_name)
     verdict = article_verdict(article)
+    report = Report(str(article), verdicts_of(article), article_verdict=verdict)
+    chunks = for_a_pipe(report, format_name)
     if format_name == "json":
-        report = json.loads(b"".join(chunks)) | {"article_verdict": verdict and verdict.as_record()}
-        return encoded([json.dumps(report, ensure_ascii=False), "\n"])
+        record = json.loads(b"".join(chunks)) | {"article_verdict": verdict and verdict.as_record()}
+        return encoded([json.dumps(record, ensure_ascii=False), "\n"])
     if format_name == "text" and verdict:
         return chain(chunks, encoded(f"{printable(line)}\n" for line in _lines(verdict)))
     return chunks

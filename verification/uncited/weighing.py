@@ -93,13 +93,14 @@ def article_verdict(article: Article) -> ArticleVerdict | None:
         .select_related("claim", "item__suggestion")
         .order_by("sentence__position", "pk")
     )
-    terms = [Term(verdict, _contribution(verdict)) for verdict in verdicts]
+    terms = [Term(verdict, contribution_of(verdict)) for verdict in verdicts]
     return ArticleVerdict(terms) if terms else None
 
 
-def _contribution(verdict: Verdict) -> float | None:
+def contribution_of(verdict: Verdict) -> float | None:
+    """None for a claim that the sum leaves out: a cited or an unchecked one."""
     item = verdict.item
-    if verdict.label == Verdict.Label.UNCHECKED:
+    if verdict.citation_id or verdict.label == Verdict.Label.UNCHECKED:
         return None
     if verdict.basis == Basis.MODEL:
         content = item.suggestion.content if item and item.suggestion else {}
