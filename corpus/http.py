@@ -1,7 +1,5 @@
 """The one way out to the network: timeouts, size caps, pacing, retries and the address guard."""
 
-import logging
-import re
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -264,13 +262,3 @@ def _seconds(retry_after: str) -> float:
             return float(retry_after)
         return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
     return 0.0
-
-
-def _hide_keys(record: logging.LogRecord) -> bool:
-    record.msg, record.args = re.sub(r"(key=)[^&\s]+", r"\1…", record.getMessage()), ()
-    return True
-
-
-# urllib3 logs whole URLs.
-for _logger in ("urllib3.connectionpool", "urllib3.connection"):
-    logging.getLogger(_logger).addFilter(_hide_keys)
