@@ -1,9 +1,11 @@
 """Settings, read from the environment. docs/deployment.md lists the variables."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import django_stubs_ext
 import environ
+from csp.constants import NONE, SELF
 
 from factcheck_site.home import open_home, secret_key
 
@@ -46,10 +48,21 @@ JOB_LOST_AFTER_SECONDS = env.float("FACTCHECK_JOB_LOST_AFTER_SECONDS", 45)
 
 SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or secret_key(FACTCHECK_HOME)
 DEBUG = env.bool("FACTCHECK_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FACTCHECK_HOSTS", default=[])]
+PUBLIC_HOSTS: list[str] = env.list("FACTCHECK_HOSTS", default=[])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
 if env.bool("FACTCHECK_HTTPS", False):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: [NONE] for name in ("default-src", "base-uri", "frame-ancestors")},
+        **{name: [SELF] for name in ("script-src", "style-src", "connect-src", "form-action")},
+        # The API reference keeps its icons inside its style sheet.
+        "img-src": [SELF, "data:"],
+    }
+}
 
 INSTALLED_APPS = [
     "factcheck_site",
@@ -58,12 +71,14 @@ INSTALLED_APPS = [
     "corpus",
     "jobs",
     "factcheck_site.admin_config.AdminConfig",
+    "factcheck_site.admin_config.SignInConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "csp",
     "django_filters",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -71,6 +86,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "factcheck_site.middleware.add_headers",
+    "factcheck_site.middleware.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -80,6 +98,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "factcheck_site.urls"
@@ -137,6 +156,26 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together, so that a stranger's guesses do not lock the owner out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "factcheck_site.guessing.client_address"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+# Axes stores and logs the rest of a failed form. `next` may hold an invitation link.
+AXES_SENSITIVE_PARAMETERS = [
+    *("username", "old_password", "new_password1", "new_password2"),
+    *("next", "csrfmiddlewaretoken"),
 ]
 
 REST_FRAMEWORK = {

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
-from factcheck_site.views import accounts, health, projects
+from factcheck_site.views import accounts, projects
 
 project_pages: list[URLPattern | URLResolver] = [
     path("", projects.project_home, name="project"),
@@ -15,7 +15,6 @@ project_pages: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", projects.home, name="home"),
-    path("healthz", health.healthz, name="healthz"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),

@@ -123,11 +123,16 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Open a page in a fresh browser profile. An uncaught script error fails the test."""
+    """Open a page in a fresh browser profile. A script error or a breach of CSP fails the test."""
     contexts, errors = [], []
+
+    def note_breach(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
 
     def open_page(**options):
         contexts.append(browser.new_context(**options))
+        contexts[-1].on("console", note_breach)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         return page

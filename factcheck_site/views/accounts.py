@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -15,6 +17,7 @@ from django.views.decorators.http import require_POST
 from corpus.access import ProjectRequest
 from factcheck_site import tokens
 from factcheck_site.first_admin import is_setup_token, needs_admin
+from factcheck_site.guessing import CountedPasswordChangeForm
 from factcheck_site.models import ApiToken
 from jobs.errors import UserError
 
@@ -24,9 +27,13 @@ sign_in = LoginView.as_view(extra_context={"needs_admin": needs_admin})
 
 
 class ChangePassword(SuccessMessageMixin[BaseForm], PasswordChangeView):
+    form_class = CountedPasswordChangeForm
     template_name = ACCOUNT_PAGE
     success_url = reverse_lazy("account")
     success_message = "Your password is changed."
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"request": self.request}
 
 
 @require_POST
@@ -52,6 +59,7 @@ def revoke_token(request: ProjectRequest, token_id: int) -> HttpResponse:
 
 
 @login_not_required
+@never_cache
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not is_setup_token(token):
         messages.warning(request, "That set-up link is wrong or has been used already.")
@@ -59,6 +67,6 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     admin = User(is_staff=True, is_superuser=True)
     form = UserCreationForm[User](request.POST or None, instance=admin)
     if form.is_valid():
-        login(request, form.save())
+        login(request, form.save(), backend="django.contrib.auth.backends.ModelBackend")
         return redirect("home")
     return render(request, "registration/setup.html", {"form": form})

@@ -1,4 +1,3 @@
-from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
@@ -6,7 +5,6 @@ from django.views.decorators.cache import never_cache
 from jobs.models import Queue, Worker
 
 
-@login_not_required
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     """Ready once the database answers. Work waits safely for a worker, so those are only listed."""

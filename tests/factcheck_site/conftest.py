@@ -7,8 +7,16 @@ from tests.support.newsroom import RECIPE, build_newsroom
 
 
 @pytest.fixture
-def sealed(settings, monkeypatch, tmp_path):
-    """Offline, with a folder of encoders in the hub's place. Any connection fails the test."""
+def encoders(settings, tmp_path):
+    """A folder in the hub's place."""
+    settings.ENCODERS_DIR = tmp_path / "encoders"
+    (settings.ENCODERS_DIR / RECIPE.encoder).mkdir(parents=True)
+    (settings.ENCODERS_DIR / RECIPE.encoder / "config.json").write_text("{}")
+
+
+@pytest.fixture
+def sealed(encoders, settings, monkeypatch):
+    """Offline. Any connection fails the test."""
     attempts = []
 
     def refuse(*arguments, **_):
@@ -16,9 +24,6 @@ def sealed(settings, monkeypatch, tmp_path):
         raise OSError("This test may open no connection.")
 
     settings.OFFLINE = True
-    settings.ENCODERS_DIR = tmp_path / "encoders"
-    (settings.ENCODERS_DIR / RECIPE.encoder).mkdir(parents=True)
-    (settings.ENCODERS_DIR / RECIPE.encoder / "config.json").write_text("{}")
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     yield

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from axes.models import AccessAttempt
 from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
@@ -75,6 +76,7 @@ def _add_people(room):
     invite(room.project, room.admin, role=Role.ADMIN, days=1, note=OURS)
     room.invitation = room.project.invitations.get()
     room.token = issue_token(room.admin, OURS)
+    room.attempt = AccessAttempt.objects.create(username=OURS, failures_since_start=1)
     room.group = Group.objects.create(name="Editors")
 
 

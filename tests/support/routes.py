@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.apps import apps
@@ -41,10 +42,16 @@ class Route:
 class Reply:
     url: str
     status: int
-    location: str
+    headers: Mapping[str, str]
+    body: str
+    # The body without HTML's escapes, and the messages for the next page.
     text: str
     # The tables that the request wrote to, before it was rolled back.
     wrote: set[str]
+
+    @property
+    def location(self):
+        return self.headers.get("Location", "")
 
 
 def all_routes(patterns=None, prefix="", namespace=""):
@@ -205,9 +212,9 @@ class Visitor:
         self.client.cookies.load(self.cookies)
         with transaction.atomic(), connection.execute_wrapper(watch):
             response = self.client.generic(method.upper(), url, *body)
-            text = html.unescape(response.getvalue().decode(errors="replace"))
+            sent = response.getvalue().decode(errors="replace")
             transaction.set_rollback(True)
         # Messages are read out of their cookie, since the next page would show them.
         said = " ".join(map(str, getattr(response.wsgi_request, "_messages", [])))
-        location = response.get("Location", "")
-        return Reply(url, response.status_code, location, text + said, wrote - {"django_session"})
+        text, wrote = html.unescape(sent) + said, wrote - {"django_session"}
+        return Reply(url, response.status_code, response.headers, sent, text, wrote)

@@ -2,6 +2,8 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from factcheck_site import supervisor
 from factcheck_site.first_admin import setup_path
 from jobs.commands import FactcheckCommand
@@ -33,6 +35,8 @@ class Command(FactcheckCommand):
         supervisor.prepare_embedded_broker()
         self.note(f"Factcheck is at {address}/ (Ctrl-C stops it)")
         if path := setup_path():
+            if settings.SECURE_SSL_REDIRECT and settings.PUBLIC_HOSTS:
+                address = f"https://{settings.PUBLIC_HOSTS[0].lstrip('.')}"
             self.note(f"Create the admin with this one-time link: {address}{path}")
         supervisor.supervise(
             [

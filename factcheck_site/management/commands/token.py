@@ -20,8 +20,8 @@ class Command(FactcheckCommand):
         choice.add_argument("--revoke", metavar="NAME", help="revoke the token with this name")
 
     def handle(self, *, user: str, name: str | None, revoke: str | None, **_: Any) -> None:
-        owner = User.objects.filter(username=one_line(user), is_active=True).first()
-        if owner is None:
+        owner = User.objects.filter(username=one_line(user)).first()
+        if owner is None or (revoke is None and not owner.is_active):
             raise UserError(
                 f"No active account is named “{user}”. Check the spelling, or make the first "
                 "account through the link that `factcheck serve` prints."

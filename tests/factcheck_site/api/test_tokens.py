@@ -49,6 +49,19 @@ def test_a_disabled_accounts_token_stops_working(owner):
     owner.is_active = False
     owner.save()
     assert ask_who(secret).status_code == 401
+    call_command("token", "owner", revoke="Script")
+    assert not ApiToken.objects.exists()
+
+
+def test_a_site_admin_revokes_anybodys_token_and_sees_no_digest(owner, admin_client):
+    lost, kept = issue_token(owner, "Lost"), issue_token(owner, "Kept")
+    token, listing = ApiToken.objects.get(name="Lost"), "/admin/factcheck_site/apitoken/"
+    assert token.digest not in admin_client.get(f"{listing}{token.pk}/change/").text
+    done = admin_client.post(
+        listing, {"action": "revoke", "_selected_action": token.pk}, follow=True
+    )
+    assert "Revoked 1 token." in done.text
+    assert [ask_who(secret).status_code for secret in (lost, kept)] == [401, 200]
 
 
 def test_the_command_prints_only_the_token_and_can_revoke_it(owner):
