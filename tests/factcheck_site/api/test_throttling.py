@@ -1,0 +1,27 @@
+import shutil
+
+import pytest
+from django.core.cache import cache
+
+from benchmarks.servers import Redis
+
+
+def test_processes_count_together_in_redis_and_each_alone_while_it_is_down(
+    owner, client_of, settings, caplog
+):
+    def ask_another_process():
+        cache.clear()
+        return api.get("/api/v1/me/")
+
+    if not shutil.which("redis-server"):
+        pytest.skip("needs redis-server on PATH")
+    api = client_of(owner)
+    settings.API_RATES = {"requests": "2/hour", "costly": ""}
+    with Redis() as broker:
+        settings.CELERY_BROKER_URL = broker.url
+        replies = [ask_another_process() for _ in range(3)]
+    assert [reply.status_code for reply in replies] == [200, 200, 429]
+    assert 0 < int(replies[2]["Retry-After"]) <= 3600
+
+    assert [api.get("/api/v1/me/").status_code for _ in range(3)] == [200, 200, 429]
+    assert caplog.text.count("counts API requests by itself") == 1
