@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ml.errors import ModelError
+from ml.int8.agreement import Agreement
 from ml.recipes.recipe import Recipe
 
 FORMAT_VERSION = 1
@@ -25,6 +26,8 @@ class Card:
     dev_size: int = 0
     # The data digest of the model that training started from.
     started_from: str | None = None
+    # Whether the model may be served with 8-bit weights, by a trial on the dev examples.
+    int8: Agreement = field(default_factory=Agreement)
     format_version: int = FORMAT_VERSION
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,7 +49,8 @@ def read_card(folder: Path) -> Card:
             raise ModelError(
                 f"The model in {folder} was made by a newer Factcheck. Upgrade to use it."
             )
-        return Card(**{**values, "recipe": Recipe.from_dict(values["recipe"])})
+        int8 = Agreement(**values.get("int8", {}))
+        return Card(**values | {"recipe": Recipe.from_dict(values["recipe"]), "int8": int8})
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(
             f"{folder} is not a model: its {CARD_FILE} is missing or damaged. "

@@ -1,19 +1,26 @@
 """From a model's folder to something that predicts."""
 
+import hashlib
+import logging
+import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from safetensors import SafetensorError
 
-from ml.cards import Card, read_card
+from ml.cards import CARD_FILE, Card, read_card
 from ml.devices import choose_device, memory_advice
-from ml.errors import ModelError
-from ml.progress import OnProgress, ignore_progress
+from ml.errors import ExportError, ModelError
+from ml.int8.exports import find_or_make
+from ml.prediction_cache import PredictionCache
+from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
-from ml.runtime import Model, Runtime
+from ml.runtime import ENCODER_FOLDER, Model, Runtime
+
+logger = logging.getLogger(__name__)
 
 # By name, so that only the models that need flair pay the seconds that importing it takes.
 ARCHITECTURES = {
@@ -24,16 +31,22 @@ ARCHITECTURES = {
     "classifier": "ml.classifiers.classifier:Classifier",
 }
 MEMORY_ADVICE = "Close other programs, set the device to cpu, or activate a smaller model."
+# Raise this with any change to what a saved model predicts, to retire exports and cached results.
+EDITION = 1
 
 
 @dataclass(frozen=True)
 class LoadedModel:
     card: Card
     model: Model
+    is_int8: bool = False
+    cache: PredictionCache | None = None
 
     def predict(self, examples: Sequence[Any]) -> list[Any]:
         """One prediction for each example, in order."""
         with memory_advice(MEMORY_ADVICE):
+            if self.cache:
+                return self.cache.predict(examples, self.model.predict)
             return self.model.predict(examples)
 
 
@@ -43,14 +56,29 @@ def load_model(
     device: str = "auto",
     encoders: Path | None = None,
     on_progress: OnProgress | None = None,
+    exports: Path | None = None,
+    cache: Path | None = None,
 ) -> LoadedModel:
-    """Load a model. `encoders` is a folder that holds encoders by name, in place of the hub."""
+    """Load a model. `encoders` is a folder that holds encoders by name, in place of the hub.
+
+    Given a folder for `exports`, a CPU runs it with 8-bit weights if its card allows that.
+    Given a `cache` file, it reads no example twice.
+    """
     card = read_card(folder)
     runtime = Runtime(choose_device(device), encoders, on_progress or ignore_progress)
+    model = None
     with memory_advice(MEMORY_ADVICE):
-        model = build_model(card.recipe, runtime, folder)
-        model.freeze()
-    return LoadedModel(card, model)
+        if exports and card.int8.allows_int8 and runtime.device.type == "cpu":
+            try:
+                model = int8_model(card.recipe, runtime, folder, exports)
+            except (ExportError, OSError) as error:
+                logger.warning("%s runs slowly, in full precision: %s", card.recipe.name, error)
+        is_int8 = model is not None
+        model = model or frozen_model(card.recipe, runtime, folder)
+    if cache is None:
+        return LoadedModel(card, model, is_int8)
+    version = f"{_version(card.recipe, runtime, folder)} {is_int8}"
+    return LoadedModel(card, model, is_int8, PredictionCache(cache, version))
 
 
 def build_model(recipe: Recipe, runtime: Runtime, saved: Path | None) -> Model:
@@ -62,3 +90,41 @@ def build_model(recipe: Recipe, runtime: Runtime, saved: Path | None) -> Model:
             f"A file of the model is missing or damaged ({error}). "
             "Restore its folder from a backup, or activate another model."
         ) from error
+
+
+def frozen_model(recipe: Recipe, runtime: Runtime, saved: Path) -> Model:
+    model = build_model(recipe, runtime, saved)
+    model.freeze()
+    return model
+
+
+def int8_model(recipe: Recipe, runtime: Runtime, saved: Path, exports: Path) -> Model:
+    """The model with its encoders in ONNX Runtime, which are exported if they are not yet."""
+    on_cpu = replace(runtime, device=choose_device("cpu"))
+
+    def export(folder: Path) -> None:
+        message = f"Preparing {recipe.name} for this machine (once only)"
+        runtime.on_progress(Progress("export", message=message))
+        frozen_model(recipe, on_cpu, saved).export(folder)
+
+    exported = find_or_make(exports, _version(recipe, runtime, saved), export)
+    try:
+        return build_model(recipe, replace(on_cpu, exported=exported), saved)
+    except ExportError:
+        shutil.rmtree(exported, ignore_errors=True)  # It is damaged. The next load makes it anew.
+        raise
+
+
+def _version(recipe: Recipe, runtime: Runtime, saved: Path) -> str:
+    """A digest of all that decides a model's predictions."""
+    digest = hashlib.sha256(f"{EDITION} {recipe}".encode())
+    for file in sorted(filter(Path.is_file, saved.rglob("*"))):
+        if file.name not in (CARD_FILE, "README.md"):
+            with file.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
+    # The flair stack and fine-tuned models hold their own encoders, which were read above.
+    if not any(saved.glob(f"{ENCODER_FOLDER}*")):
+        for name in recipe.encoders:
+            for file in sorted(runtime.locate(name).iterdir()):
+                digest.update(f"{file.name} {file.stat().st_size} {file.stat().st_mtime}".encode())
+    return digest.hexdigest()[:32]

@@ -12,20 +12,21 @@ from torch import Tensor, nn
 
 from ml.deberta import skip_unused_positions
 from ml.errors import ModelError
+from ml.int8.encoder import load_exported
+from ml.int8.export import export_encoder
 from ml.recipes import Recipe
-from ml.runtime import Runtime
+from ml.runtime import ENCODER_FOLDER, Runtime
 
-ENCODER_FOLDER = "encoder"
 WEIGHTS_FILE = "weights.safetensors"
 
 
-def load_pretrained(folder: Path, kind: Any = transformers.AutoModel) -> tuple[Any, Any]:
-    """The tokenizer and the network in a folder. `kind` is one of transformers' Auto classes."""
+def load_pretrained(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
+    """The tokenizer and the network in a folder. `kind` names an Auto class of transformers."""
     # It warns of each head that it adds or drops, which is just what is being asked of it.
     transformers.logging.set_verbosity_error()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-        return tokenizer, kind.from_pretrained(folder)
+        return tokenizer, getattr(transformers, kind).from_pretrained(folder)
     except (OSError, ValueError, TypeError, SafetensorError) as error:
         raise ModelError(
             f"The encoder in {folder} cannot be loaded ({error}). "
@@ -59,20 +60,25 @@ class Network(nn.Module):
         self.saves_encoder = bool(
             bundled or not recipe.adapter_rank or Path(recipe.encoder).expanduser().is_dir()
         )
-        source = bundled or runtime.locate(recipe.encoder)
-        self.tokenizer, self.encoder = self.load_encoder(source)
-        skip_unused_positions(self.encoder)
+        self.source = runtime.exported or bundled or runtime.locate(recipe.encoder)
+        if runtime.exported:
+            self.tokenizer, self.encoder = load_exported(self.source)
+        else:
+            self.tokenizer, self.encoder = load_pretrained(self.source, self.encoder_kind())
+            skip_unused_positions(self.encoder)
+            if recipe.adapter_rank:
+                self.encoder = _with_adapter(self.encoder, recipe)
         self.max_tokens = token_limit(recipe, self.tokenizer)
-        if recipe.adapter_rank:
-            self.encoder = _with_adapter(self.encoder, recipe)
 
-    def load_encoder(self, folder: Path) -> tuple[Any, Any]:
-        return load_pretrained(folder)
+    def encoder_kind(self) -> str:
+        return "AutoModel"
 
     def restore(self, saved: Path | None) -> None:
         """Load the saved weights, if any, once the subclass has added its layers."""
         if saved:
             weights = load_file(saved / WEIGHTS_FILE)
+            if self.runtime.exported:  # The adapter is part of the export.
+                weights = _without_encoder(weights)
             self.load_state_dict(weights, strict=False)
             if set(weights) != set(self._weights_to_save()):
                 raise ModelError(
@@ -95,12 +101,16 @@ class Network(nn.Module):
         if self.recipe.adapter_rank:
             self.encoder = self.encoder.merge_and_unload()
 
+    def export(self, folder: Path) -> None:
+        export_encoder(self.tokenizer, self.encoder, folder)
+
     def _weights_to_save(self) -> dict[str, Tensor]:
-        return {
-            name: weight
-            for name, weight in trained_weights(self).items()
-            if not (self.saves_encoder and name.startswith("encoder."))
-        }
+        weights = trained_weights(self)
+        return _without_encoder(weights) if self.saves_encoder else weights
+
+
+def _without_encoder(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name: weight for name, weight in weights.items() if not name.startswith("encoder.")}
 
 
 def _with_adapter(encoder: Any, recipe: Recipe) -> Any:

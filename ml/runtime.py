@@ -12,12 +12,16 @@ from ml.progress import OnProgress
 from ml.recipes import Recipe
 from ml.records import ParaphrasedPair
 
+ENCODER_FOLDER = "encoder"
+
 
 @dataclass(frozen=True)
 class Runtime:
     device: torch.device
     encoders: Path | None
     on_progress: OnProgress
+    # A folder that `Model.export` wrote, whose encoders stand in for the recipe's.
+    exported: Path | None = None
 
     def locate(self, encoder: str) -> Path:
         return hub.locate(encoder, self.encoders, self.on_progress)
@@ -47,5 +51,8 @@ class Model(Protocol):
 
     def freeze(self) -> None:
         """Give up the ability to train, for faster predictions."""
+
+    def export(self, folder: Path) -> None:
+        """Write the frozen encoders with 8-bit weights. The model is of no use afterwards."""
 
     def predict(self, examples: Sequence[Any]) -> list[Any]: ...

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,15 @@ from ml.cards import CARD_FILE, Card, read_card, write_card
 from ml.classifiers.rows import rows_of
 from ml.datasets import digest, single_link
 from ml.devices import choose_device, memory_advice
-from ml.errors import ModelError
+from ml.errors import ExportError, ModelError
 from ml.evaluation import evaluate
-from ml.loading import build_model
-from ml.network import ENCODER_FOLDER
+from ml.int8.agreement import Agreement
+from ml.loading import build_model, frozen_model, int8_model
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
 from ml.records import LABELS, SPANS, ParaphrasedPair, text_of, wording
-from ml.runtime import Lesson, Runtime
+from ml.runtime import ENCODER_FOLDER, Lesson, Runtime
 from ml.spans.words import split_words
 from ml.support.decision import without_blanks
 
@@ -43,6 +44,7 @@ def train(
     encoders: Path | None = None,
     unlabelled: Sequence[ParaphrasedPair] = (),
     held_out: Sequence[Any] = (),
+    exports: Path | None = None,
 ) -> Card:
     """Train a model, save it in `folder`, and return its card.
 
@@ -50,6 +52,7 @@ def train(
     afterwards. With `start_from`, that model's own recipe is used, with the epochs, seed and
     UDA of `recipe`. The folder gets its card last, so one that has a card is complete.
     `unlabelled` is for UDA. No stage trains on the claims of `dev` or `held_out`.
+    Given a folder for `exports`, the card says whether the model may run with 8-bit weights.
     """
     parent = read_card(start_from) if start_from else None
     if parent:
@@ -76,7 +79,15 @@ def train(
     with memory_advice(_advice(recipe)):
         on_progress(Progress("prepare", message=f"Loading the model on {runtime.device}"))
         cross_validated = _fit(recipe, runtime, lesson, start_from, draft)
-        card = replace(card, dev_metrics=cross_validated or _measure(recipe, runtime, dev, draft))
+        on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
+        # Measuring the model as it was saved also proves that it loads.
+        saved = frozen_model(recipe, runtime, draft)
+        predict = cache(saved.predict)
+        figures = cross_validated or evaluate(recipe.task, dev, lambda it: predict(tuple(it)))
+        card = replace(card, dev_metrics=figures)
+        if exports:
+            int8 = _try_int8(recipe, runtime, draft, exports, dev, predict(tuple(dev)))
+            card = replace(card, int8=int8)
     _publish(draft, card, folder)
     return card
 
@@ -93,12 +104,13 @@ def _fit(
     return cross_validated
 
 
-def _measure(recipe: Recipe, runtime: Runtime, dev: Sequence[Any], draft: Path) -> dict[str, Any]:
-    """The figures of the model as it was saved, which also proves that it loads."""
-    runtime.on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
-    model = build_model(recipe, runtime, draft)
-    model.freeze()
-    return evaluate(recipe.task, dev, model.predict)
+def _try_int8(
+    recipe: Recipe, runtime: Runtime, draft: Path, exports: Path, dev: list[Any], full: list[Any]
+) -> Agreement:
+    try:
+        return Agreement.between(full, int8_model(recipe, runtime, draft, exports).predict(dev))
+    except (ExportError, OSError) as error:
+        return Agreement(obstacle=str(error))
 
 
 def _publish(draft: Path, card: Card, folder: Path) -> None:

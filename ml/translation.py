@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-import transformers
 
 from ml import hub
 from ml.batching import map_in_batches
@@ -30,7 +29,7 @@ class Translator:
     """One direction. A T5 model is told the languages; a Marian model knows only one pair."""
 
     def __init__(self, folder: Path, source: str, target: str, device: torch.device) -> None:
-        self.tokenizer, self.model = load_pretrained(folder, transformers.AutoModelForSeq2SeqLM)
+        self.tokenizer, self.model = load_pretrained(folder, "AutoModelForSeq2SeqLM")
         self.model.to(device).eval()
         is_prompted = "t5" in self.model.config.model_type
         self.prompt = f"translate {source} to {target}: " if is_prompted else ""

@@ -2,12 +2,11 @@
 
 import random
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
 import torch
-import transformers
 from torch import Tensor, nn
 
 from ml import datasets
@@ -18,7 +17,7 @@ from ml.classifiers.rows import Classifiable, Row, in_reading_order, regroup, ro
 from ml.classifiers.uda import annealed_loss, consistency_loss
 from ml.evaluation import measure
 from ml.loop import Loop, Stage
-from ml.network import Network, load_pretrained
+from ml.network import Network
 from ml.pairs import pair_length, tokenize
 from ml.progress import Progress
 from ml.recipes import Recipe
@@ -43,11 +42,12 @@ class Classifier(Network):
         self.is_new = saved is None
         self.restore(saved)
 
-    def load_encoder(self, folder: Path) -> tuple[Any, Any]:
-        self.inherited = stance_columns(folder) if self.recipe.task == STANCE else []
-        if self.inherited:
-            return load_pretrained(folder, transformers.AutoModelForSequenceClassification)
-        return load_pretrained(folder)
+    @cached_property
+    def inherited(self) -> list[int]:
+        return stance_columns(self.source) if self.recipe.task == STANCE else []
+
+    def encoder_kind(self) -> str:
+        return "AutoModelForSequenceClassification" if self.inherited else super().encoder_kind()
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)

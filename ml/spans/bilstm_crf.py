@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from ml.batching import map_in_batches
+from ml.errors import ExportError
 from ml.evaluation.spans import measure_spans
 from ml.loop import Loop, Stage
 from ml.network import WEIGHTS_FILE
@@ -76,6 +77,9 @@ class BiLstmCrf:
 
     def freeze(self) -> None:
         self.tagger.requires_grad_(False)
+
+    def export(self, folder: Path) -> None:
+        raise ExportError("A flair model cannot be exported.")
 
     def predict(self, examples: Sequence[SpanExample]) -> list[SpanPrediction]:
         flair.device = self.runtime.device

@@ -37,9 +37,7 @@ class Ensemble:
     def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
         self.recipe = recipe
         self.runtime = runtime
-        self.readers = [
-            Reader(runtime.locate(name), recipe, runtime.device) for name in recipe.encoders
-        ]
+        self.readers = [Reader(it, recipe, runtime) for it in range(len(recipe.encoders))]
         self.head = load_file(saved / WEIGHTS_FILE) if saved else {}
         self.decision = Decision.load(saved)
 
@@ -85,6 +83,10 @@ class Ensemble:
 
     def freeze(self) -> None:
         """The encoders are frozen from the start."""
+
+    def export(self, folder: Path) -> None:
+        for reader in self.readers:
+            reader.export(folder)
 
     def predict(self, examples: Sequence[SupportExample]) -> list[SupportPrediction]:
         return self.decision.predict(examples, self._score)

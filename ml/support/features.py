@@ -7,21 +7,35 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from ml.deberta import skip_unused_positions
+from ml.int8.encoder import load_exported
+from ml.int8.export import export_encoder
 from ml.network import load_pretrained, token_limit
 from ml.pairs import TextPair, tokenize
 from ml.recipes import Recipe
 from ml.records import SupportExample
+from ml.runtime import ENCODER_FOLDER, Runtime
 from ml.stems import stems
 
 
 class Reader:
     """A frozen cross-encoder. Its inner layers say more about a pair than its own score does."""
 
-    def __init__(self, folder: Path, recipe: Recipe, device: torch.device) -> None:
-        self.tokenizer, self.encoder = load_pretrained(folder)
-        self.encoder.to(device).eval()
+    def __init__(self, position: int, recipe: Recipe, runtime: Runtime) -> None:
+        self.export_name = f"{ENCODER_FOLDER}-{position}"
+        if runtime.exported:
+            self.tokenizer, self.encoder = load_exported(runtime.exported / self.export_name)
+        else:
+            self.tokenizer, self.encoder = load_pretrained(
+                runtime.locate(recipe.encoders[position])
+            )
+            skip_unused_positions(self.encoder)
+        self.encoder.to(runtime.device).eval()
         self.max_tokens = token_limit(recipe, self.tokenizer)
         self.vector_size = 2 * int(self.encoder.config.hidden_size)
+
+    def export(self, folder: Path) -> None:
+        export_encoder(self.tokenizer, self.encoder, folder / self.export_name)
 
     @torch.no_grad()
     def read(self, pairs: Sequence[TextPair]) -> list[Tensor]:

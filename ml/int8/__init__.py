@@ -1,0 +1,1 @@
+"""Encoders with 8-bit weights, served by ONNX Runtime on a CPU."""

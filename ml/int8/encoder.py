@@ -1,0 +1,92 @@
+"""An exported encoder, which answers as the transformers model that it was made from would."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnxruntime
+import torch
+import transformers
+from torch import Tensor, nn
+
+from ml.errors import ExportError
+
+GRAPH_FILE = "encoder.onnx"
+WORDS_FILE = "words.npy"
+
+
+class Output(NamedTuple):
+    hidden_states: tuple[Tensor, ...]
+    logits: Tensor | None
+
+    @property
+    def last_hidden_state(self) -> Tensor:
+        return self.hidden_states[-1]
+
+
+class WordVectors:
+    """The vocabulary is most of an encoder's size. Mapped, only the words in use take memory."""
+
+    def __init__(self, file: Path) -> None:
+        self.table = np.load(file, mmap_mode="r")
+        self.embedding_dim = self.table.shape[1]
+
+    def __call__(self, ids: Tensor) -> Tensor:
+        return torch.from_numpy(self.table[ids.numpy()]).float()
+
+
+class Int8Encoder(nn.Module):
+    """Reads each text of a batch alone, on a core of its own.
+
+    That wastes nothing on padding. And as the 8-bit scale of a layer's input is set by all that it
+    is given, it keeps a text's result from depending on its neighbours.
+    """
+
+    device = torch.device("cpu")
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would plan anew for each length of text.
+        options.log_severity_level = 3
+        self.session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+        )
+        self.input_names = [it.name for it in self.session.get_inputs()]
+        self.words = WordVectors(folder / WORDS_FILE)
+        ones = torch.ones(1, 2, dtype=torch.long)
+        width = self(input_ids=ones, attention_mask=ones).last_hidden_state.shape[-1]
+        self.config = SimpleNamespace(hidden_size=width)
+
+    def get_input_embeddings(self) -> WordVectors:
+        return self.words
+
+    def forward(self, *, attention_mask: Tensor, **inputs: Any) -> Output:
+        is_text = attention_mask.bool()
+        words = (
+            self.words(inputs["input_ids"]) if "input_ids" in inputs else inputs["inputs_embeds"]
+        )
+        given = {"words": words, "sides": inputs.get("token_type_ids", attention_mask * 0)}
+        feeds = [
+            {name: given[name][row, own][None].numpy() for name in self.input_names}
+            for row, own in enumerate(is_text)
+        ]
+        with ThreadPoolExecutor(torch.get_num_threads()) as cores:
+            read = list(cores.map(lambda feed: self.session.run(None, feed), feeds))
+        depth, _, width = read[0][0].shape
+        layers = np.zeros((depth, *is_text.shape, width), np.float32)
+        for row, (own, *_) in enumerate(read):
+            layers[:, row, is_text[row].numpy()] = own
+        logits = [torch.from_numpy(logits) for _, *rest in read for logits in rest]
+        return Output(torch.from_numpy(layers).unbind(), torch.cat(logits) if logits else None)
+
+
+def load_exported(folder: Path) -> tuple[Any, Any]:
+    """The tokenizer and the encoder that `export_encoder` wrote."""
+    try:
+        return transformers.AutoTokenizer.from_pretrained(folder), Int8Encoder(folder)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise ExportError(f"The export in {folder} is damaged: {error}") from error
