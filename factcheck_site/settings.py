@@ -7,7 +7,8 @@ import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
-from factcheck_site.home import open_home, secret_key
+from factcheck_site.home import open_home, secret_key, storage_at
+from ml.int8 import exports
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -20,6 +21,9 @@ FACTCHECK_HOME = open_home()
 DATASETS_DIR = Path(env.str("FACTCHECK_DATASETS", str(FACTCHECK_HOME / "datasets")))
 ENCODERS_DIR = Path(folder) if (folder := env.str("FACTCHECK_ENCODERS", "")) else None
 DEVICE = env.str("FACTCHECK_DEVICE", "auto")
+INT8 = env.bool("FACTCHECK_INT8", True)
+INT8_DIR = Path(env.str("FACTCHECK_INT8_FOLDER", "") or exports.default_folder())
+PREDICTION_CACHE = FACTCHECK_HOME / "predictions.sqlite3"
 TO_GERMAN_MODEL = env.str("FACTCHECK_TO_GERMAN_MODEL", "Helsinki-NLP/opus-mt-en-de")
 TO_ENGLISH_MODEL = env.str("FACTCHECK_TO_ENGLISH_MODEL", "Helsinki-NLP/opus-mt-de-en")
 
@@ -218,6 +222,11 @@ USE_I18N = False
 USE_TZ = True
 
 MEDIA_ROOT = FACTCHECK_HOME / "storage"
+SHARED_STORAGE = env.str("FACTCHECK_STORAGE", "")
+STORAGES = {
+    "default": storage_at(SHARED_STORAGE),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 STATIC_URL = "static/"
 STATICFILES_DIRS = [_ASSETS / "static"]

@@ -25,7 +25,12 @@ def load(task: str, folder: Path, on_progress: OnProgress = ignore_progress) -> 
     from ml.loading import load_model
 
     return load_model(
-        folder, device=settings.DEVICE, encoders=settings.ENCODERS_DIR, on_progress=on_progress
+        folder,
+        device=settings.DEVICE,
+        encoders=settings.ENCODERS_DIR,
+        on_progress=on_progress,
+        exports=settings.INT8_DIR if settings.INT8 else None,
+        cache=settings.PREDICTION_CACHE,
     )
 
 

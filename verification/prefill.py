@@ -31,7 +31,7 @@ class Step:
 
     task: str
     message: str
-    # Small, so that the first verdicts show while the rest are still being scored.
+    # Small, so that verdicts show while the rest are still being scored.
     batch_size: int
     waiting: QuerySet[Any]
     to_article: str
@@ -80,10 +80,12 @@ def unsynced_citations() -> set[int]:
 
 def prefill(project: Project, on_progress: OnProgress) -> Iterator[None]:
     """Do all that waits for a model, yielding after each batch."""
-    steps, done = _steps(project), 0
+    steps, done, total = _steps(project), 0, 0
     while step := _next_step(steps):
-        batch = list(step.newest_first()[: step.batch_size])
-        total = done + sum(each.waiting.count() for each in steps)
+        # The first batches are smaller still, so that the first verdict shows at once.
+        batch = list(step.newest_first()[: min(done + 1, step.batch_size)])
+        if done + len(batch) > total:
+            total = done + sum(each.waiting.count() for each in steps)
         on_progress(Progress(step.task, done, total, message=f"{step.message}…"))
         project.refresh_from_db(fields=["detection_threshold"])
         models = ActiveModels(project, on_progress)

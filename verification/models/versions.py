@@ -10,6 +10,7 @@ from django.db.models import Q
 from corpus.models import Project
 from ml import records
 from ml.cards import read_card, starter_folder
+from ml.int8.agreement import Agreement
 
 
 class Task(models.TextChoices):
@@ -60,6 +61,10 @@ class ModelVersion(models.Model):
         if self.is_starter:
             return read_card(starter_folder(self.task)).to_dict()
         return dict(self.stored_card)
+
+    @property
+    def int8(self) -> Agreement:
+        return Agreement(**self.card.get("int8", {}))
 
 
 class Activation(models.Model):
