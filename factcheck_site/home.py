@@ -1,8 +1,11 @@
-"""The folder that holds an installation's state."""
+"""The folder that holds a machine's state, and the storage that machines may share."""
 
 import os
+import re
 import secrets
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
@@ -20,11 +23,30 @@ def open_home() -> Path:
     return home.resolve()
 
 
-def secret_key(home: Path) -> str:
-    """Return the installation's key, making it on first use."""
+def secret_key(home: Path, *, change_to: str = "") -> str:
+    """Return this machine's key, making it on first use."""
     path = home / "secret_key"
     with FileLock(home / "secret_key.lock"):
-        if not path.exists() or not path.read_text():
+        if change_to or not path.exists() or not path.read_text():
             path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
+            path.write_text(change_to or secrets.token_urlsafe(50))
         return path.read_text().strip()
+
+
+def storage_at(place: str) -> dict[str, Any]:
+    """Django's setting for a folder or `s3://BUCKET/PREFIX`; if empty, for `MEDIA_ROOT`."""
+    scheme, bucket, prefix, *_ = urlsplit(place)
+    if scheme == "s3" and re.fullmatch(r"[\w.-]+", bucket):
+        # Without a limit, a file that is being read is held in memory whole.
+        options = {"bucket_name": bucket, "location": prefix.strip("/"), "max_memory_size": 2**23}
+        return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    folder = Path(place).expanduser()
+    if place and not folder.is_absolute():
+        raise ImproperlyConfigured(
+            "FACTCHECK_STORAGE must be the full path of a folder, or s3://BUCKET/PREFIX. "
+            "Give S3's address and keys in the AWS_ variables."
+        )
+    return {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": folder if place else None},
+    }

@@ -17,3 +17,23 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SigningKey(models.Model):
+    """One row, by which web servers on several machines agree on Django's secret key."""
+
+    made = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="The key for machines with no FACTCHECK_SECRET_KEY, which is never stored.",
+    )
+    served_digest = models.CharField(
+        max_length=64, blank=True, help_text="Of the key that a web server last started with."
+    )
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="signing_key_once")]
+
+    def __str__(self) -> str:
+        return "Signing key"

@@ -11,9 +11,9 @@ os.environ["FACTCHECK_OFFLINE"] = "true"
 # A search service with no address is never asked, even by a test or a subprocess that goes online.
 for service in ("WIKIPEDIA", "SEARXNG", "BRAVE", "GOOGLE"):
     os.environ[f"FACTCHECK_{service}_URL"] = ""
-# The user's own DATABASE_URL and broker are never touched.
+# The user's own database, broker and storage are never touched.
 os.environ["DATABASE_URL"] = os.environ.get("FACTCHECK_TEST_DATABASE_URL", "")
-os.environ["CELERY_BROKER_URL"] = ""
+os.environ["CELERY_BROKER_URL"] = os.environ["FACTCHECK_STORAGE"] = ""
 # Playwright keeps an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

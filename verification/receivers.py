@@ -1,4 +1,3 @@
-import shutil
 from typing import Any
 
 from django.db import transaction
@@ -10,8 +9,8 @@ from corpus.signals import detection_wanted
 from verification.model_files import delete_folder
 from verification.models import ModelVersion, TrainingRun
 from verification.tasks import gather_evidence, prefill_project
+from verification.training.checkpoints import drop_needless_checkpoints
 from verification.training.launching import retrain_if_due
-from verification.training.running import work_folder
 
 
 @receiver([suggestions_wanted, detection_wanted])
@@ -32,10 +31,9 @@ def queue_retraining(*, project_id: int, **_: Any) -> None:
 @receiver(post_delete, sender=ModelVersion)
 def delete_model_files(*, instance: ModelVersion, **_: Any) -> None:
     if instance.storage_folder:
-        transaction.on_commit(lambda: delete_folder(instance.storage_folder))
+        transaction.on_commit(lambda: delete_folder(instance.storage_folder), robust=True)
 
 
 @receiver(post_delete, sender=TrainingRun)
-def delete_checkpoints(*, instance: TrainingRun, **_: Any) -> None:
-    folder = work_folder(instance)
-    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+def delete_checkpoints(**_: Any) -> None:
+    transaction.on_commit(drop_needless_checkpoints)

@@ -5,16 +5,17 @@ from datetime import timedelta
 from django.utils import timezone
 
 import verification.unlabelled.launching  # noqa: F401 - declares its job
-from annotations.items import sync_citations
+from annotations.items import retire_article, sync_citations
+from annotations.models import Item
 from corpus.models import Project
 from jobs.kinds import JobKind, job
 from jobs.models import Queue
 from jobs.running import Attempt
 from ml.progress import OnProgress
+from verification.dataset_files import fetch_public_data
 from verification.models import ModelVersion, TrainingRun
 from verification.prefill import prefill, projects_with_work, unsynced_citations
 from verification.training.comparing import compare_with_active
-from verification.training.data import fetch_public_data
 from verification.training.running import carry_out
 from verification.uncited.gathering import gather, projects_with_searches
 
@@ -51,6 +52,10 @@ def _take_turn(
 def catch_up(attempt: Attempt) -> None:
     """Pick up work whose signal was lost in a crash, whose model or whose search had failed."""
     sync_citations(unsynced_citations())
+    outdated = Item.objects.filter(sentence__article__replaced_by__isnull=False)
+    unretired = outdated.exclude(state=Item.State.RETIRED)
+    for article_id in set(unretired.values_list("sentence__article", flat=True)):
+        retire_article(article_id)
     for project_id in projects_with_work():
         prefill_project.enqueue(project_id=project_id)
     for project_id in projects_with_searches():

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -13,8 +12,9 @@ from rest_framework.response import Response
 from factcheck_site.api.base import AdminEndpoint
 from factcheck_site.api.fields import Serializer, shaped
 from factcheck_site.api.jobs import JobSerializer
-from ml.datasets import DATASETS, is_present
+from ml.datasets import DATASETS
 from ml.recipes import RECIPES, Recipe
+from verification.dataset_files import is_fetched
 from verification.models import Task
 from verification.tasks import fetch_dataset
 from verification.training.recipes import SETTINGS
@@ -71,6 +71,6 @@ class Datasets(AdminEndpoint):
 def _described(name: str) -> dict[str, Any]:
     return vars(DATASETS[name]) | {
         "name": name,
-        "is_present": is_present(name, settings.DATASETS_DIR),
+        "is_present": is_fetched(name),
         "job": fetch_dataset.latest(name=name),
     }

@@ -1,6 +1,7 @@
 """What would stop a recipe from training, found before the run is launched."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from ml import hub
@@ -30,6 +31,13 @@ def problems(recipe: Recipe, data_dir: Path, *, encoders: Path | None = None) ->
 def local_problems(recipe: Recipe, data_dir: Path) -> list[str]:
     """The faults that can be found with no network."""
     return [*_bad_settings(recipe), *_missing_files(recipe), *_missing_stages(recipe, data_dir)]
+
+
+def portable_problems(recipe: Recipe, data_dir: Path) -> list[str]:
+    """The faults that would hold on any machine, whatever encoders and files that one has."""
+    if recipe.medical_file and Path(recipe.medical_file).expanduser().is_absolute():
+        recipe = replace(recipe, stages=tuple(each for each in recipe.stages if each != "medical"))
+    return [*_bad_settings(recipe), *_missing_stages(recipe, data_dir)]
 
 
 def _bad_settings(recipe: Recipe) -> Iterator[str]:

@@ -1,7 +1,6 @@
 from functools import partial
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.helpers import AdminForm
 from django.db.models import Count, Q, QuerySet
@@ -11,11 +10,12 @@ from django.shortcuts import redirect
 from annotations.models import Item
 from annotations.quality.charts import Chart, line_chart
 from corpus.access import is_admin, projects_managed_by
-from ml.datasets import DATASETS, is_present
+from ml.datasets import DATASETS
 from ml.evaluation import HEADLINES
 from verification import tasks
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.admin.launch_form import LaunchForm
+from verification.dataset_files import is_fetched
 from verification.models import TrainingRun
 from verification.templatetags.figures import figure_name
 from verification.training import launching
@@ -86,7 +86,7 @@ def _available_data(request: HttpRequest) -> dict[str, Any]:
         for kind in Item.Kind.values
     }
     datasets = [
-        (one, name, is_present(name, settings.DATASETS_DIR), tasks.fetch_dataset.latest(name=name))
+        (one, name, is_fetched(name), tasks.fetch_dataset.latest(name=name))
         for name, one in DATASETS.items()
     ]
     return {

@@ -1,3 +1,4 @@
+from verification.models.datasets import StoredDataset
 from verification.models.runs import Placement, TrainingRun
 from verification.models.unlabelled import UnlabelledSet
 from verification.models.versions import Activation, Comparison, ModelVersion, Task
@@ -7,6 +8,7 @@ __all__ = [
     "Comparison",
     "ModelVersion",
     "Placement",
+    "StoredDataset",
     "Task",
     "TrainingRun",
     "UnlabelledSet",

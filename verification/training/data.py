@@ -3,16 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-
-from django.conf import settings
 
 from annotations.models import Item, passage_lookups
 from corpus.models import Project
 from jobs.errors import UserError
 from ml import datasets
-from ml.progress import OnProgress
 from ml.records import Example, ParaphrasedPair, text_of, wording
+from verification.dataset_files import data_folder
 from verification.models import Placement, TrainingRun
 from verification.training.examples import example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
@@ -78,14 +75,8 @@ def evaluation_examples(
     raise UserError(f"{project} has no settled answers in its {split} split. Annotate more items.")
 
 
-def fetch_public_data(name: str, source: Path | None, on_progress: OnProgress) -> Path:
-    if settings.OFFLINE and not source:
-        raise UserError(f"Downloads are off. Run `factcheck fetch_dataset {name} --from FOLDER`.")
-    return datasets.fetch(name, settings.DATASETS_DIR, source, on_progress=on_progress)
-
-
 def public_data(task: str, dataset: str, split: str) -> list[Labelled]:
-    return list(map(Labelled, datasets.load(dataset, task, split, settings.DATASETS_DIR)))
+    return list(map(Labelled, datasets.load(dataset, task, split, data_folder())))
 
 
 def project_data(task: str, project: Project) -> Data:

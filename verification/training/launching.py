@@ -13,9 +13,11 @@ from corpus.models import Project
 from jobs import control
 from jobs.errors import UserError
 from jobs.models import Job
+from jobs.storage import is_shared
 from ml import recipes
 from ml.errors import ModelError
 from verification import tasks
+from verification.dataset_files import data_folder
 from verification.models import TrainingRun
 from verification.training.data import data_for
 from verification.training.examples import EXAMPLES
@@ -48,13 +50,10 @@ def check(run: TrainingRun) -> Readiness:
     problems = []
     if run.retrain_every and not (run.project and run.use_answers):
         problems.append("Retraining follows a project’s answers. Choose a project and use them.")
-    if not run.start_from:
-        problems += recipes.problems(
-            run.recipe, settings.DATASETS_DIR, encoders=settings.ENCODERS_DIR
-        )
     try:
+        problems += _recipe_problems(run)
         data = data_for(run)
-    except ModelError as error:
+    except (UserError, ModelError) as error:
         return Readiness(problems=[*problems, str(error)])
     if run.recipe.uda_ratio and not data.unlabelled:
         problems.append(
@@ -67,6 +66,15 @@ def check(run: TrainingRun) -> Readiness:
             "Annotate more items, or add a public data set."
         )
     return Readiness(len(data.train), len(data.dev), len(data.test), problems)
+
+
+def _recipe_problems(run: TrainingRun) -> list[str]:
+    if run.start_from:
+        return []
+    if is_shared():
+        # Another machine may train it. That one checks its own encoders and files as it begins.
+        return recipes.portable_problems(run.recipe, data_folder())
+    return recipes.problems(run.recipe, data_folder(), encoders=settings.ENCODERS_DIR)
 
 
 @transaction.atomic

@@ -1,25 +1,27 @@
 """Carrying out a run: train, store the version, and compare it with the active one."""
 
 import pickle
-import shutil
 from pathlib import Path
 
 from django.conf import settings
 from django.db import transaction
 
 from jobs.errors import UserError
+from ml.cards import Card
 from ml.errors import ModelError
 from ml.progress import OnProgress, Progress
+from verification.dataset_files import data_folder
 from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, TrainingRun
+from verification.training.checkpoints import (
+    drop_needless_checkpoints,
+    minding_the_disk,
+    work_folder,
+)
 from verification.training.comparing import compare_with_active
 from verification.training.data import Data, data_for, examples_of
 from verification.training.recorder import Recorder
 from verification.versions import activate
-
-
-def work_folder(run: TrainingRun) -> Path:
-    return Path(settings.FACTCHECK_HOME, "checkpoints", f"run-{run.pk}")
 
 
 def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
@@ -27,8 +29,10 @@ def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
     recorder = Recorder(run, on_progress)
     if run.log:
         recorder.log("Resuming")
-    version = run.version or _train(run, recorder)
-    shutil.rmtree(work_folder(run), ignore_errors=True)
+    drop_needless_checkpoints()
+    with minding_the_disk(run):
+        version = run.version or _train(run, recorder)
+    drop_needless_checkpoints()
 
     recorder(Progress("compare", message="Comparing with the active model"))
     try:
@@ -55,7 +59,7 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
         examples_of(data.train),
         examples_of(data.dev),
         work / "model",
-        data_dir=settings.DATASETS_DIR,
+        data_dir=data_folder(),
         checkpoints=work,
         on_progress=recorder,
         device=settings.DEVICE,
@@ -63,17 +67,25 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
         encoders=settings.ENCODERS_DIR,
         unlabelled=data.unlabelled,
         held_out=examples_of(data.test),
+        exports=settings.INT8_DIR,
     )
-    storage_folder = store_folder(work / "model")
-    with transaction.atomic():
-        run.version = ModelVersion.objects.create(
-            task=run.task,
-            project=run.project,
-            storage_folder=storage_folder,
-            stored_card=card.to_dict(),
-        )
-        run.save(update_fields=["version"])
+    run.version = _record(run, store_folder(work / "model"), card)
     return run.version
+
+
+@transaction.atomic
+def _record(run: TrainingRun, storage_folder: str, card: Card) -> ModelVersion:
+    """An attempt that was taken for dead may finish too, and a run still has one version."""
+    version = ModelVersion.objects.create(
+        task=run.task,
+        project=run.project,
+        storage_folder=storage_folder,
+        stored_card=card.to_dict(),
+    )
+    if TrainingRun.objects.filter(pk=run.pk, version=None).update(version=version):
+        return version
+    version.delete()
+    return ModelVersion.objects.get(run=run)
 
 
 def _frozen_data(run: TrainingRun, path: Path) -> Data:
