@@ -1,8 +1,6 @@
 """The models that benchmarks train and their predictions, kept so that neither is made twice."""
 
 import argparse
-import hashlib
-import pickle
 import random
 import statistics
 import sys
@@ -15,11 +13,14 @@ from typing import Any, Self
 from ml import datasets
 from ml.cards import CARD_FILE, starter_folder
 from ml.evaluation.comparison import ROUNDS
+from ml.int8.exports import default_folder
 from ml.judging.cited import Predict
 from ml.loading import load_model
 from ml.progress import Progress
 from ml.recipes import STARTER_RECIPES, Recipe
 from ml.training import train
+
+EXPORTS = default_folder()
 
 
 @dataclass(frozen=True)
@@ -54,24 +55,14 @@ class Shelf:
         if not (folder / CARD_FILE).exists():
             taught, dev = (self.examples(dataset, recipe.task, it) for it in ("train", "dev"))
             options |= {"checkpoints": self.work / "checkpoints", "on_progress": show}
-            train(recipe, taught, dev, folder, data_dir=self.data, **options)
+            train(recipe, taught, dev, folder, data_dir=self.data, exports=EXPORTS, **options)
         return folder
 
-    def predictor(self, folder: Path) -> Predict:
-        """The model's `predict`, which answers from the shelf what it has been asked before."""
-        files = sorted([*folder.glob("*.json"), *folder.glob("*.safetensors")])
-        version = hashlib.sha256(b"".join(map(Path.read_bytes, files)))
-        file = self.work / f"{folder.name}-{version.hexdigest()[:12]}.pickle"
-        load = cache(lambda: load_model(folder))
-
-        def predict(examples: Sequence[Any]) -> list[Any]:
-            known = pickle.loads(file.read_bytes()) if file.exists() else {}
-            if new := [example for example in dict.fromkeys(examples) if example not in known]:
-                known.update(zip(new, load().predict(new), strict=True))
-                file.write_bytes(pickle.dumps(known))
-            return [known[example] for example in examples]
-
-        return predict
+    def predictor(self, folder: Path, *, int8: bool = True) -> Predict:
+        """The model's `predict` as a worker serves it, loaded when it is first needed."""
+        options = {"cache": self.work / "predictions.sqlite3", "exports": EXPORTS if int8 else None}
+        load = cache(lambda: load_model(folder, **options))
+        return lambda examples: load().predict(examples)
 
     def starter(self, task: str) -> Predict:
         return self.predictor(starter_folder(task))

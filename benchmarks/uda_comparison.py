@@ -33,8 +33,9 @@ TRANSLATORS = "google-t5/t5-small", "google/flan-t5-base"
 MAX_CLAIMS = 250
 PASSAGES_A_CLAIM = 2
 PLAIN = RECIPES["stance-tiny"]
+AFTER_FEVER = replace(PLAIN, name="stance-tiny-fever", epochs=0)
 ROWS = {
-    "No in-domain training": replace(PLAIN, name="stance-tiny-fever", epochs=0),
+    "No in-domain training": AFTER_FEVER,
     "CLIMATE-FEVER": PLAIN,
     "CLIMATE-FEVER, UDA at ratio 8": RECIPES["stance-tiny-uda8"],
     "CLIMATE-FEVER, UDA at ratio 18": RECIPES["stance-tiny-uda18"],
@@ -86,8 +87,10 @@ if __name__ == "__main__":
     shelf = Shelf.from_command_line(__doc__)
     unlabelled, claims, table = unlabelled_set(shelf), shelf.examples(DATASET, STANCE), []
     print(f"{len(unlabelled)} unlabelled pairs\n", flush=True)
+    after_fever = shelf.model(AFTER_FEVER, DATASET)
     for title, recipe in ROWS.items():
-        folder = shelf.model(recipe, DATASET, unlabelled=unlabelled if recipe.uda_ratio else [])
+        pairs = unlabelled if recipe.uda_ratio else []
+        folder = shelf.model(recipe, DATASET, start_from=after_fever, unlabelled=pairs)
         both = zip(claims, shelf.predictor(folder)(claims), strict=True)
         outcomes = [outcome for pair in both for outcome in outcomes_of(STANCE, *pair)]
         cells = [with_interval(partial(figure, *column), outcomes) for column in COLUMNS.values()]

@@ -61,8 +61,8 @@ def compare(task: str, examples: Sequence[Any], a: Sequence[Any], b: Sequence[An
         metric=HEADLINES[task],
         higher_is_better=higher_is_better(task),
         examples=len(examples),
-        a=estimate(terms_a),
-        b=estimate(terms_b),
+        a=_estimate(terms_a),
+        b=_estimate(terms_b),
         p_value=p_value,
         significant=p_value < SIGNIFICANCE,
         better=None if abs(lead) < TOLERANCE else "a" if lead > 0 else "b",
@@ -102,7 +102,7 @@ def _ratio(terms: Terms) -> float:
     return float(np.mean(numerators / np.maximum(denominators, 1)))
 
 
-def estimate(terms: Terms) -> Estimate:
+def _estimate(terms: Terms) -> Estimate:
     draw = np.random.default_rng(0)
     samples = [_ratio(draw.choice(terms, len(terms))) for _ in range(ROUNDS)]
     low, high = np.quantile(samples, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])

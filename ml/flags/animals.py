@@ -5,7 +5,7 @@ import re
 from ml.flags.kinds import ANIMAL_STUDY
 from ml.flags.publication import study_type
 from ml.judging.records import CitedClaim, Flag
-from ml.judging.roles import Role, roles_of
+from ml.judging.roles import roles_of
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -113,7 +113,7 @@ def _in_text(cited: CitedClaim) -> tuple[str, str] | None:
     own = [
         text
         for text, role in zip(cited.passages, roles, strict=True)
-        if role is not Role.BACKGROUND and not ASIDE.search(text)
+        if role.is_own_work and not ASIDE.search(text)
     ]
     if study_type(cited.paper) in STUDIES_OF_PEOPLE or any(
         map(STUDIES_PEOPLE.search, [title, *own])

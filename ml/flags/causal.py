@@ -36,9 +36,7 @@ def _findings(cited: CitedClaim, reading: Reading) -> list[str]:
     """The findings that bear on the claim, best first. None at all for an experiment."""
     record = (cited.paper.title, *cited.paper.publication_types)
     own_words = [
-        text
-        for text, role in zip(cited.passages, reading.roles, strict=True)
-        if role != Role.BACKGROUND
+        text for text, role in zip(cited.passages, reading.roles, strict=True) if role.is_own_work
     ]
     # The last sentence often calls for the trial that this study was not.
     if any(map(EXPERIMENT.search, (*record, *own_words[:-1]))):

@@ -46,7 +46,7 @@ class Reading:
         able = [
             index
             for index in ranked
-            if scores[index] >= ON_THE_SUBJECT and self.roles[index] != Role.QUESTION
+            if scores[index] >= ON_THE_SUBJECT and self.roles[index].has_a_say
         ]
         findings = [index for index in able if self.roles[index] == Role.FINDING]
         return list(dict.fromkeys([*able[:1], *findings, *able]))[:CANDIDATES]

@@ -49,11 +49,21 @@ FINDS_NOTHING = re.compile(
 
 
 class Role(Enum):
-    # What the authors meant to find out, or what is only believed. It has no say either way.
+    # What the authors meant to find out.
     QUESTION = "question"
+    # What is only believed, or was known before a null result.
+    BELIEF = "belief"
     # What was known before. It can support, but gives way to a finding.
     BACKGROUND = "background"
     FINDING = "finding"
+
+    @property
+    def has_a_say(self) -> bool:
+        return self in (Role.BACKGROUND, Role.FINDING)
+
+    @property
+    def is_own_work(self) -> bool:
+        return self in (Role.QUESTION, Role.FINDING)
 
 
 def roles_of(passages: Sequence[str], sections: Sequence[str] = ()) -> list[Role]:
@@ -73,7 +83,7 @@ def roles_of(passages: Sequence[str], sections: Sequence[str] = ()) -> list[Role
             roles.append(Role.FINDING)
         # Background before a null result may be the very thing that was tested.
         elif BELIEVES.search(text) or any(map(FINDS_NOTHING.search, passages[index + 1 :])):
-            roles.append(Role.QUESTION)
+            roles.append(Role.BELIEF)
         else:
             roles.append(Role.BACKGROUND)
     return roles

@@ -107,8 +107,8 @@ def test_roles_come_from_headings_or_else_from_wording():
 @pytest.mark.parametrize(
     ("opening", "ending", "role"),
     [
-        ("Naps are widely believed to help.", "Pressure fell.", Role.QUESTION),
-        ("Earlier studies suggest that naps help.", "The groups did not differ.", Role.QUESTION),
+        ("Naps are widely believed to help.", "Pressure fell.", Role.BELIEF),
+        ("Earlier studies suggest that naps help.", "The groups did not differ.", Role.BELIEF),
         ("Earlier studies suggest that naps help.", "Pressure fell.", Role.BACKGROUND),
     ],
 )
