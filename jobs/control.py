@@ -1,14 +1,14 @@
 """Cancelling, retrying, recovering and scheduling jobs."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 
 from jobs.kinds import KINDS
-from jobs.models import Job, Worker, silent_since
+from jobs.models import Job, Queue, Worker, silent_since
+from jobs.running import MAX_ATTEMPTS
 
-MAX_ATTEMPTS = 5
 KEEP_ROUTINE_JOBS = timedelta(days=1)
 
 
@@ -31,29 +31,39 @@ def recover_lost_jobs() -> None:
     lost.filter(attempts__gte=MAX_ATTEMPTS).update(
         state=Job.State.FAILED,
         finished_at=now,
-        error=f"Its worker died {MAX_ATTEMPTS} times while running it, often a sign of too little "
-        "memory. Look at the worker's log, then try again.",
+        error=f"It was interrupted {MAX_ATTEMPTS} times, last when its worker died, which is often "
+        "a sign of too little memory. Look at the worker's log, then try again.",
     )
     lost.update(state=Job.State.QUEUED)
 
-    # Behind a busy worker a job is merely waiting its turn, and needs no second message.
-    busy = Job.objects.filter(state=Job.State.RUNNING).values("queue")
-    overdue = Q(sent_at__lt=silent_since()) & ~Q(queue__in=busy)
-    send_again(overdue & Q(queue__in=Worker.objects.alive().values("queue")))
+    for queue in Queue:
+        if workers := Worker.objects.alive().filter(queue=queue).count():
+            send_again(Q(queue=queue, sent_at__lt=_passed_over_before(queue, workers)))
+
+
+def _passed_over_before(queue: Queue, workers: int) -> datetime:
+    """A job that was sent before this, and is still waiting, has lost its message.
+
+    Behind busy workers a job is merely waiting its turn, unless one sent later has overtaken it.
+    """
+    running = Job.objects.filter(queue=queue, state=Job.State.RUNNING)
+    sent = list(running.values_list("sent_at", flat=True))
+    return silent_since() if len(sent) < workers else min(silent_since(), max(sent))
 
 
 def send_again(which: Q) -> None:
     for waiting in Job.objects.filter(which, state=Job.State.QUEUED, kind__in=KINDS).order_by("pk"):
         Job.objects.filter(pk=waiting.pk).update(sent_at=timezone.now())
-        KINDS[waiting.kind].send(waiting.pk)
+        if not KINDS[waiting.kind].send(waiting.pk):
+            return
 
 
-def enqueue_scheduled_jobs() -> None:
+def enqueue_scheduled_jobs(*, even_if_early: bool = False) -> None:
     now = timezone.now()
     for kind in KINDS.values():
         if kind.every is None:
             continue
         last = kind.latest()
-        if last is None or (last.is_finished and last.created_at <= now - kind.every):
+        if even_if_early or not last or (last.is_finished and last.created_at <= now - kind.every):
             kind.enqueue()
             Job.objects.filter(kind=kind.name, finished_at__lt=now - KEEP_ROUTINE_JOBS).delete()

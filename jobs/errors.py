@@ -1,3 +1,9 @@
+from django.db import InterfaceError, OperationalError
+
+# A lost connection, a deadlock or a lock that was held too long: worth trying again.
+PASSING_DATABASE_ERRORS = (OperationalError, InterfaceError)
+
+
 class UserError(Exception):
     """A failure that the user can mend. Its message names the cause and the remedy."""
 

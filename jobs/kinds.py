@@ -64,11 +64,17 @@ class JobKind:
         """The newest job with these arguments, for showing its progress or its error."""
         return Job.objects.filter(fingerprint=self._fingerprint(arguments)).order_by("pk").last()
 
-    def send(self, job_id: int) -> None:
+    def send(self, job_id: int) -> bool:
+        """Whether the broker took the message."""
         try:
-            self._task.apply_async((job_id,), queue=self.queue.value)
+            with self._task.app.producer_or_acquire() as producer:
+                # Left to itself it tries for six seconds, while somebody waits for a page.
+                producer.connection.ensure_connection(max_retries=0)
+                self._task.apply_async((job_id,), queue=self.queue.value, producer=producer)
         except Exception as error:  # Each transport has its own errors, and none loses the job.
             logger.warning("The broker refused job %s; it will be sent again: %s", job_id, error)
+            return False
+        return True
 
     def _fingerprint(self, arguments: dict[str, Any]) -> str:
         call = json.dumps([self.name, arguments], sort_keys=True)

@@ -1,3 +1,5 @@
+import os
+import socket
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -78,6 +80,10 @@ class Job(models.Model):
     def lacks_worker(self) -> bool:
         alive = Worker.objects.alive().filter(queue=self.queue)
         return not self.is_finished and not alive.exists()
+
+
+def worker_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

@@ -4,22 +4,27 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from jobs.errors import JobStopped, UserError
-from jobs.models import Job
+from jobs.errors import PASSING_DATABASE_ERRORS, JobStopped, UserError
+from jobs.models import Job, silent_since
+from jobs.redaction import redact
 from ml.errors import ModelError
 from ml.progress import Progress
 
 logger = logging.getLogger(__name__)
 
+Result = TypeVar("Result")
+
+MAX_ATTEMPTS = 5
 REPORT_EVERY_SECONDS = 0.5
+RECONNECT_EVERY_SECONDS = 0.5
 
 
 class Attempt:
@@ -51,35 +56,90 @@ class Attempt:
     def finish(self, state: Job.State, **fields: Any) -> None:
         self.row().update(state=state, finished_at=timezone.now(), **fields)
 
+    def hand_back(self) -> None:
+        """Queue the job again. Its message is spent, so it is dated as overdue for another."""
+        self.row().update(state=Job.State.QUEUED, sent_at=silent_since())
+
 
 def execute(job_id: int, function: Callable[..., Any]) -> None:
     """Run a queued job. A second delivery of the same id does nothing."""
+    try:
+        if attempt := _patiently(lambda: _take(job_id)):
+            _run(attempt, function)
+    except PASSING_DATABASE_ERRORS as error:
+        logger.warning("Job %s is left until the database is back: %s", job_id, error)
+
+
+@transaction.atomic
+def _take(job_id: int) -> Attempt | None:
     now = timezone.now()
     taken = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, attempts=F("attempts") + 1, started_at=now, heartbeat_at=now
+        state=Job.State.RUNNING,
+        attempts=F("attempts") + 1,
+        started_at=now,
+        heartbeat_at=now,
+        done=0,
+        total=0,
     )
-    if not taken:
-        return
-    attempt = Attempt(Job.objects.get(pk=job_id))
+    return Attempt(Job.objects.get(pk=job_id)) if taken else None
+
+
+def _run(attempt: Attempt, function: Callable[..., Any]) -> None:
+    def finish(state: Job.State, **fields: Any) -> None:
+        _patiently(lambda: attempt.finish(state, **fields))
+
+    def fail(message: str) -> None:
+        # PostgreSQL stores no NUL.
+        finish(Job.State.FAILED, error=redact(message.replace("\0", "")))
+
     try:
         with heartbeat(lambda: attempt.row().update(heartbeat_at=timezone.now())):
             result = function(attempt, **attempt.job.arguments)
+        finish(Job.State.SUCCEEDED, result=result)
     except JobStopped:
-        attempt.finish(Job.State.CANCELLED)
+        finish(Job.State.CANCELLED)
     except (UserError, ModelError) as error:
-        attempt.finish(Job.State.FAILED, error=str(error))
+        fail(str(error))
+    except PASSING_DATABASE_ERRORS as error:
+        logger.warning("The database interrupted %s: %s", attempt.job, error)
+        if attempt.job.attempts < MAX_ATTEMPTS:
+            _patiently(attempt.hand_back)
+        else:
+            fail(
+                f"It was interrupted {attempt.job.attempts} times, last by the database "
+                f"({str(error).strip()}). Look at the database's log, then try again."
+            )
     except Exception as error:
         logger.exception("%s failed", attempt.job)
-        attempt.finish(
-            Job.State.FAILED,
-            error=f"{type(error).__name__}: {error}. The worker's log has the details.",
-        )
+        fail(f"{type(error).__name__}: {error}. The worker's log has the details.")
     except BaseException:
         # The worker is being stopped, so the next one need not wait for the heartbeat to lapse.
-        attempt.row().update(state=Job.State.QUEUED)
+        with suppress(*PASSING_DATABASE_ERRORS):
+            attempt.hand_back()
         raise
-    else:
-        attempt.finish(Job.State.SUCCEEDED, result=result)
+
+
+def _patiently(step: Callable[[], Result]) -> Result:
+    """Wait out a restart of the database. After a longer outage, the job is recovered as lost."""
+    deadline = time.monotonic() + settings.JOB_LOST_AFTER_SECONDS
+    while True:
+        try:
+            return step()
+        except PASSING_DATABASE_ERRORS:
+            connection.close()
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(RECONNECT_EVERY_SECONDS)
+
+
+def try_to(beat: Callable[[], object]) -> None:
+    """One beat. Whatever goes wrong with it, there must be a next."""
+    try:
+        beat()
+    except Exception as error:
+        is_surprise = not isinstance(error, PASSING_DATABASE_ERRORS)
+        logger.warning("Missed a heartbeat: %s", error, exc_info=is_surprise)
+        connection.close()
 
 
 @contextmanager
@@ -89,11 +149,7 @@ def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
 
     def keep_beating() -> None:
         while not stopped.wait(settings.JOB_LOST_AFTER_SECONDS / 9):
-            try:
-                beat()
-            except DatabaseError as error:
-                logger.warning("Missed a heartbeat: %s", error)
-                connection.close()
+            try_to(beat)
         connection.close()
 
     thread = threading.Thread(target=keep_beating, name="heartbeat", daemon=True)

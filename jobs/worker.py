@@ -1,10 +1,8 @@
 """A Celery worker with a heartbeat, which also recovers and schedules jobs."""
 
-import os
 import signal
-import socket
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from celery import current_app
@@ -15,25 +13,48 @@ from django.utils import timezone
 from kombu.transport import sqlalchemy as embedded_broker
 
 from jobs.control import enqueue_scheduled_jobs, recover_lost_jobs, send_again
-from jobs.models import Worker, silent_since
-from jobs.running import heartbeat
+from jobs.errors import PASSING_DATABASE_ERRORS
+from jobs.models import Worker, silent_since, worker_name
+from jobs.running import heartbeat, try_to
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+# After an outage every heartbeat is old, so the living get this many beats to renew theirs.
+BEATS_OF_GRACE = 3
+
+
+class Upkeep:
+    """What a worker does at each heartbeat, whether or not it is running a job."""
+
+    def __init__(self, queues: Sequence[str]) -> None:
+        self.name = worker_name()
+        self.queues = queues
+        self.beats_in_a_row = 0
+
+    def beat(self) -> None:
+        earlier, self.beats_in_a_row = self.beats_in_a_row, 0
+        for queue in self.queues:
+            Worker.objects.update_or_create(
+                name=self.name, queue=queue, defaults={"seen_at": timezone.now()}
+            )
+        if not earlier:
+            Worker.objects.filter(seen_at__lt=silent_since()).delete()
+            send_again(Q(queue__in=self.queues))
+        if earlier >= BEATS_OF_GRACE:
+            recover_lost_jobs()
+        # A first beat follows a crash or an outage, and scheduled jobs pick up what those dropped.
+        enqueue_scheduled_jobs(even_if_early=not earlier)
+        self.beats_in_a_row = earlier + 1
+
+    def sign_off(self) -> None:
+        with suppress(*PASSING_DATABASE_ERRORS):
+            Worker.objects.filter(name=self.name).delete()
 
 
 def run_worker(queues: Sequence[str]) -> None:
     """Serve these queues until the process is told to stop."""
-    name = f"{socket.gethostname()}:{os.getpid()}"
+    upkeep = Upkeep(queues)
     # This transport polls, by default once a second, and takes no option for it.
     embedded_broker.Transport.polling_interval = 0.15
-
-    def beat() -> None:
-        for queue in queues:
-            Worker.objects.update_or_create(
-                name=name, queue=queue, defaults={"seen_at": timezone.now()}
-            )
-        recover_lost_jobs()
-        enqueue_scheduled_jobs()
 
     with ExitStack() as lifetime:
 
@@ -41,11 +62,9 @@ def run_worker(queues: Sequence[str]) -> None:
         def start(**_: Any) -> None:
             for number in STOP_SIGNALS:
                 signal.signal(number, _stop_now)
-            Worker.objects.filter(seen_at__lt=silent_since()).delete()
-            send_again(Q(queue__in=queues))
-            beat()
-            lifetime.callback(Worker.objects.filter(name=name).delete)
-            lifetime.enter_context(heartbeat(beat))
+            lifetime.callback(upkeep.sign_off)
+            try_to(upkeep.beat)
+            lifetime.enter_context(heartbeat(upkeep.beat))
 
         # The solo pool, because forked children can use neither CUDA nor data loader workers.
         options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]

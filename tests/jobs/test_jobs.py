@@ -7,45 +7,12 @@ from django.utils import timezone
 
 from jobs import control
 from jobs.errors import JobStopped, UserError
-from jobs.kinds import JobKind, job, jobs_suppressed
+from jobs.kinds import jobs_suppressed
 from jobs.models import Job, Queue, Worker
-from jobs.running import Attempt, execute
+from jobs.running import MAX_ATTEMPTS, Attempt
+from tests.support.jobs import LONG_AGO, abandoned, double, failing_with, run
 
 pytestmark = pytest.mark.django_db
-
-LONG_AGO = timezone.now() - timedelta(hours=1)
-
-
-@job(Queue.INTAKE)
-def double(attempt, *, number):
-    return number * 2
-
-
-@pytest.fixture
-def sent(monkeypatch):
-    ids = []
-    monkeypatch.setattr(JobKind, "send", lambda kind, job_id: ids.append(job_id))
-    return ids
-
-
-def run(queued, function=double.function):
-    execute(queued.pk, function)
-    queued.refresh_from_db()
-    return queued
-
-
-def failing_with(error):
-    def fail(attempt, **arguments):
-        raise error
-
-    return fail
-
-
-def abandoned(**fields):
-    queued = double.enqueue(number=1)
-    fields = {"attempts": 1, "heartbeat_at": LONG_AGO, "sent_at": LONG_AGO} | fields
-    Job.objects.filter(pk=queued.pk).update(state=Job.State.RUNNING, **fields)
-    return Job.objects.get(pk=queued.pk)
 
 
 def test_a_job_keeps_its_result_and_a_second_delivery_does_nothing():
@@ -66,11 +33,6 @@ def test_a_job_is_sent_only_after_its_transaction_commits(transactional_db, sent
         queued = double.enqueue(number=1)
         assert sent == []
     assert sent == [queued.pk]
-
-
-def test_a_broker_that_is_down_loses_no_job(transactional_db, monkeypatch):
-    monkeypatch.setattr(double._task, "apply_async", failing_with(ConnectionError()))
-    assert Job.objects.get(pk=double.enqueue(number=1).pk).state == Job.State.QUEUED
 
 
 def test_a_users_fault_is_shown_as_it_was_worded():
@@ -130,7 +92,7 @@ def test_a_job_with_a_heartbeat_is_left_alone():
 
 
 def test_a_job_that_keeps_killing_its_worker_fails_in_the_end():
-    lost = abandoned(attempts=control.MAX_ATTEMPTS)
+    lost = abandoned(attempts=MAX_ATTEMPTS)
     control.recover_lost_jobs()
     lost.refresh_from_db()
     assert lost.state == Job.State.FAILED
