@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
-from factcheck_site.views import accounts, projects
+from factcheck_site.views import accounts, errors, projects
 
 project_pages: list[URLPattern | URLResolver] = [
     path("", projects.project_home, name="project"),
@@ -29,3 +29,5 @@ urlpatterns = [
     path("", include("corpus.urls")),
     path("", include("corpus.team.urls")),
 ]
+
+handler500 = errors.server_error

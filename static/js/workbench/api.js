@@ -36,12 +36,12 @@ export async function post(path, body = {}) {
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  if (reply?.code) throw new Refusal(reply.error, reply.code);
+  if (reply?.code && response.status < 500) throw new Refusal(reply.error, reply.code);
   if (response.status === 404) {
     throw new Refusal("The item is gone, or you are no longer in this project.", "gone");
   }
   if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
     throw new Outage("You are signed out. Sign in again in another tab.");
   }
-  throw new Outage(`The server had a problem (${response.status}).`);
+  throw new Outage(reply?.error ?? `The server had a problem (${response.status}).`);
 }

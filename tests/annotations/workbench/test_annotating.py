@@ -120,6 +120,17 @@ def test_an_unsent_answer_survives_a_reload(project, bench):
     assert item.answers.count() == 1
 
 
+def test_an_answer_waits_while_the_database_is_down(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item)
+    reply = {"error": "The database does not answer.", "code": "database_down"}
+    bench.page.route("**/answer/", lambda route: route.fulfill(status=503, json=reply))
+    bench.press("n Enter").says("1 item not saved. The database does not answer.")
+    bench.page.unroute("**/answer/")
+    bench.is_saved()
+    assert item.answers.count() == 1
+
+
 def test_being_signed_out_is_not_mistaken_for_a_save(project, bench):
     item = make_span_item(project)
     bench.open().shows(item)
