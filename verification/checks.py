@@ -12,6 +12,7 @@ from annotations.adjudication import mark_as_claim
 from annotations.models import Search, Verdict
 from annotations.searches import fruitless_searches, live_searches, search_again
 from corpus.articles import store_article
+from corpus.citations import announce
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
 from corpus.library import add_papers
 from corpus.models import Article, Citation, Project, Scope
@@ -62,7 +63,12 @@ def start_check(
     draft = read_article(content, name=name)
     with transaction.atomic():
         add_papers(project, papers)
-        return store_article(project, draft, added_by=user, claims=claims)[0]
+        article, is_new = store_article(project, draft, added_by=user, claims=claims)
+        if not is_new:
+            # The first request may have died between storing it and telling the workers.
+            announce(citations_of(article).values_list("pk", flat=True))
+            prefill_project.enqueue(project_id=project.pk)
+    return article
 
 
 @transaction.atomic

@@ -102,6 +102,25 @@ def test_an_address_that_cannot_be_fetched_says_why(run_jobs, check):
     assert "notice error" in text_of(page)
 
 
+def test_a_check_that_is_sent_again_finishes_what_a_crash_cut_short(run_jobs, project, check):
+    check(text=HTML)
+    Verdict.objects.all().delete()
+    Item.objects.all().delete()
+    Job.objects.all().delete()
+    assert "data-busy" in text_of(check(text=HTML))
+    assert Item.objects.get().needs_suggestion
+    assert tasks.prefill_project.latest(project_id=project.pk).state == Job.State.QUEUED
+
+
+def test_an_article_that_never_heard_of_its_new_version_is_retired(run_jobs, project):
+    make_article(project)
+    old = Article.objects.get()
+    make_article(project, ["Plums ease cramp, says [a trial]."])
+    Article.objects.filter(pk=old.pk).update(replaced_by=Article.objects.latest("pk"))
+    tasks.catch_up.function(None)
+    assert [item.state for item in Item.objects.order_by("pk")] == ["retired", "open"]
+
+
 def test_work_whose_signal_was_lost_is_caught_up(run_jobs, project):
     make_article(project)
     Verdict.objects.all().delete()
