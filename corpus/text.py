@@ -4,6 +4,7 @@ import re
 
 # PostgreSQL refuses NUL, no UTF-8 encoder takes a lone surrogate, and lxml refuses the rest.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
@@ -14,9 +15,14 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub(lambda found: " " if found[0] < " " else "\ufffd", text)
 
 
+def uncoloured(text: str) -> str:
+    """Drop a terminal's colour codes whole, or `[32m` would be left as a word."""
+    return _COLOUR_CODE.sub("", text)
+
+
 def visible(text: str) -> str:
     """Drop soft hyphens and zero-width characters, which would cut words in two for the models."""
-    return _INVISIBLE.sub("", storable(text))
+    return _INVISIBLE.sub("", storable(uncoloured(text)))
 
 
 def one_line(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from corpus.decoding import decode_text
 from corpus.evidence.records import DocumentDraft
 from corpus.files import values
 from corpus.files.archives import Member, is_zip
@@ -25,12 +26,13 @@ from corpus.files.tables import JSON_SUFFIXES, Fields, read_table
 from corpus.models import Paper, Sentence
 from corpus.reading import read_article, split_sentences
 from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
+from corpus.reading.saved import SAVED_SUFFIXES
 from corpus.text import one_line
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, ".txt", ".mhtml", ".mht", ".webarchive")
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES, ".txt")
 SUFFIXES = (*TABLE_SUFFIXES, *PAGE_SUFFIXES, ".xml")
 
 FIELDS: Fields = {
@@ -97,17 +99,27 @@ def _is_readable(member: Member) -> bool:
 
 def _read(member: Member) -> Iterator[DocumentDraft | Problem]:
     data, name = member.read(), member.name
-    is_json = member.suffix not in SUFFIXES and looks_like_json(data[:999].decode(errors="ignore"))
     if is_pubmed_xml(data):
         for paper in pubmed_papers(data, name):
             if paper.notice != Paper.Notice.RETRACTED:
                 sentences = tuple(passage.text for passage in paper.passages)
                 url = Paper(doi=paper.doi, pmid=paper.pmid).url
                 yield DocumentDraft(sentences, paper.title, url, name)
-    elif member.suffix in TABLE_SUFFIXES or is_zip(data) or is_json:
+    elif _is_table(member, data):
         yield from _read_table(data, name)
     else:
         yield _read_page(data, name)
+
+
+def _is_table(member: Member, data: bytes) -> bool:
+    if member.suffix in TABLE_SUFFIXES or is_zip(data):
+        return True
+    if member.suffix in SUFFIXES and member.suffix != ".txt":
+        return False
+    # Excel names its tab-separated files .txt.
+    text = decode_text(data, member.name)
+    header = text[:999].lstrip().partition("\n")[0].split("\t")
+    return looks_like_json(text) or (len(header) > 1 and "text" in match_columns(header, FIELDS))
 
 
 def _read_page(data: bytes, name: str) -> DocumentDraft:

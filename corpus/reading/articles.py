@@ -16,7 +16,7 @@ from corpus.reading.metadata import Metadata, page_metadata
 from corpus.reading.plain import markdown_blocks, text_blocks
 from corpus.reading.references import mark_references, resolve_markers
 from corpus.reading.saved import saved_page
-from corpus.text import one_line, storable
+from corpus.text import one_line, storable, uncoloured
 from jobs.errors import UserError
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -74,7 +74,7 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
     if isinstance(content, bytes) and (saved := saved_page(content, subject)):
         content, url = _decode(saved.html, name, saved.charset), url or web_url(saved.url)
     text = _decode(content, name) if isinstance(content, bytes) else content.replace("\x00", "")
-    text = re.sub(r"\r\n?", "\n", storable(text)).lstrip("\ufeff")
+    text = re.sub(r"\r\n?", "\n", storable(uncoloured(text))).lstrip("\ufeff")
 
     blocks, metadata = _read_blocks(text, PurePath(name or urlsplit(url).path), url, subject)
     _check_size(blocks, subject)

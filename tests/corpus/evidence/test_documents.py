@@ -1,34 +1,16 @@
-import io
 import json
-import zipfile
 
-import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
 from corpus.evidence import add_documents, retrieve
 from corpus.models import Project
 from jobs.errors import UserError
+from tests.support.files import workbook, zipped
 
 FACT, OTHER = "Lake Orrin has shrunk by a third.", "Its pike are gone."
 TEXT, URL = f"{FACT} {OTHER}", "https://lakes.example/orrin"
 ROW = {"Title": "Orrin", "Text": TEXT, "URL": URL}
-
-
-def zipped(**files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name.replace("_", "."), content)
-    return buffer.getvalue()
-
-
-def workbook():
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(list(ROW))
-    book.active.append(list(ROW.values()))
-    book.save(buffer)
-    return buffer.getvalue()
 
 
 def climate_fever(*claims):
@@ -50,10 +32,13 @@ FILES = {
     "note.txt": (TEXT.encode("utf-16"), "note.txt", ""),
     "rows.csv": (f"Title;Text;URL\nOrrin;{TEXT};{URL}".encode(), "Orrin", URL),
     "rows.tsv": (f"text\n{FACT}\t\n{OTHER}".encode(), "rows.tsv", ""),
+    "excel.txt": (f"Title\tText\tURL\r\nOrrin\t{TEXT}\t{URL}".encode("utf-16"), "Orrin", URL),
+    "terminal.txt": (f"\x1b[1;32m{FACT}\x1b[0m {OTHER}".encode(), "terminal.txt", ""),
+    "terminal.csv": (f"text,title\n\x1b[32m{TEXT}\x1b[0m,\x1b[1mOrrin".encode(), "Orrin", ""),
     "rows.json": (json.dumps([ROW]).encode(), "Orrin", URL),
     "no-suffix": (json.dumps(ROW | {"Text": [FACT, OTHER]}).encode(), "Orrin", URL),
-    "rows.xlsx": (workbook(), "Orrin", URL),
-    "pages.zip": (zipped(page_html=PAGE, photo_png=b"\x89PNG"), "Orrin", URL),
+    "rows.xlsx": (workbook(Rows=[list(ROW), list(ROW.values())]), "Orrin", URL),
+    "pages.zip": (zipped({"page.html": PAGE, "photo.png": b"\x89PNG"}), "Orrin", URL),
     "fever.jsonl": (
         climate_fever("A lake shrank.", "Fish left."),
         "Lake Orrin",
@@ -101,8 +86,8 @@ def test_later_rows_for_one_url_join_its_document(project, shelve, found):
         ("rows.jsonl", b'{"text": "Fine."}\n{"evidences": 3}', "line 2"),
         ("report.pdf", b"%PDF-1.7", "is a PDF"),
         ("empty.txt", b"", "is empty"),
-        ("some.zip", zipped(good_txt=TEXT, bad_txt=""), "bad.txt"),
-        ("photos.zip", zipped(photo_png="…"), "holds no text"),
+        ("some.zip", zipped({"good.txt": TEXT, "bad.txt": ""}), "bad.txt"),
+        ("photos.zip", zipped({"photo.png": "…"}), "holds no text"),
     ],
     ids=range(8),
 )
