@@ -92,12 +92,9 @@ class PaperAdmin(ReadOnly, admin.ModelAdmin[Paper]):
 
     @admin.action(description="Fetch the selected papers again", permissions=["delete"])
     def fetch_again(self, request: HttpRequest, papers: QuerySet[Paper]) -> None:
-        shared = papers.filter(project=None)
-        for paper in shared:
+        for paper in papers:
             tasks.refresh_paper.enqueue(paper_id=paper.pk)
-        self.message_user(
-            request, f"Papers to be fetched again: {len(shared)}. A library's own stay as they are."
-        )
+        self.message_user(request, f"Papers to be fetched again: {len(papers)}.")
 
 
 @admin.register(Abstract)

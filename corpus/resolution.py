@@ -27,7 +27,6 @@ from corpus.papers import (
     save_papers,
 )
 from corpus.services.landing import Landing, visit
-from jobs.errors import UserError
 
 State = Citation.State
 Progress = Callable[[int, int], None]
@@ -49,12 +48,10 @@ class _Search(Lookup):
     is_settled: bool = False
 
 
-def resolve_citations(
-    citations: Iterable[Citation], *, offline: bool = False, progress: Progress | None = None
-) -> None:
+def resolve_citations(citations: Iterable[Citation], *, progress: Progress | None = None) -> None:
     """Find the abstract of each citation that has none. A failing service raises nothing."""
     searches = _match_stored(citations)
-    if offline or settings.OFFLINE:
+    if settings.OFFLINE:
         _leave_offline(searches)
         return
 
@@ -89,16 +86,6 @@ def reopen(citations: QuerySet[Citation]) -> int:
     lacking = citations.exclude(state=State.RESOLVED)
     Paper.objects.filter(citations__in=lacking).update(checked_at=None)
     return lacking.update(state=State.PENDING, problem="", retry_at=None, failures=0)
-
-
-def refresh_paper(paper: Paper) -> None:
-    """Fetch a shared paper again, for a new notice or a corrected abstract."""
-    lookup = Lookup(ids_of(paper))
-    list(ask_services([lookup]))
-    if lookup.outages and not lookup.has_abstract:
-        raise UserError(f"{' '.join(lookup.outages.values())} Try again later.")
-    if lookup.record:
-        _share(lookup)
 
 
 def _match_stored(citations: Iterable[Citation]) -> list[_Search]:
@@ -162,7 +149,7 @@ def _visit_page(search: _Search) -> None:
 def _settle(search: _Search) -> None:
     if search.is_settled:
         return
-    shared = _share(search, *_page_alias(search)) if search.record else None
+    shared = _share(search) if search.record else None
     page = search.landing.record if search.landing else None
     if page and page.passages and not search.has_abstract:
         # Any page can claim any DOI, so its abstract stays within the project that links to it.
@@ -180,10 +167,11 @@ def _page_alias(search: _Search) -> list[str]:
     return [url_key(search.url)] if is_named else []
 
 
-def _share(lookup: Lookup, *aliases: str) -> Paper:
-    assert lookup.record
-    [paper] = save_papers(None, [replace(lookup.record, aliases=lookup.record.aliases + aliases)])
-    if lookup.has_abstract or not lookup.outages:
+def _share(search: _Search) -> Paper:
+    assert search.record
+    aliases = (*search.record.aliases, *_page_alias(search))
+    [paper] = save_papers(None, [replace(search.record, aliases=aliases)])
+    if search.has_abstract or not search.outages:
         Paper.objects.filter(pk=paper.pk).update(checked_at=timezone.now())
     follow_papers([paper])
     return paper

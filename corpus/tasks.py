@@ -56,8 +56,9 @@ def retry_citations(attempt: Attempt) -> None:
 
 @job(Queue.INTAKE)
 def refresh_paper(attempt: Attempt, *, paper_id: int) -> None:
-    if paper := Paper.objects.filter(pk=paper_id, project=None).first():
-        resolution.refresh_paper(paper)
+    papers = list(Paper.objects.filter(pk=paper_id))
+    if refreshing.refresh_papers(papers) < len(papers):
+        raise UserError("A paper service did not answer. `factcheck doctor` says which, and why.")
 
 
 @job(Queue.INTAKE, every=timedelta(hours=1))

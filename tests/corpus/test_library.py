@@ -46,7 +46,7 @@ def test_a_paper_added_by_doi_reaches_a_link_known_by_its_pmid(project, cite):
 
 def test_a_library_belongs_to_its_project_alone(project, cite):
     add_papers(create_project("Another desk"), [paper(pmid="11")])
-    resolve_citations(cite(BY_PMID), offline=True)
+    resolve_citations(cite(BY_PMID))
     assert states() == ["offline"]
 
 

@@ -7,9 +7,10 @@ from corpus.library import paste_abstract
 from corpus.models import Citation, Paper
 from corpus.refreshing import REFRESH_AFTER, stale_papers
 from corpus.resolution import resolve_citations
-from corpus.tasks import refresh_stale_papers
+from corpus.tasks import refresh_paper, refresh_stale_papers
 from jobs.models import Queue
 from tests.support.records import Record
+from tests.support.replay import Response
 
 TEA = Record(pmid="11")
 
@@ -41,6 +42,18 @@ def test_a_users_paper_takes_the_notice_and_keeps_its_abstract(refresh):
     paste_abstract(Citation.objects.get(), "Ours.")
     citation = refresh()
     assert (citation.paper.notice, citation.abstract.source) == ("retracted", "user")
+
+
+def test_another_services_wording_is_no_new_version_while_the_first_is_down(
+    refresh, services, run_jobs
+):
+    services.pubmed.on("/", Response(status=503))
+    services.europepmc.records = [replace(TEA, abstract="Tea drinkers, we found, slept longer.")]
+    job = refresh_paper.enqueue(paper_id=Paper.objects.get().pk)
+    run_jobs(Queue.INTAKE)
+    job.refresh_from_db()
+    assert "did not answer" in job.error
+    assert Citation.objects.get().abstract.version == 1
 
 
 def test_nothing_is_asked_offline(refresh, settings):

@@ -8,7 +8,8 @@ from corpus.drafts import PaperDraft, PassageDraft
 from corpus.library import add_papers, paste_abstract
 from corpus.models import Citation, Paper
 from corpus.projects import create_project
-from corpus.resolution import refresh_paper, reopen, resolve_citations
+from corpus.refreshing import refresh_papers
+from corpus.resolution import reopen, resolve_citations
 from corpus.signals import citations_changed
 from tests.support.replay import Record, Response, redirect_to
 
@@ -197,11 +198,11 @@ def test_an_abstract_pasted_during_a_look_up_stands(cite, services):
 def test_fetching_again_makes_a_new_version_and_keeps_the_old(resolve, services):
     services.hold(TEA)
     [before] = resolve(BY_PMID)
-    refresh_paper(before.paper)
+    refresh_papers([before.paper])
     assert Citation.objects.get().abstract == before.abstract
 
     services.pubmed.records = [replace(TEA, abstract="Tea did nothing.", is_retracted=True)]
-    refresh_paper(before.paper)
+    refresh_papers([before.paper])
     after = Citation.objects.get()
     assert (after.abstract.version, after.paper.notice) == (2, "retracted")
     assert before.abstract.passages.count() == 2
