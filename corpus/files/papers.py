@@ -10,6 +10,7 @@ from corpus.files import limits, values
 from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
 from corpus.files.problems import BadRowsError, FieldError, Problem, Row, quoted, read_each
 from corpus.files.tables import Fields, read_table
+from corpus.models import Paper
 from corpus.papers import gravest_notice
 from corpus.reading import abstract_passages
 from corpus.services.pubmed import parse_pubmed_xml
@@ -114,9 +115,9 @@ def identified_url(row: Row) -> str:
     if url := values.address(row.values.get("doi"), "doi"):
         return url
     if pmid := _identifier(row, "pmid"):
-        return values.address(f"PMID {pmid}", "pmid")
+        return Paper(pmid=pmid).url
     pmcid = _identifier(row, "pmcid")
-    return pmcid and f"https://pmc.ncbi.nlm.nih.gov/articles/PMC{pmcid}/"
+    return pmcid and Paper(pmcid=f"PMC{pmcid}").url
 
 
 def paper_facts(record: Mapping[str, object]) -> PaperFacts:

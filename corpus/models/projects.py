@@ -44,10 +44,12 @@ class Project(models.Model):
         "people for each item",
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(20)],
-        help_text="Two or more gives agreement figures, and sends disagreements to review.",
+        help_text="Two or more gives agreement figures, and sends disagreements to review. "
+        "Raising it reopens the items that annotators settled with fewer answers.",
     )
     queue_order = models.CharField(max_length=20, choices=QueueOrder, default=QueueOrder.AGE)
     lease_minutes = models.PositiveSmallIntegerField(
+        "minutes that a person may hold an item",
         default=30,
         validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
         help_text="An item left unanswered for this long goes to somebody else.",
@@ -56,14 +58,16 @@ class Project(models.Model):
         "blind items (%)",
         default=10,
         validators=[MaxValueValidator(100)],
-        help_text="The share of new items that annotators answer without the model's suggestion.",
+        help_text="The share of items that annotators answer without the model's suggestion. "
+        "A change applies to those that nobody has held or answered.",
     )
     pass_percent = models.PositiveSmallIntegerField(
         "qualification pass mark (%)",
         null=True,
         blank=True,
         validators=[MaxValueValidator(100)],
-        help_text="Annotators must score this on the gold items first. Empty means no such round.",
+        help_text="Annotators get no other work until they score this on the gold items, even "
+        "those who have started. Mark some as gold first. Empty means no such round.",
     )
     claims = models.CharField(
         "claims to check",

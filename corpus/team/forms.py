@@ -43,13 +43,4 @@ class ProjectForm(forms.ModelForm[Project]):
         widgets = dict.fromkeys(
             ["detection_threshold", "review_threshold"], forms.NumberInput({"min": 0, "max": 1})
         )
-        labels = {"lease_minutes": "Minutes that a person may hold an item"}
-        help_texts = {
-            "overlap": "Two or more gives agreement figures, and sends disagreements to review. "
-            "Raising it reopens the items that annotators settled with fewer answers.",
-            "blind_percent": "The share of items that annotators answer without the model's "
-            "suggestion. A change applies to those that nobody has held or answered.",
-            "pass_percent": "Annotators get no other work until they score this on the gold items, "
-            "even those who have started. Mark some as gold first. Empty means no such round.",
-        }
         error_messages = {"name": {"unique": "Another project has this name. Choose another."}}

@@ -12,7 +12,6 @@ from factcheck_site.api.fields import Serializer, serializer_of, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.recipes import RecipeSerializer
 from factcheck_site.api.versions import ScopeSerializer, TrainedForSerializer
-from jobs import control
 from jobs.errors import UserError
 from verification.admin.launch_form import LaunchForm
 from verification.models import TrainingRun
@@ -84,8 +83,7 @@ class TrainingRuns(mixins.RetrieveModelMixin, AdminEndpoint):
     @action(["post"], detail=True)
     def cancel(self, request: Request, pk: int) -> Response:
         """Stop a waiting run now, and a running one at its next step."""
-        if job := self.get_object().job:
-            control.cancel(job)
+        launching.cancel(self.get_object())
         return self.show(self.get_object())
 
     @extend_schema(request=None)

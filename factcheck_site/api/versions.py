@@ -86,8 +86,6 @@ class ModelVersions(mixins.RetrieveModelMixin, AdminEndpoint):
     @extend_schema(parameters=[TrainedForSerializer])
     def list(self, request: Request) -> Response:
         """The starters, the site's models, and those of the projects that the caller manages."""
-        for task in Task:
-            versions.starter(task)
         return self.show_page(self.get_queryset().filter(**self.query(TrainedForSerializer)))
 
     @extend_schema(parameters=[ScopeSerializer])

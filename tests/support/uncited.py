@@ -1,7 +1,7 @@
 """Claims that cite nothing, taken through each stage without any model."""
 
 from annotations.claims import whole_sentence
-from annotations.models import DETECTIONS, Item, Search, Verdict
+from annotations.models import Search, Verdict
 from annotations.searches import record_evidence, record_retrieval
 from annotations.uncited import detection_items
 from corpus.articles import store_article
@@ -55,7 +55,3 @@ def find_evidence(item, texts=EVIDENCE, *, failures=(), scores=None, contributio
     record_evidence("selector 1", [(search_of(item), passages)])
     rating = verdict_of(item).item
     return suggest(rating, ratings(*scores) | {"contribution": contribution}) if scores else rating
-
-
-def detection_item(article, text=CLAIM):
-    return Item.objects.get(DETECTIONS, sentence__article=article, sentence__text=text)

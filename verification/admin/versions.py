@@ -40,7 +40,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
 
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
         if (task := request.POST.get("roll_back")) in Task.values:
-            project = _scope(request, request.POST["scope"])
+            project = _scope(request, request.POST.get("scope", ""))
             return self.act(request, {"roll_back": lambda: _roll_back(task, project)})
         in_use = [
             (
