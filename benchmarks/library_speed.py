@@ -31,7 +31,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "factcheck_site.settings")
     django.setup()
     from corpus.evidence import add_documents, retrieve
-    from jobs.commands import prepare_database
+    from jobs.database import prepare_database
     from verification.scratch import scratch_project
 
     examples = datasets.load("climate_fever", "stance", "train", given.data)

@@ -4,17 +4,22 @@ import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
+from uuid import uuid4
 
 from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 
 from corpus.evidence.sources import probe_sources
 from corpus.models import Project
 from corpus.services import probe_services
 from factcheck_site.celery import app
-from jobs.commands import prepare_database
+from factcheck_site.machines import MARKS, disagreements, settings_for_more_machines
+from jobs.database import prepare_database
 from jobs.errors import UserError
 from jobs.models import Queue, Worker
+from jobs.storage import storage_place, using_storage
 from ml.errors import ModelError
 from ml.progress import OnProgress
 from ml.records import EvidenceExample, SentenceExample, SpanExample, SupportExample
@@ -46,10 +51,12 @@ def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
     if "database" in parts or not database.ok:
         yield database
         yield _attempt("Disk", _disk)
+        yield _attempt("Storage", _storage)
     if "workers" in parts and database.ok:
         yield _attempt("Broker", _broker)
         for queue in Queue:
             yield _attempt(f"{queue.label} worker", partial(_worker, queue))
+        yield _attempt("Machines", _machines)
     if "models" in parts and database.ok:
         scopes = [None, *Project.objects.filter(is_scratch=False)]
         for version in dict.fromkeys(active_version(t, scope) for t in Task for scope in scopes):
@@ -85,6 +92,20 @@ def _disk() -> str:
     return detail
 
 
+def _storage() -> str:
+    with using_storage("write to the storage"):
+        default_storage.delete(default_storage.save(f"{MARKS}/{uuid4().hex}", ContentFile(b"test")))
+    return storage_place()
+
+
+def _machines() -> str:
+    if problems := list(disagreements()):
+        raise UserError(" ".join(problems))
+    if unset := settings_for_more_machines():
+        return f"this one only; for more, set {', '.join(unset)}"
+    return "every running worker has this database and storage"
+
+
 def _broker() -> str:
     with app.connection_for_write() as broker:
         try:
@@ -102,5 +123,5 @@ def _worker(queue: Queue) -> str:
 
 def _model(version: ModelVersion, on_progress: OnProgress) -> str:
     model = inference.load(version.task, local_folder(version), on_progress)
-    model.predict([SAMPLES[version.task]])
-    return f"{version} loads and predicts"
+    model.model.predict([SAMPLES[version.task]])  # Not from the cache, which proves nothing.
+    return f"{version} loads and predicts{', with 8-bit weights' if model.is_int8 else ''}"

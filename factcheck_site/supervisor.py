@@ -3,18 +3,20 @@
 import ctypes
 import logging
 import os
+import select
 import signal
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
 
 from factcheck_site.celery import app
+from factcheck_site.machines import has_embedded_broker
 from jobs.errors import UserError
 from jobs.models import Queue, Worker
 
@@ -22,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 STOP_WITHIN_SECONDS = 8
 WATCH_EVERY_SECONDS = 1
+LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 PR_SET_PDEATHSIG = 1
 
 
@@ -59,8 +62,9 @@ def web_server(listener: socket.socket, host_names: Sequence[str]) -> Child:
         f"--bind=fd://{listener.fileno()}",
         f"--workers={os.environ.get('WEB_CONCURRENCY', '2')}",
         "--threads=4",
+        "--worker-class=factcheck_site.web_worker.WebWorker",
         "--preload",
-        "--graceful-timeout=3",
+        f"--graceful-timeout={STOP_WITHIN_SECONDS}",
         "--log-level=warning",
         "--no-control-socket",
     ]
@@ -78,7 +82,7 @@ def worker(queue: Queue) -> Child:
 
 def prepare_embedded_broker() -> None:
     """Make its tables once, where workers would race to, and drop the messages it never deletes."""
-    if settings.CELERY_BROKER_URL.endswith(str(settings.EMBEDDED_BROKER)):
+    if has_embedded_broker():
         with app.connection_for_write() as broker:
             channel: Any = broker.default_channel
             for queue in Queue:
@@ -88,21 +92,42 @@ def prepare_embedded_broker() -> None:
                     channel.queue_purge(queue.value)
 
 
-def supervise(children: Sequence[Child]) -> None:
-    """Keep the children running until Ctrl-C or SIGTERM."""
+def supervise(
+    children: Sequence[Child], listener: socket.socket, on_ready: Callable[[], None]
+) -> None:
+    """Keep the children running until Ctrl-C or SIGTERM. `on_ready` comes at the first answer."""
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     for child in children:
         child.start()
     try:
+        with _ask_for_health(listener) as answer:
+            while not (
+                stopping.is_set() or select.select([answer], [], [], WATCH_EVERY_SECONDS)[0]
+            ):
+                _restart_the_dead(children, stopping)
+        if not stopping.is_set():
+            on_ready()
         while not stopping.wait(WATCH_EVERY_SECONDS):
-            for child in children:
-                if (status := child.process.poll()) is not None:
-                    logger.error("The %s ended with status %s; restarting it.", child.name, status)
-                    child.start()
+            _restart_the_dead(children, stopping)
     finally:
         _stop([child.process for child in children])
+
+
+def _ask_for_health(listener: socket.socket) -> socket.socket:
+    """The request waits at the listener until a web process takes it."""
+    host, port = listener.getsockname()[:2]
+    probe = socket.create_connection((LOOPBACK_FOR.get(host, host), port))
+    probe.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+    return probe
+
+
+def _restart_the_dead(children: Sequence[Child], stopping: threading.Event) -> None:
+    for child in children:
+        if (status := child.process.poll()) is not None and not stopping.is_set():
+            logger.error("The %s ended with status %s; restarting it.", child.name, status)
+            child.start()
 
 
 def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
@@ -110,7 +135,8 @@ def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
         process.terminate()
     for process in processes:
         try:
-            process.wait(STOP_WITHIN_SECONDS)
+            # Longer than gunicorn's own limit, so that it is not killed while it clears up.
+            process.wait(STOP_WITHIN_SECONDS + 1)
         except subprocess.TimeoutExpired:
             process.kill()
             process.wait()

@@ -4,26 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
+from jobs.database import prepare_database
 from jobs.errors import UserError
 from ml.errors import ModelError
 from ml.progress import Progress
 
 PROGRESS_EVERY_SECONDS = 5
-
-
-def prepare_database() -> None:
-    """Create or upgrade the tables, if they need it."""
-    with FileLock(settings.FACTCHECK_HOME / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def read_file(path: Path) -> bytes:
@@ -42,9 +30,9 @@ class FactcheckCommand(BaseCommand):
     _last_progress = ("", 0.0)
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        if self.requires_database:
-            prepare_database()
         try:
+            if self.requires_database:
+                prepare_database()
             return super().execute(*args, **options)
         except (UserError, ModelError) as error:
             raise CommandError(str(error)) from error

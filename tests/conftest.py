@@ -10,10 +10,12 @@ from playwright.sync_api import sync_playwright
 
 from corpus.models import Role
 from corpus.projects import create_project
+from factcheck_site.home import storage_at
 from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.running import execute
 from tests.support.public_data import write_public_data
+from tests.support.s3 import S3
 from tests.support.stack import Installation
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -163,6 +165,33 @@ def installation(tmp_path):
     installed = Installation(tmp_path)
     yield installed
     installed.close()
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with S3() as server:
+        yield server
+
+
+@pytest.fixture
+def use_storage(settings, tmp_path, monkeypatch, request):
+    """Become a machine whose home is new, and whose storage is at "home", "folder" or "s3"."""
+
+    def become(home, place="home"):
+        shared = {"home": "", "folder": str(tmp_path / "shared")}.get(place)
+        if shared is None:
+            server = request.getfixturevalue("s3")
+            shared = f"s3://{server.BUCKET}/{tmp_path.name}"
+            for name, value in server.environment.items():
+                monkeypatch.setenv(name, value)
+        settings.FACTCHECK_HOME = tmp_path / home
+        settings.FACTCHECK_HOME.mkdir(exist_ok=True)
+        settings.MEDIA_ROOT = settings.FACTCHECK_HOME / "storage"
+        settings.DATASETS_DIR = settings.FACTCHECK_HOME / "datasets"
+        settings.SHARED_STORAGE = shared
+        settings.STORAGES = settings.STORAGES | {"default": storage_at(shared)}
+
+    return become
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from corpus.models import Project
 from corpus.text import one_line
 from jobs.errors import UserError
 from jobs.models import Job
+from jobs.storage import using_storage
 
 KEEP_UNIMPORTED = timedelta(days=7)
 RESUMED = "The import was interrupted, and is now complete. These counts cover only its last part."
@@ -28,7 +29,8 @@ RESUMED = "The import was interrupted, and is now complete. These counts cover o
 def receive(project: Project, file: "File[Any]", user: User) -> Upload:
     name = one_line(file.name or "")[-255:] or "upload"
     limits.check_size(file.size, name)
-    return Upload.objects.create(project=project, name=name, file=file, added_by=user)
+    with using_storage("store the file"):
+        return Upload.objects.create(project=project, name=name, file=file, added_by=user)
 
 
 def options_of(upload: Upload) -> ImportOptions:
@@ -36,11 +38,12 @@ def options_of(upload: Upload) -> ImportOptions:
 
 
 def content_of(upload: Upload) -> bytes:
-    try:
-        with default_storage.open(upload.file.name or "uploads/none") as file:
-            return bytes(file.read())
-    except FileNotFoundError as error:
-        raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
+    with using_storage(f"read “{upload.name}”"):
+        try:
+            with default_storage.open(upload.file.name or "uploads/none") as file:
+                return bytes(file.read())
+        except FileNotFoundError as error:
+            raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
 
 
 def preview_of(upload: Upload) -> Preview:

@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -33,9 +34,14 @@ def test_serve_runs_everything_restarts_what_dies_and_stops_on_ctrl_c(installati
     wait_for(lambda: installation.worker_pids("intake") - {killed}, "a new intake worker")
 
     children = supervisor.children(recursive=True)
-    assert installation.press_ctrl_c() == 0
+    address = urlsplit(installation.url)
+    with socket.create_connection((address.hostname, address.port)) as slow_client:
+        slow_client.sendall(b"GET / HTTP/1.1\r\n")
+        installation.health()
+        assert installation.press_ctrl_c() == 0
     assert psutil.wait_procs(children, timeout=30)[1] == []
     assert "Traceback" not in installation.log
+    assert "SIGKILL" not in installation.log
 
 
 def test_a_port_in_use_is_named(installation):

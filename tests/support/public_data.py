@@ -22,6 +22,7 @@ def write_public_data(datasets_dir):
         )
     scores = "".join(f"{index}\t{score}\n" for index, score in enumerate([1.5, 4.5] * 3))
     (folder / "support" / "example_output.txt").write_text(f"index\tprediction\n{scores}")
+    (folder / "support" / "evaluate_dict.json").write_text("{}")
     return datasets_dir
 
 

@@ -43,7 +43,7 @@ class Installation:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("DJANGO_")}
         self.environment = inherited | {
             "FACTCHECK_HOME": str(self.home),
-            "DATABASE_URL": fresh_database_url(),
+            "DATABASE_URL": environment.get("DATABASE_URL") or fresh_database_url(),
             "CELERY_BROKER_URL": os.environ.get("FACTCHECK_TEST_BROKER_URL", ""),
             "WEB_CONCURRENCY": "1",
             **environment,
@@ -61,15 +61,18 @@ class Installation:
         assert done.returncode == 0 or not check, done.stderr
         return done
 
-    def serve(self, *arguments):
+    def start(self, *arguments):
         with (self.folder / "serve.log").open("w") as log:
             self.server = subprocess.Popen(
-                [self.command, "serve", "--port", "0", *arguments],
+                [self.command, *arguments],
                 env=self.environment,
                 cwd=self.folder,
                 stderr=log,
                 start_new_session=True,
             )
+
+    def serve(self, *arguments):
+        self.start("serve", "--port", "0", *arguments)
         self.url = wait_for(lambda: re.search(r"is at (\S+)/ ", self.log), "the address")[1]
         assert self.health()["status"] == "ok"
 

@@ -7,6 +7,7 @@ from tests.support.public_data import SMALL_ENCODER
 from verification.model_files import local_folder
 from verification.models import Comparison, TrainingRun
 from verification.training import running
+from verification.training.checkpoints import work_folder
 from verification.training.recorder import Recorder
 from verification.versions import activate, active_version
 
@@ -93,7 +94,7 @@ def test_a_run_can_be_cancelled_and_resumed_and_is_compared_on_held_out_items(
     assert run.log.count("epoch 1:") == 1
     assert run.version.card["train_size"] == run.start_from.card["train_size"]
     assert (local_folder(run.version) / "card.json").exists()
-    assert not running.work_folder(run).exists()
+    assert not work_folder(run).exists()
 
     figures = run.version.comparisons.get().figures
     assert figures["all"]["examples"] == sum(figures[g]["examples"] for g in ("blind", "prefilled"))

@@ -4,12 +4,10 @@ from typing import Any
 
 from django.conf import settings
 
-from factcheck_site import supervisor
+from factcheck_site import machines, supervisor
 from factcheck_site.first_admin import setup_path
 from jobs.commands import FactcheckCommand
 from jobs.models import Queue
-
-EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 class Command(FactcheckCommand):
@@ -23,24 +21,33 @@ class Command(FactcheckCommand):
             nargs="*",
             choices=Queue.values,
             default=Queue.values,
-            help="the queues to start workers for (default: all)",
+            help="the queues to start workers for (default: all); name none for a web server alone",
         )
 
     def handle(self, *, host: str, port: int, workers: list[str], **_: Any) -> None:
         listener = supervisor.listen(host, port)
-        name = socket.gethostname() if host in EVERY_INTERFACE else host
+        name = host
+        if host in supervisor.LOOPBACK_FOR:  # It listens on every interface.
+            name = _public_host() or socket.gethostname()
         name = f"[{name}]" if ":" in name else name
         address = f"http://{name}:{listener.getsockname()[1]}"
 
+        machines.agree_on_secret_key()
+        machines.warn_of_disagreements()
         supervisor.prepare_embedded_broker()
-        self.note(f"Factcheck is at {address}/ (Ctrl-C stops it)")
+        welcome = f"Factcheck is at {address}/ (Ctrl-C stops it)"
+        if not workers:
+            welcome += "\nNo worker runs here. Start them elsewhere with `factcheck worker QUEUE`."
         if path := setup_path():
-            if settings.SECURE_SSL_REDIRECT and settings.PUBLIC_HOSTS:
-                address = f"https://{settings.PUBLIC_HOSTS[0].lstrip('.')}"
-            self.note(f"Create the admin with this one-time link: {address}{path}")
-        supervisor.supervise(
-            [
-                supervisor.web_server(listener, [name]),
-                *(supervisor.worker(Queue(queue)) for queue in workers),
-            ]
-        )
+            if settings.SECURE_SSL_REDIRECT and _public_host():
+                address = f"https://{_public_host()}"
+            welcome += f"\nCreate the admin with this one-time link: {address}{path}"
+        children = [
+            supervisor.web_server(listener, [name]),
+            *(supervisor.worker(Queue(queue)) for queue in workers),
+        ]
+        supervisor.supervise(children, listener, on_ready=lambda: self.note(welcome))
+
+
+def _public_host() -> str:
+    return next((name.lstrip(".") for name in settings.PUBLIC_HOSTS if name != "*"), "")
