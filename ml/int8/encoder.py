@@ -86,6 +86,7 @@ class Int8Encoder(nn.Module):
 
 def load_exported(folder: Path) -> tuple[Any, Any]:
     """The tokenizer and the encoder that `export_encoder` wrote."""
+    transformers.logging.set_verbosity_error()  # It takes any large vocabulary for Mistral's.
     try:
         return transformers.AutoTokenizer.from_pretrained(folder), Int8Encoder(folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.

@@ -72,7 +72,7 @@ def test_similarity_scores_are_stretched_onto_the_scale(tmp_path, text):
 
 def test_a_missing_data_set_names_the_command_that_fetches_it(tmp_path):
     assert not datasets.is_present("beyond_belief", tmp_path)
-    with pytest.raises(ModelError, match="Press Download .*fetch_dataset beyond_belief"):
+    with pytest.raises(ModelError, match=r"Press Download .*fetch_dataset beyond_belief"):
         datasets.load("beyond_belief", "spans", "train", tmp_path)
 
 
