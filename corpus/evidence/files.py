@@ -34,6 +34,7 @@ from ml.progress import OnProgress, Progress
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
 PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES, ".txt")
 SUFFIXES = (*TABLE_SUFFIXES, *PAGE_SUFFIXES, ".xml")
+MAX_HEADER_WORDS = 4
 
 FIELDS: Fields = {
     "text": (
@@ -116,10 +117,15 @@ def _is_table(member: Member, data: bytes) -> bool:
         return True
     if member.suffix in SUFFIXES and member.suffix != ".txt":
         return False
-    # Excel names its tab-separated files .txt.
-    text = decode_text(data, member.name)
-    header = text[:999].lstrip().partition("\n")[0].split("\t")
-    return looks_like_json(text) or (len(header) > 1 and "text" in match_columns(header, FIELDS))
+    if looks_like_json(decode_text(data, member.name)):
+        return True
+    # Excel names its tab-separated files .txt. Prose has commas too, but long pieces between them.
+    try:
+        columns = read_table(data, member.name, known_keys(FIELDS)).columns
+    except UserError:
+        return False
+    is_header = len(columns) > 1 and all(len(name.split()) <= MAX_HEADER_WORDS for name in columns)
+    return is_header and "text" in match_columns(columns, FIELDS)
 
 
 def _read_page(data: bytes, name: str) -> DocumentDraft:

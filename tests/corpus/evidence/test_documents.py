@@ -33,6 +33,7 @@ FILES = {
     "rows.csv": (f"Title;Text;URL\nOrrin;{TEXT};{URL}".encode(), "Orrin", URL),
     "rows.tsv": (f"text\n{FACT}\t\n{OTHER}".encode(), "rows.tsv", ""),
     "excel.txt": (f"Title\tText\tURL\r\nOrrin\t{TEXT}\t{URL}".encode("utf-16"), "Orrin", URL),
+    "titled.txt": (f"Lake report\n\ntitle;text\nOrrin;{TEXT}".encode(), "Orrin", ""),
     "terminal.txt": (f"\x1b[1;32m{FACT}\x1b[0m {OTHER}".encode(), "terminal.txt", ""),
     "terminal.csv": (f"text,title\n\x1b[32m{TEXT}\x1b[0m,\x1b[1mOrrin".encode(), "Orrin", ""),
     "rows.json": (json.dumps([ROW]).encode(), "Orrin", URL),
@@ -67,6 +68,12 @@ def test_pubmed_xml_gives_its_abstracts(project, shared):
 def test_a_row_that_says_it_is_retracted_is_no_evidence(shelve, found):
     shelve({"abstract": FACT, "retracted": "yes"}, {"abstract": OTHER, "retracted": "no"})
     assert found("lake, pike") == [OTHER]
+
+
+def test_prose_that_lists_the_names_of_columns_is_no_table(project):
+    prose = "Before you cite a paper, read more than its title, abstract, and figures."
+    add_documents(project, prose.encode(), "advice.txt")
+    assert project.library_documents.get().sentences == [prose]
 
 
 def test_later_rows_for_one_url_join_its_document(project, shelve, found):
