@@ -33,5 +33,7 @@ def sealed(encoders, settings, monkeypatch):
 @pytest.fixture
 def room(db, sealed, public_data, settings):
     settings.API_RATES = dict.fromkeys(settings.API_RATES, "")
+    # It saves a query on each of thousands of requests, and a sign-out then writes nothing.
+    settings.SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
     cache.clear()
     return build_newsroom()

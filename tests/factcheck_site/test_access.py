@@ -108,6 +108,13 @@ NEEDS = {name: needs for needs, listed in DECLARED.items() for name in listed}
 BY_NAMING_OURS = {"api:training-runs-list", "api:training-runs-check"}
 # These write only what is the caller's own, or nobody's.
 HARMLESS_WRITES = {"new_token", "new_project", "demo", "api:projects-list", "api:datasets-fetch"}
+SERVE_NOBODY = {
+    *names("", "team:join api:unknown admin:unknown"),
+    *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract", "add"),
+    *admin_pages("jobs_job verification_modelversion", "add"),
+    *admin_pages("factcheck_site_apitoken axes_accessattempt", "add"),
+    *admin_pages("verification_unlabelledset", "delete"),
+}
 
 EVERYONE = {Needs.NOTHING, Needs.ACCOUNT}
 MEETS = {
@@ -146,67 +153,78 @@ def is_refusal(route, reply):
     return reply.status in (401, 403, 404, 405) or sent_away or is_invalid
 
 
+def secrets_of(room):
+    """Each secret in every form in which a response could hold it, with no white space."""
+    secrets = {
+        "a comment": [newsroom.TEAMMATES_COMMENT],
+        "a skip's comment": [newsroom.SKIP_COMMENT],
+        "a gold note": [newsroom.GOLD_NOTE],
+        "a blind item's model": [newsroom.BLIND_MODEL],
+    }
+    for name, claim, scores in [
+        ("a teammate's", newsroom.TEAMMATES_CLAIM, newsroom.TEAMMATES_SCORES),
+        ("the gold", newsroom.GOLD_CLAIM, newsroom.GOLD_SCORES),
+        ("the blind", newsroom.BLIND_CLAIM, newsroom.BLIND_SCORES),
+    ]:
+        fragments = spans(room.gold, claim)["claims"][0]["fragments"]
+        secrets[f"{name} spans"] = [json.dumps(fragments), claim, claim.replace("…", "")]
+        secrets[f"{name} ratings"] = [json.dumps(ratings(*scores)["ratings"]), str(list(scores))]
+    return {name: [re.sub(r"\s", "", form) for form in forms] for name, forms in secrets.items()}
+
+
+def secrets_in(reply, secrets):
+    text = "".join(reply.text.split())
+    return [name for name, forms in secrets.items() if any(form in text for form in forms)]
+
+
+def faults_of(reply, route, needs, role):
+    is_member = Needs.ANNOTATOR in MEETS[role]
+    if needs not in MEETS[role]:
+        if not is_refusal(route, reply) or reply.wrote:
+            yield f"not refused, with status {reply.status} and writes to {reply.wrote}"
+        if reply.status == 403 and "slug" in route.parameters and not is_member:
+            yield "a 403 tells an outsider that the project exists"
+    if not is_member:
+        # Sign-in sends a visitor back to the address that they asked for.
+        if OURS in (reply.text + ("" if "next=" in reply.location else reply.location)).lower():
+            yield "shows an outsider something of ours"
+        if reply.wrote and route.name not in HARMLESS_WRITES:
+            yield f"lets an outsider write to {reply.wrote}"
+
+
+def is_served(reply):
+    return reply.status < 400 and not reply.location.startswith("/admin/login/")
+
+
 def test_every_route_has_a_declared_role():
     assert {name_of(route) for route in all_routes()} == {name.split()[0] for name in NEEDS}
 
 
-@pytest.mark.parametrize("role", [role for role in MEETS if role != "site_admin"])
-def test_a_route_refuses_everyone_without_its_role_and_changes_nothing(room, role):
-    visitor, faults = Visitor(room, getattr(room, role, None)), []
-    is_member = Needs.ANNOTATOR in MEETS[role]
+@pytest.mark.parametrize("role", MEETS)
+def test_a_role_gets_what_is_meant_for_it_and_nothing_more(room, role):
+    """One walk, as requests are slow. Being served shows that refusals are not of bad requests."""
+    visitor, secrets = Visitor(room, getattr(room, role, None)), secrets_of(room)
+    is_trusted, faults, served, unserved = Needs.REVIEWER in MEETS[role], [], set(), {}
     for route, method, needs in requests():
-        if needs in MEETS[role]:
+        # Each method of the API is an operation, but a page need not take both of its two.
+        key = (name_of(route), method if route.is_operation else "")
+        must_serve = needs == max(MEETS[role]) and role != "trainee"
+        may_see_all = is_trusted and needs in MEETS[role]
+        if may_see_all and not must_serve:
             continue
         for reply in visitor.visit(route, method):
-            # A 403 would tell an outsider that the project exists.
-            tells = reply.status == 403 and "slug" in route.parameters and not is_member
-            if not is_refusal(route, reply) or reply.wrote or tells:
-                faults.append((method, reply.url, reply.status, reply.wrote))
+            found = [*faults_of(reply, route, needs, role)]
+            found += [] if is_trusted else secrets_in(reply, secrets)
+            faults += [(method, reply.url, fault) for fault in found]
+            if is_served(reply):
+                served.add(key)
+            elif must_serve and key[0] not in SERVE_NOBODY:
+                unserved[key] = (reply.status, reply.text[:200])
+            # The rival is the stranger who tries the route with each of our items.
+            if (may_see_all and is_served(reply)) or role in ("anonymous", "outsider"):
+                break
     assert faults == []
-
-
-@pytest.mark.parametrize(
-    ("role", "needs"),
-    [
-        ("anonymous", Needs.NOTHING),
-        ("outsider", Needs.ACCOUNT),
-        ("rival", Needs.ANY_ADMIN),
-        ("annotator", Needs.ANNOTATOR),
-        ("reviewer", Needs.REVIEWER),
-        ("admin", Needs.ADMIN),
-        ("site_admin", Needs.SITE_ADMIN),
-    ],
-)
-def test_a_route_serves_its_role_so_the_refusals_are_not_of_bad_requests(room, role, needs):
-    visitor, served, tried = Visitor(room, getattr(room, role, None)), set(), {}
-    for route, method, least in requests():
-        if least == needs:
-            # Each method of the API is an operation, but a page need not take both of its two.
-            key = (name_of(route), method if route.is_operation else "")
-            for reply in visitor.visit(route, method):
-                tried[key] = (reply.status, reply.text[:200])
-                if reply.status < 400 and not reply.location.startswith("/admin/login/"):
-                    served.add(key)
-    serve_nobody = {
-        *names("", "team:join api:unknown admin:unknown"),
-        *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract", "add"),
-        *admin_pages("jobs_job verification_modelversion", "add"),
-        *admin_pages("factcheck_site_apitoken axes_accessattempt", "add"),
-        *admin_pages("verification_unlabelledset", "delete"),
-    }
-    assert {key: tried[key] for key in tried.keys() - served if key[0] not in serve_nobody} == {}
-
-
-@pytest.mark.parametrize("role", ["anonymous", "outsider", "rival"])
-def test_outsiders_see_and_change_nothing_of_ours_on_any_route(room, role):
-    visitor, faults = Visitor(room, getattr(room, role, None)), []
-    for route, method, _ in requests():
-        for reply in visitor.visit(route, method):
-            # Sign-in sends a visitor back to the address that they asked for.
-            shown = reply.text + ("" if "next=" in reply.location else reply.location)
-            if OURS in shown.lower() or (reply.wrote and route.name not in HARMLESS_WRITES):
-                faults.append((method, reply.url, reply.status, reply.wrote))
-    assert faults == []
+    assert {key: unserved[key] for key in unserved.keys() - served} == {}
 
 
 def test_our_ids_find_nothing_under_a_rivals_own_project(room):
@@ -238,50 +256,27 @@ def test_a_rival_can_neither_use_our_model_nor_choose_ours_or_the_sites(room):
         assert all(each.status in (403, 404) and not each.wrote for each in replies)
 
 
-def secrets_of(room):
-    """Each secret in every form in which a response could hold it, with no white space."""
-    secrets = {
-        "a comment": [newsroom.TEAMMATES_COMMENT],
-        "a skip's comment": [newsroom.SKIP_COMMENT],
-        "a gold note": [newsroom.GOLD_NOTE],
-        "a blind item's model": [newsroom.BLIND_MODEL],
+def secrets_seen_by(room, user, needs, only):
+    visitor, secrets = Visitor(room, user), secrets_of(room)
+    return {
+        name
+        for route, method, least in requests()
+        if least == needs and re.match(only, route.pattern)
+        for reply in visitor.visit(route, method)
+        for name in secrets_in(reply, secrets)
     }
-    for name, claim, scores in [
-        ("a teammate's", newsroom.TEAMMATES_CLAIM, newsroom.TEAMMATES_SCORES),
-        ("the gold", newsroom.GOLD_CLAIM, newsroom.GOLD_SCORES),
-        ("the blind", newsroom.BLIND_CLAIM, newsroom.BLIND_SCORES),
-    ]:
-        fragments = spans(room.gold, claim)["claims"][0]["fragments"]
-        secrets[f"{name} spans"] = [json.dumps(fragments), claim, claim.replace("…", "")]
-        secrets[f"{name} ratings"] = [json.dumps(ratings(*scores)["ratings"]), str(list(scores))]
-    return {name: [re.sub(r"\s", "", form) for form in forms] for name, forms in secrets.items()}
-
-
-def secrets_seen_by(room, user, only=""):
-    visitor, secrets, seen = Visitor(room, user), secrets_of(room), {}
-    for route, method, _ in requests():
-        for reply in visitor.visit(route, method) if re.match(only, route.pattern) else []:
-            text = re.sub(r"\s", "", reply.text)
-            for name, forms in secrets.items():
-                if any(form in text for form in forms):
-                    seen[name] = (method, reply.url)
-    return seen
-
-
-@pytest.mark.parametrize("role", ["annotator", "trainee"])
-def test_annotators_get_no_one_elses_answer_no_gold_and_no_blind_suggestion(room, role):
-    assert secrets_seen_by(room, getattr(room, role)) == {}
 
 
 def test_answering_every_item_reveals_no_secret_either(room):
     for item in room.project.items.filter(state=Item.State.OPEN):
         answer(item, room.annotator, CONTENT)
-    assert secrets_seen_by(room, room.annotator, only="api/|projects/") == {}
+    for needs in MEETS["annotator"]:
+        assert secrets_seen_by(room, room.annotator, needs, "api/|projects/") == set()
 
 
-@pytest.mark.parametrize("part", ["api/v1/projects/.*/items/", "projects/.*/review/"])
-def test_a_reviewer_does_get_every_secret_so_the_search_for_them_works(room, part):
-    assert secrets_seen_by(room, room.reviewer, only=part).keys() == secrets_of(room).keys()
+def test_a_reviewer_does_get_every_secret_so_the_search_for_them_works(room):
+    for part in ("api/v1/projects/.*/items/<int:pk>/$", "projects/.*/review/(<int:item_id>/)?$"):
+        assert secrets_seen_by(room, room.reviewer, Needs.REVIEWER, part) == set(secrets_of(room))
 
 
 def test_a_token_has_its_users_roles_and_opens_no_page(room, client):

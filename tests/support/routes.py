@@ -216,5 +216,5 @@ class Visitor:
             transaction.set_rollback(True)
         # Messages are read out of their cookie, since the next page would show them.
         said = " ".join(map(str, getattr(response.wsgi_request, "_messages", [])))
-        text, wrote = html.unescape(sent) + said, wrote - {"django_session"}
+        text = html.unescape(sent) + said
         return Reply(url, response.status_code, response.headers, sent, text, wrote)

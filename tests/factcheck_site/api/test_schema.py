@@ -2,13 +2,14 @@
 
 import os
 from collections import Counter, defaultdict
+from itertools import product
 
 import pytest
 import schemathesis
 from django.contrib.auth.models import Permission
-from django.core.management import call_command
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, transaction
+from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -35,8 +36,9 @@ CHECKS = [
 ]
 
 
-def test_the_schema_is_valid_and_made_without_a_warning(tmp_path):
-    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
+def test_the_schema_is_valid(client):
+    """The test of `check --deploy` fails on any warning from making it."""
+    validate_schema(client.get("/api/v1/schema/").json())
 
 
 def test_the_schema_needs_no_sign_in_and_says_who_may_call_what(client):
@@ -76,20 +78,28 @@ def real_paths(operation, room):
 
 def fuzz(operation, mode, room):
     """The statuses of generated requests, each of which must pass every check."""
-    statuses = Counter()
+    statuses, sent = Counter(), set()
     route = next(each for each in all_routes() if each.schema_path == operation.path)
     sensible = api_body(route.name.removeprefix("api:"), operation.method.lower(), room)
 
     real = real_paths(operation, room)
-    first = {name: values[0] for name, values in real.items()}
-    paths = st.fixed_dictionaries({name: st.sampled_from(values) for name, values in real.items()})
+    paths = [dict(zip(real, values, strict=True)) for values in product(*real.values())]
 
     def send(case):
+        # Each request is undone, so the same one again would get the same reply.
+        if (request := repr((case.path_parameters, case.query, case.body))) in sent:
+            return
+        sent.add(request)
         with transaction.atomic():
             response = case.call(headers={"Authorization": f"Bearer {room.token}"})
             transaction.set_rollback(True)
         statuses[response.status_code] += 1
         case.validate_response(response, checks=CHECKS)
+
+    if not (operation.body or operation.query):
+        for path in paths:
+            send(operation.Case(path_parameters=path))
+        return statuses
 
     @seed(SEED)
     @settings(
@@ -99,7 +109,10 @@ def fuzz(operation, mode, room):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(operation.as_strategy(generation_mode=mode, path_parameters=first), paths)
+    @given(
+        operation.as_strategy(generation_mode=mode, path_parameters=paths[0]),
+        st.sampled_from(paths),
+    )
     def run(case, path):
         case.path_parameters = path
         send(case)
