@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
-from annotations.bulk import lock
+from annotations.bulk import items_beside, lock
 from annotations.claims import whole_sentence
 from annotations.errors import StaleError, UnavailableError
 from annotations.items import sync_items
@@ -27,9 +27,7 @@ def next_in_review(item: Item) -> Item | None:
 
 
 def siblings_of(item: Item) -> QuerySet[Item]:
-    """The other items of its link or, if it has none, of its sentence."""
-    others = Item.objects.filter(citation=item.citation_id).exclude(pk=item.pk)
-    return others if item.citation_id else others.filter(sentence=item.sentence_id)
+    return items_beside(item).exclude(pk=item.pk)
 
 
 def answers_version(item: Item) -> int:

@@ -3,8 +3,9 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotations.bulk import batches, locking
+from annotations.bulk import lock_rows
 from annotations.models import Answer, Item, Lease
+from corpus.bulk import batches
 from corpus.models import Project
 
 GOLDEN_RATIO = 0.6180339887498949
@@ -31,5 +32,5 @@ def redraw_blind(project: Project) -> None:
         ]
         for batch in batches(ids):
             with transaction.atomic():
-                list(locking(Item.objects.filter(pk__in=batch)).values_list("pk"))
+                lock_rows(Item.objects.filter(pk__in=batch))
                 unseen.filter(pk__in=batch).update(is_blind=is_blind)

@@ -1,23 +1,13 @@
-"""Locking and writing items in short batches."""
+"""Locking and writing items."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from annotations.models import DETECTIONS, Item
+from annotations.models import DETECTIONS, Item, Verdict
 
-BATCH_SIZE = 500
-
-T = TypeVar("T")
 M = TypeVar("M", bound=Model)
-
-
-def batches(values: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(values)
-    while batch := list(islice(remaining, BATCH_SIZE)):
-        yield batch
 
 
 def locking(items: QuerySet[Item]) -> QuerySet[Item]:
@@ -25,21 +15,38 @@ def locking(items: QuerySet[Item]) -> QuerySet[Item]:
     return items.select_for_update(no_key=True, of=["self"]).order_by("pk")
 
 
-def lock(items: Sequence[Item]) -> list[Item]:
-    """Fresh copies of the items, locked until the transaction ends.
+def guard_of(subjects: Iterable[tuple[int | None, int]]) -> Q:
+    """Selects the span items that guard these `(citation id, sentence id)` pairs.
 
-    A citation's span item guards all its claims, rating items and verdicts, so it is locked too.
-    A sentence's detection item does the same for claims that cite nothing.
+    A citation's span item guards all its claims, rating items and verdicts. A sentence's detection
+    item does the same for claims that cite nothing.
     """
+    guards = Q(pk__in=[])
+    pairs = list(subjects)
+    if citations := {citation for citation, _ in pairs if citation}:
+        guards |= Q(kind=Item.Kind.SPANS, citation__in=citations)
+    if sentences := {sentence for citation, sentence in pairs if not citation}:
+        guards |= Q(DETECTIONS, sentence__in=sentences)
+    return guards
+
+
+def items_beside(subject: Item | Verdict) -> QuerySet[Item]:
+    """All the items of its link or, if it has none, of its sentence."""
+    items = Item.objects.filter(citation=subject.citation_id)
+    return items if subject.citation_id else items.filter(sentence=subject.sentence_id)
+
+
+def lock_rows(items: QuerySet[Item]) -> None:
+    list(locking(items).values_list("pk"))
+
+
+def lock(items: Sequence[Item]) -> list[Item]:
+    """Fresh copies of the items, locked with their guards until the transaction ends."""
     ids = {item.pk for item in items}
-    citation_ids = {item.citation_id for item in items if item.citation_id}
-    sentence_ids = {item.sentence_id for item in items if not item.citation_id}
-    guarded = (
-        Q(pk__in=ids)
-        | Q(kind=Item.Kind.SPANS, citation__in=citation_ids)
-        | Q(DETECTIONS, sentence__in=sentence_ids)
-    )
-    rows = locking(Item.objects.filter(guarded).select_related("project"))
+    wanted = Q(pk__in=ids)
+    if rated := [item for item in items if item.kind == Item.Kind.RATING]:
+        wanted |= guard_of((item.citation_id, item.sentence_id) for item in rated)
+    rows = locking(Item.objects.filter(wanted).select_related("project"))
     return [item for item in rows if item.pk in ids]
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from annotations.blinding import draws_blind
 from annotations.content import MarkedClaim
-from annotations.models import Basis, Claim, Item, Verdict
+from annotations.models import Claim, Item, Verdict
+from annotations.standings import PEOPLE
 from corpus.models import Project, Sentence
 
 
@@ -40,7 +41,7 @@ def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]
         return [ClaimKey.marked(citation_id, claim) for claim in span_item.resolution["claims"]]
     # Once a person has rated the model's claim, a later model may not take it away.
     current = [verdict for verdict in verdicts if verdict.is_current]
-    if any(verdict.basis in {Basis.REVIEWER, Basis.ANNOTATORS} for verdict in current):
+    if any(verdict.basis in PEOPLE for verdict in current):
         return [ClaimKey.of(verdict.claim) for verdict in current if verdict.claim]
     suggested = span_item.suggestion.content["claims"] if span_item.suggestion else []
     return [ClaimKey.marked(citation_id, claim) for claim in suggested]

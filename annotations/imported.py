@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
-from annotations.bulk import batches, lock, save_fields
+from annotations.bulk import lock, save_fields
 from annotations.claims import ClaimKey, claims_for, new_rating_item
 from annotations.content import Content, MarkedClaim
 from annotations.items import sync_citations, sync_items
@@ -18,6 +18,7 @@ from annotations.resolutions import settle_locked
 from annotations.revisions import revise
 from annotations.signals import announce, suggestions_wanted
 from annotations.validation import clean_comment, clean_ratings, clean_spans
+from corpus.bulk import batches
 from corpus.models import Passage, Project, Sentence
 
 

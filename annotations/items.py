@@ -12,13 +12,14 @@ from django.db import transaction
 from django.db.models import F, prefetch_related_objects
 
 from annotations.blinding import draws_blind
-from annotations.bulk import batches, locking, save_fields
+from annotations.bulk import locking, save_fields
 from annotations.claims import claims_for, current_keys, new_rating_item
 from annotations.models import Basis, Claim, Item, Verdict
 from annotations.signals import announce, suggestions_wanted
 from annotations.standings import Standing
 from annotations.uncited import sync_sentences
 from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
+from corpus.bulk import batches
 from corpus.models import Citation, Project, Sentence
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {

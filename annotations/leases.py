@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotations.bulk import locking
+from annotations.bulk import lock_rows
 from annotations.models import Answer, Item, Lease
 from corpus.models import Project
 
@@ -43,7 +43,7 @@ def end_leases(leases: QuerySet[Lease]) -> None:
     for lease_id, item_id in list(held.order_by("item").values_list("pk", "item")):
         item = Item.objects.filter(pk=item_id)
         with transaction.atomic():
-            list(locking(item).values_list("pk"))
+            lock_rows(item)
             # Its holder may have answered or renewed it since it was listed.
             if held.filter(pk=lease_id).update(state=Lease.State.LAPSED):
                 item.update(taken=F("taken") - 1)

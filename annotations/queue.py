@@ -114,4 +114,4 @@ def apply_overlap(project: Project) -> None:
         answer_count__lt=project.overlap,
     )
     changed = project.items.filter(enough | too_few).order_by("pk")
-    resettle(changed.only("project", "sentence", "citation"))
+    resettle(changed.only("project", "kind", "sentence", "citation"))

@@ -8,11 +8,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.bulk import batches, lock, save_fields
+from annotations.bulk import lock, save_fields
 from annotations.items import sync_items
 from annotations.models import Answer, Basis, Item, Lease
 from annotations.settlement import settle
 from annotations.signals import item_settled
+from corpus.bulk import batches
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
 

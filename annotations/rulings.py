@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.bulk import locking
+from annotations.bulk import items_beside, lock_rows
 from annotations.errors import InvalidAnswerError, StaleError, UnavailableError
-from annotations.models import Basis, Item, Verdict
+from annotations.models import Basis, Verdict
 from annotations.standings import Standing
 from annotations.validation import clean_comment
 from annotations.verdicts import write_verdicts
@@ -40,8 +40,7 @@ def rule(
     `passage` is the index of the one that decides. `seen` is the `updated_at` that was in view.
     """
     note = clean_comment(note)
-    guards = Item.objects.filter(citation=verdict.citation_id)
-    list(locking(guards if verdict.citation_id else guards.filter(sentence=verdict.sentence_id)))
+    lock_rows(items_beside(verdict))
     verdict = Verdict.objects.get(pk=verdict.pk)
     if not verdict.is_current:
         raise UnavailableError("This claim was replaced. Decide the one that took its place.")

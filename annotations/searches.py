@@ -7,9 +7,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotations.bulk import locking
+from annotations.bulk import guard_of, lock_rows
 from annotations.claims import new_rating_item
-from annotations.models import DETECTIONS, Evidence, Item, Search
+from annotations.models import Evidence, Item, Search
 from annotations.signals import announce, suggestions_wanted
 from annotations.uncited import sync_sentences
 from corpus.models import Article, Passage
@@ -97,7 +97,7 @@ def _locked(searches: Sequence[Search], still: QuerySet[Search]) -> Iterator[lis
     """Fresh copies of those that are `still` as the caller found them, saved at the end."""
     sentence_ids = [search.claim.sentence_id for search in searches]
     with transaction.atomic():
-        list(locking(Item.objects.filter(DETECTIONS, sentence__in=sentence_ids)).values_list("pk"))
+        lock_rows(Item.objects.filter(guard_of((None, pk) for pk in sentence_ids)))
         ids = [search.pk for search in searches]
         fresh = list(still.filter(pk__in=ids).select_related("project", "claim"))
         yield fresh

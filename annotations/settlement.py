@@ -6,11 +6,12 @@ from typing import NamedTuple, cast
 
 from annotations.content import Content, Rating, RatingContent, SpanContent
 from annotations.models import Answer, Item, Verdict
-from ml.records import SUPPORTS
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
 
 SUPPORTED_ABOVE = 4
 UNSUPPORTED_BELOW = 3
 CONTRADICTION_SCORE = 2
+SUPPORTING_SCORE = 4
 
 Label, Reason = Verdict.Label, Verdict.Reason
 # The range of the best unmarked score for each verdict, or for its reason.
@@ -48,6 +49,21 @@ def verdict_from_ratings(ratings: Sequence[Rating]) -> Finding:
     if top_score < UNSUPPORTED_BELOW:
         return Finding(Label.UNSUPPORTED, Reason.UNRELATED, best)
     return Finding(Label.UNCERTAIN, "", best)
+
+
+def model_finding(content: RatingContent) -> Finding:
+    """A model's own verdict, or else what its scores amount to."""
+    finding = verdict_from_ratings(content["ratings"])
+    if "verdict" not in content:
+        return finding
+    deciding = content.get("deciding", finding.deciding)
+    return Finding(content["verdict"], content.get("reason") or "", deciding)
+
+
+def stance_of(rating: Rating) -> str:
+    if rating["contradicts"]:
+        return REFUTES
+    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO
 
 
 def mean_ratings(answers: Sequence[RatingContent]) -> RatingContent:

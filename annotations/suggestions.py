@@ -6,12 +6,13 @@ from typing import cast
 from django.db import transaction
 from django.db.models import Q
 
-from annotations.bulk import batches, lock, save_fields
+from annotations.bulk import lock, save_fields
 from annotations.content import Content, SpanContent
 from annotations.items import sync_citations, sync_items
 from annotations.models import DETECTIONS, Item, Suggestion
 from annotations.signals import announce, suggestions_wanted
 from annotations.validation import in_order
+from corpus.bulk import batches
 from corpus.models import Citation, Project, Scope
 from corpus.scopes import want_detection
 
@@ -67,7 +68,7 @@ def request_fresh_detection(project: Project) -> None:
 
 def _mark_unfinished(project: Project, which: Q) -> None:
     unfinished = project.items.filter(which, state__in=[Item.State.WAITING, Item.State.OPEN])
-    for batch in batches(unfinished.only("project", "sentence", "citation").order_by("pk")):
+    for batch in batches(unfinished.only("project", "kind", "sentence", "citation").order_by("pk")):
         with transaction.atomic():
             ids = [item.pk for item in lock(batch)]
             unfinished.filter(pk__in=ids).update(needs_suggestion=True)

@@ -12,12 +12,13 @@ from django.db import transaction
 from django.db.models import prefetch_related_objects
 
 from annotations.blinding import draws_blind
-from annotations.bulk import batches, locking, save_fields
+from annotations.bulk import locking, save_fields
 from annotations.claims import claims_for, current_keys
 from annotations.models import DETECTIONS, Basis, Claim, Item, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from annotations.standings import Standing
 from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
+from corpus.bulk import batches
 from corpus.models import Project, Sentence
 
 REASON_FOR_NO_SEARCH: dict[str, str] = {

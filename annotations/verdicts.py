@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotations.bulk import save_fields
 from annotations.content import FlagContent
 from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
-from annotations.settlement import Finding, verdict_from_ratings
+from annotations.settlement import Finding, model_finding, verdict_from_ratings
 from annotations.standings import Standing, prevailing
 from corpus.models import Citation
 from ml.flags import record_flags
@@ -49,12 +49,7 @@ def standing_of(item: Item) -> Standing:
             *_, last = item.answers.all()
             standing = replace(standing, decided_by=last.author, decided_at=last.updated_at)
     elif suggestion:
-        content = suggestion.content
-        ratings = content["ratings"]
-        finding = verdict_from_ratings(ratings)
-        if "verdict" in content:
-            deciding = content.get("deciding", finding.deciding)
-            finding = Finding(content["verdict"], content.get("reason") or "", deciding)
+        ratings, finding = suggestion.content["ratings"], model_finding(suggestion.content)
         version, confidence = suggestion.model_version, suggestion.confidence
         standing = replace(
             standing, basis=Basis.MODEL, model_version=version, confidence=confidence

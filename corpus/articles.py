@@ -8,12 +8,13 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from corpus.bulk import batches
 from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.links import leads_to_research, link_key, url_key
 from corpus.models import Article, Citation, Project, Scope, Sentence
-from corpus.papers import batches, find_papers
+from corpus.papers import find_papers
 from corpus.scopes import want_detection, widen
 from corpus.signals import article_replaced
 from corpus.text import storable

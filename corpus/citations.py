@@ -6,9 +6,10 @@ from functools import partial
 
 from django.db import transaction
 
+from corpus.bulk import batches
 from corpus.links import id_keys, link_keys
 from corpus.models import Abstract, Citation, Paper
-from corpus.papers import batches, current_abstracts, find_papers, ids_of
+from corpus.papers import current_abstracts, find_papers, ids_of
 from corpus.signals import citations_changed
 
 NO_ABSTRACT = "The paper was found, but no service holds its abstract. Paste the abstract."

@@ -12,11 +12,11 @@ from django.utils import timezone
 
 from corpus import limits
 from corpus.articles import store_article
+from corpus.bulk import batches
 from corpus.http import Client, FetchError, Reply, UnavailableError
 from corpus.links import url_key
 from corpus.links.urls import web_url
 from corpus.models import Feed, FeedEntry, Project
-from corpus.papers import batches
 from corpus.reading import read_url
 from corpus.text import one_line
 from jobs.errors import UserError

@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpus.articles import cite_link
+from corpus.bulk import batches
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
 from corpus.drafts import PaperDraft
 from corpus.links import link_key
 from corpus.models import Citation, Paper, PaperKey, Project, Sentence
-from corpus.papers import batches, current_abstracts, keys_of, save_papers
+from corpus.papers import current_abstracts, keys_of, save_papers
 from corpus.reading import abstract_passages
 from jobs.errors import UserError
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 
+from corpus.bulk import batches
 from corpus.drafts import PaperDraft
 from corpus.http import FetchError
 from corpus.links import Ids, id_keys
-from corpus.papers import batches, gravest_notice, ids_of, keys_of
+from corpus.papers import gravest_notice, ids_of, keys_of
 from corpus.services import SERVICES
 from corpus.services.base import Service
 

@@ -2,34 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
-from typing import TypeVar
 
 from django.db import IntegrityError, transaction
 
+from corpus.bulk import batches
 from corpus.drafts import PaperDraft
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
 from corpus.signals import papers_changed
 from corpus.text import storable
 
-T = TypeVar("T")
-
-BATCH_SIZE = 500
-
 _DETAILS = (
     *("pmid", "pmcid", "doi", "title", "journal", "year"),
     *("publication_types", "species", "notice", "is_preprint"),
 )
-
-
-def batches(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def ids_of(paper: Paper | PaperDraft) -> Ids:

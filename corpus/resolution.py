@@ -12,13 +12,13 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from corpus.bulk import batches
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
 from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
 from corpus.models import Citation, Paper, Scope
 from corpus.papers import (
-    batches,
     current_abstracts,
     file_under,
     find_papers,

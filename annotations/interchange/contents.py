@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any, cast
 
 from annotations.content import FlagContent, MarkedClaim, RatingContent, SpanContent
-from annotations.interchange.records import ClaimRecord, FlagRecord, Judgement, RatingRecord
+from annotations.interchange.records import ClaimRecord, Judgement, RatingRecord
+from ml.judging.records import Flag
 
 Renumber = Callable[[int], int]
 
@@ -49,6 +50,6 @@ def judgement(content: Any, to_position: Renumber) -> Judgement:
         content.get("reason") or None,
         content.get("deciding"),
         tuple(content.get("stances", ())),
-        tuple(FlagRecord(**flag) for flag in content["flags"]) if "flags" in content else None,
+        tuple(Flag(**flag) for flag in content["flags"]) if "flags" in content else None,
         content.get("contribution"),
     )

@@ -13,7 +13,6 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.db import connection
 
-from annotations.bulk import BATCH_SIZE
 from annotations.interchange.detection import FORMATS
 from annotations.interchange.reading import ImportOptions
 from annotations.interchange.records import Document
@@ -23,11 +22,11 @@ from annotations.interchange.storing.tasks import CHANGED_ANSWER
 from annotations.interchange.unpacking import Contents, Progress, read_contents, silent
 from annotations.items import sync_citations
 from corpus.articles import store_articles
+from corpus.bulk import BATCH_SIZE, batches
 from corpus.files.archives import Member, members_at, members_of
 from corpus.files.problems import BadRowsError, Problem, counted
 from corpus.library import add_papers
 from corpus.models import Citation, Project, Scope
-from corpus.papers import batches
 from corpus.projects import find_or_create_project
 from jobs.errors import UserError
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
+from ml.judging.records import Flag
 
 Span = tuple[int, int]
 
@@ -27,14 +28,6 @@ class RatingRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class FlagRecord:
-    kind: str
-    detail: str
-    claim_words: str = ""
-    evidence_words: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class Judgement:
     """What an answer or a suggestion says: the claims of a text, or ratings for a claim."""
 
@@ -45,7 +38,7 @@ class Judgement:
     reason: str | None = None
     deciding: int | None = None
     stances: tuple[str, ...] = ()
-    flags: tuple[FlagRecord, ...] | None = None
+    flags: tuple[Flag, ...] | None = None
     contribution: float | None = None
 
 

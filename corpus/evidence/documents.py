@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from corpus.bulk import batches
 from corpus.evidence.files import Contents, read_documents
 from corpus.evidence.records import DocumentDraft, digest
 from corpus.files.archives import Member, members_of
 from corpus.files.problems import BadRowsError, counted
 from corpus.links import url_key
 from corpus.models import LibraryDocument, Passage, Project
-from corpus.papers import batches
 from corpus.text import one_line, storable
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress, ignore_progress

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
 
+from corpus.bulk import batches
 from corpus.evidence.records import Hit, Text
 from corpus.models import Abstract, LibraryDocument, Paper, PaperKey, Passage, Project
-from corpus.papers import batches
 from ml.bm25 import Index
 
 PROJECTS_IN_MEMORY = 8

@@ -8,11 +8,12 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring, iterparse
 from django.conf import settings
 
+from corpus.bulk import batches
 from corpus.drafts import PaperDraft
 from corpus.http import BadReplyError
 from corpus.links import clean_ids, id_keys
 from corpus.models import Paper
-from corpus.papers import batches, gravest_notice
+from corpus.papers import gravest_notice
 from corpus.reading.abstracts import section_passages
 from corpus.services.base import Service, load_json, species_among, year_in
 from corpus.text import one_line, superscript

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from annotations.models import Basis, FlagKind, ReviewCause, Verdict, passage_lookups
 from annotations.models.verdicts import VerdictQuerySet
 from annotations.rulings import OUTCOMES
+from annotations.settlement import model_finding, stance_of
 from annotations.standings import PEOPLE, Standing
 from corpus.models import Paper, Passage, Project
 from ml.flags import study_type
@@ -16,7 +17,6 @@ from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
 
 Label, Reason = Verdict.Label, Verdict.Reason
 
-SUPPORTING_SCORE = 4
 CAVEAT = (
     "“Unsupported” means not supported by the cited abstract or, for a claim that cites nothing, "
     "by the evidence found. It does not mean false."
@@ -113,9 +113,18 @@ class Finding:
         )
         if verdict.is_sent_back:
             return f"Decided by {who}{when}, before the paper’s notice was known."
+        verb = "Confirmed" if self.agrees_with_model else "Decided"
         if self.is_on_earlier_abstract:
-            return f"Confirmed by {who}{when}, on an earlier version of the abstract."
-        return f"Confirmed by {who}{when}."
+            return f"{verb} by {who}{when}, on an earlier version of the abstract."
+        return f"{verb} by {who}{when}."
+
+    @property
+    def agrees_with_model(self) -> bool:
+        item = self.verdict.item
+        if not (item and item.suggestion):
+            return False
+        said = model_finding(item.suggestion.content)
+        return (said.label, said.reason) == (self.verdict.label, self.verdict.reason)
 
     @property
     def is_on_earlier_abstract(self) -> bool:
@@ -242,7 +251,4 @@ def _stance(content: Mapping[str, Any], index: int) -> str:
     """A model gives its own. People's follows from their rating."""
     if stances := content.get("stances"):
         return str(stances[index])
-    rating = content["ratings"][index]
-    if rating["contradicts"]:
-        return REFUTES
-    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO
+    return stance_of(content["ratings"][index])

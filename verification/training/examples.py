@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from annotations.content import Rating
 from annotations.models import Item
+from annotations.settlement import stance_of
 from ml.records import (
     NO,
-    NOT_ENOUGH_INFO,
-    REFUTES,
-    SUPPORTS,
     YES,
     EvidenceExample,
     Example,
@@ -19,7 +17,6 @@ from ml.records import (
 )
 from verification.models import Task
 
-SUPPORTING_SCORE = 4
 RELEVANT_SCORE = 2
 
 
@@ -62,13 +59,9 @@ def _selection_example(item: Item) -> EvidenceExample:
 
 
 def _stance_example(item: Item) -> EvidenceExample:
-    return EvidenceExample(str(item.claim), item.passage_texts, tuple(map(_stance, _ratings(item))))
-
-
-def _stance(rating: Rating) -> str:
-    if rating["contradicts"]:
-        return REFUTES
-    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO
+    return EvidenceExample(
+        str(item.claim), item.passage_texts, tuple(map(stance_of, _ratings(item)))
+    )
 
 
 def _ratings(item: Item) -> Sequence[Rating]:

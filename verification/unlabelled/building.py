@@ -12,10 +12,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
+from corpus.bulk import batches
 from corpus.evidence import retrieve
 from corpus.evidence.records import digest
 from corpus.models import Sentence
-from corpus.papers import batches
 from corpus.text import one_line
 from jobs.errors import UserError
 from ml.errors import ModelError
