@@ -40,7 +40,7 @@ class Attempt:
             return
         self._reported_at = time.monotonic()
         wanted = self.row().filter(cancel_requested=False)
-        if not wanted.update(done=done, total=total, message=message, heartbeat_at=timezone.now()):
+        if not wanted.update(done=done, total=total, message=message, **_sign_of_life()):
             raise JobStopped
 
     def on_progress(self, progress: Progress) -> None:
@@ -50,7 +50,7 @@ class Attempt:
     def row(self) -> QuerySet[Job]:
         """The job's row, for as long as no later attempt has taken it over."""
         return Job.objects.filter(
-            pk=self.job.pk, attempts=self.job.attempts, state=Job.State.RUNNING
+            pk=self.job.pk, attempts=self.job.attempts, state__in=Job.UNFINISHED
         )
 
     def finish(self, state: Job.State, **fields: Any) -> None:
@@ -59,6 +59,11 @@ class Attempt:
     def hand_back(self) -> None:
         """Queue the job again. Its message is spent, so it is dated as overdue for another."""
         self.row().update(state=Job.State.QUEUED, sent_at=silent_since())
+
+
+def _sign_of_life() -> dict[str, Any]:
+    """A worker that only stalled thereby keeps its job, if no other has taken it meanwhile."""
+    return {"state": Job.State.RUNNING, "heartbeat_at": timezone.now()}
 
 
 def execute(job_id: int, function: Callable[..., Any]) -> None:
@@ -93,7 +98,7 @@ def _run(attempt: Attempt, function: Callable[..., Any]) -> None:
         finish(Job.State.FAILED, error=redact(message.replace("\0", "")))
 
     try:
-        with heartbeat(lambda: attempt.row().update(heartbeat_at=timezone.now())):
+        with heartbeat(lambda: attempt.row().update(**_sign_of_life())):
             result = function(attempt, **attempt.job.arguments)
         finish(Job.State.SUCCEEDED, result=result)
     except JobStopped:

@@ -55,6 +55,8 @@ def run_worker(queues: Sequence[str]) -> None:
     upkeep = Upkeep(queues)
     # This transport polls, by default once a second, and takes no option for it.
     embedded_broker.Transport.polling_interval = 0.15
+    # Now, so that the apps' own `worker_ready` receivers run before the first heartbeat.
+    current_app.loader.init_worker()
 
     with ExitStack() as lifetime:
 

@@ -85,6 +85,17 @@ def test_a_dead_workers_job_is_sent_again_and_its_old_attempt_is_shut_out(sent):
     assert run(lost, overtaken).result == "second"
 
 
+def test_a_worker_that_only_stalled_keeps_its_job():
+    def stalls(attempt, number):
+        attempt.row().update(heartbeat_at=LONG_AGO)
+        control.recover_lost_jobs()
+        assert attempt.row().get().state == Job.State.QUEUED
+        attempt.report()
+        return attempt.row().get().state
+
+    assert run(double.enqueue(number=1), stalls).result == Job.State.RUNNING
+
+
 def test_a_job_with_a_heartbeat_is_left_alone():
     running = abandoned(heartbeat_at=timezone.now())
     control.recover_lost_jobs()
