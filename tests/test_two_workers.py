@@ -6,6 +6,7 @@ import psycopg
 import pytest
 import requests
 
+from ml import hub
 from ml.recipes.encoders import TINY_RANKER
 from tests.support.public_data import write_public_data
 from tests.support.stack import Installation, fresh_database_url, wait_for
@@ -30,11 +31,13 @@ def machine(tmp_path, s3):
     shared = s3.environment | {
         "DATABASE_URL": fresh_database_url(),
         "FACTCHECK_STORAGE": f"s3://{s3.BUCKET}/machines",
+        "FACTCHECK_INT8": "false",
     }
     made = []
 
     def make(name, **own):
         (tmp_path / name).mkdir()
+        own["FACTCHECK_ENCODERS"] = str(tmp_path / name / "encoders")
         made.append(Installation(tmp_path / name, **shared | own))
         return made[-1]
 
@@ -45,8 +48,11 @@ def machine(tmp_path, s3):
 
 
 def test_one_machine_trains_a_model_and_another_serves_it(machine, tmp_path):
-    web = machine("web", FACTCHECK_ENCODERS=str(tmp_path / "no-encoders"))
-    trainer, checker = machine("trainer"), machine("checker")
+    web, trainer, checker = machine("web"), machine("trainer"), machine("checker")
+    # Only the trainer has the encoder. It lacks the starter's, which spares a slow comparison.
+    encoder = trainer.folder / "encoders" / TINY_RANKER
+    encoder.parent.mkdir(parents=True)
+    encoder.symlink_to(hub.locate(TINY_RANKER))
     # All at once, on a database that has no tables yet.
     trainer.start("worker", "training")
     checker.start("worker", "intake", "checks")
@@ -68,15 +74,12 @@ def test_one_machine_trains_a_model_and_another_serves_it(machine, tmp_path):
 
     def suggesting_models():
         with psycopg.connect(web.environment["DATABASE_URL"]) as database:
-            return database.execute("SELECT model FROM annotations_suggestion").fetchall()
+            return database.execute("SELECT model_version FROM annotations_suggestion").fetchall()
 
     checker.run("fetch_dataset", "beyond_belief", "--from", write_public_data(tmp_path / "data"))
     tiny = {"recipe": "spans-cpu-baseline", "encoder": TINY_RANKER, "epochs": 1}
     run = api("training-runs", "POST", json=tiny | {"dataset": "beyond_belief"})
-    path = f"training-runs/{run['id']}"
-    # Before the run ends, which is after a comparison with a much larger model.
-    version = wait_for(lambda: api(path)["version"] or succeeded(path), "the model", 400)
-    api(f"{path}/cancel", "POST")
+    version = wait_for(lambda: succeeded(f"training-runs/{run['id']}"), "the run", 400)["version"]
     active = api(f"model-versions/{version}/activate", "POST", json={"confirmed": True})["active"]
 
     upload = api("projects/desk/imports", "POST", files={"file": ("oats.csv", ROWS)})

@@ -1,5 +1,6 @@
 """An S3 server on loopback, and the variables that keep boto3 from looking anywhere else."""
 
+import logging
 import os
 
 import requests
@@ -12,6 +13,7 @@ class S3:
         # Imported here because it takes seconds, and few tests need it.
         from moto.server import ThreadedMotoServer
 
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
         self._server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
         self._server.start()
         url = f"http://127.0.0.1:{self._server.get_host_and_port()[1]}"
