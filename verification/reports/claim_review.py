@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotations.models import Basis, Verdict
 from corpus.files.writing import json_array_chunks
+from corpus.links.urls import web_url
 from verification.reports.findings import Finding
 from verification.reports.report import Report
 
@@ -21,7 +22,9 @@ def publishable(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
 
 def as_claim_reviews(report: Report) -> Iterable[bytes]:
     confirmed = replace(report, verdicts=publishable(report.verdicts).select_related("project"))
-    return json_array_chunks(_review(found, report.site) for found in confirmed.findings())
+    chunks = json_array_chunks(_review(found, report.site) for found in confirmed.findings())
+    # Publishers paste this into a script element, which a quoted `</script>` would end.
+    return (chunk.replace(b"<", rb"\u003c") for chunk in chunks)
 
 
 def _review(found: Finding, site: str) -> dict[str, Any]:
@@ -49,12 +52,12 @@ def _review(found: Finding, site: str) -> dict[str, Any]:
             text=verdict.sentence.text,
             author=_thing("Organization", name=article.publisher),
             datePublished=article.published_on and article.published_on.isoformat(),
-            appearance=_thing("NewsArticle", headline=article.title, url=article.url),
+            appearance=_thing("NewsArticle", headline=article.title, url=web_url(article.url)),
         ),
         citation=_thing(
             "CreativeWork",
             name=paper.title if paper else deciding and deciding.source_title,
-            url=cited_url or (deciding and deciding.source_url),
+            url=web_url(cited_url or (deciding.source_url if deciding else "")),
             text=deciding and deciding.text,
         ),
     )
