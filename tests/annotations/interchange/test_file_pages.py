@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -15,6 +14,7 @@ from corpus.models import Sentence
 from jobs.control import recover_lost_jobs
 from jobs.models import Job, Queue
 from tests.support.files import as_bytes, json_lines, load, sentences_of
+from tests.support.pages import assert_accessible
 
 TABLE = "text,url,anchor,claim\nTea helps <b>a lot</b>,https://a.example/1,a lot,Tea helps\n"
 BAD_ROW = "Coffee helps,https://a.example/2,a typo,\n"
@@ -153,12 +153,9 @@ def test_only_this_projects_reviewers_get_in(
 
 @pytest.mark.browser
 def test_a_reviewer_uploads_maps_imports_and_downloads(page_of, project, reviewer, run_jobs):
-    def expect_accessible():
-        assert [v["id"] for v in Axe().run(page).response["violations"]] == []
-
     page = page_of(reviewer)
     page.goto(url(project, "files"))
-    expect_accessible()
+    assert_accessible(page)
     file = {"name": "links.csv", "mimeType": "text/csv", "buffer": GERMAN.encode()}
     page.get_by_label("File", exact=True).set_input_files(file)
     page.get_by_role("button", name="Upload and preview").click()
@@ -166,7 +163,7 @@ def test_a_reviewer_uploads_maps_imports_and_downloads(page_of, project, reviewe
     page.get_by_label("URL", exact=True).select_option("Quelle")
     page.get_by_role("button", name="Update preview").click()
     expect(page.locator(".examples")).to_contain_text("https://a.example/1")
-    expect_accessible()
+    assert_accessible(page)
 
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("status")).to_contain_text("No worker is running")
@@ -176,7 +173,7 @@ def test_a_reviewer_uploads_maps_imports_and_downloads(page_of, project, reviewe
     page.get_by_role("link", name="All files").click()
     page.get_by_label("Format").select_option("sentences/jsonl")
     page.get_by_role("button", name="See what it will hold").click()
-    expect_accessible()
+    assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     assert "Tee hilft." in download.value.path().read_text()

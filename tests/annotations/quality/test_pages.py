@@ -1,6 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
+
+from tests.support.pages import assert_accessible, on_laptop_and_phone
 
 pytestmark = pytest.mark.browser
 
@@ -20,32 +21,27 @@ def answered(desk, project, annotator, teammate):
             desk.answer(rating, person, [1, 5], outcome="edited", seconds=25)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 375)])
-def test_pages_are_accessible_and_fit_the_screen(scheme, width, answered, project, page_of, owner):
-    page = page_of(owner, color_scheme=scheme, viewport={"width": width, "height": 800})
-
-    def check():
-        found = Axe().run(page).response["violations"]
-        assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+@on_laptop_and_phone
+def test_pages_are_accessible_and_fit_the_screen(screen, answered, project, page_of, owner):
+    page = page_of(owner, **screen)
 
     for route in ("team:settings", "quality:items", "quality:dashboard"):
         assert page.goto(reverse(route, args=[project.slug])).ok
-        check()
+        assert_accessible(page)
     page.get_by_role("link", name="annotator and teammate").click()
     page.get_by_role("heading", name="annotator and teammate").wait_for()
-    check()
+    assert_accessible(page)
     assert page.locator(".table-scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
     page.goto(reverse("team:members", args=[project.slug]))
     page.get_by_role("button", name="Make a link").click()
     link = page.get_by_label("Invitation link").input_value()
-    check()
+    assert_accessible(page)
     page.reload()
     assert project.invitations.count() == 1, "a reload must not make another link"
     page.get_by_label("Remove teammate").click()
-    check()
+    assert_accessible(page)
     page.context.clear_cookies()
     for address in (link, f"{link[:-3]}/"):
         page.goto(address)
-        check()
+        assert_accessible(page)

@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotations.models import Verdict
@@ -14,6 +13,7 @@ from tests.support.builders import (
     spans,
     suggest,
 )
+from tests.support.pages import assert_accessible, on_laptop_and_phone
 
 pytestmark = pytest.mark.browser
 
@@ -77,18 +77,13 @@ def test_a_decision_that_was_not_saved_says_so_and_is_kept(disputes, reviewer, b
     bench.has_claims("lowers the risk of gout").says("Draft restored")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+@on_laptop_and_phone
 def test_the_pages_are_accessible_and_fit(
-    project, disputes, annotator, teammate, reviewer, bench_of, scheme, width
+    project, disputes, annotator, teammate, reviewer, bench_of, screen
 ):
     to_mark = make_span_item(project, suggested=CLAIM)
     to_rate = make_rating_item(project, [annotator, teammate], suggested=(1, 5, 2))
-    bench = bench_of(reviewer, color_scheme=scheme, viewport={"width": width, "height": 800})
-
-    def check():
-        violations = Axe().run(bench.page).response["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
-        assert bench.page.evaluate("document.documentElement.scrollWidth") <= width
+    bench = bench_of(reviewer, **screen)
 
     for route, item, keys in [
         ("item", to_mark, ""),
@@ -98,6 +93,6 @@ def test_the_pages_are_accessible_and_fit(
         ("review", disputes[1], "a"),
     ]:
         bench.open(route, item.pk).shows(item).press(keys)
-        check()
+        assert_accessible(bench.page)
     bench.open("review_queue")
-    check()
+    assert_accessible(bench.page)
