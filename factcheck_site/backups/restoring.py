@@ -108,6 +108,10 @@ def _replace_tables(archive: ZipFile, manifest: Manifest, on_progress: OnProgres
         with connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
             state = MigrationExecutor(connection).migrate(list(manifest.migrations.items()))
+            if connection.vendor == "postgresql":
+                # Adding a foreign key made it immediate for the rest of this transaction.
+                with connection.cursor() as cursor:
+                    cursor.execute("SET CONSTRAINTS ALL DEFERRED")
             found = tables.models_of(state)
             for done, (label, table) in enumerate(manifest.tables.items()):
                 on_progress(Progress("tables", done, len(found), message="Restoring the database"))
@@ -118,9 +122,10 @@ def _replace_tables(archive: ZipFile, manifest: Manifest, on_progress: OnProgres
             step = "checking the references"
             connection.check_constraints()
     except (DatabaseError, LookupError, TypeError, ValueError, ValidationError) as error:
+        cause = " ".join(str(error).split()).rstrip(".")
         raise UserError(
-            f"The restore failed while {step}: {' '.join(str(error).split())}. Nothing was "
-            "changed. Mend that here or where the backup was made, and try again."
+            f"The restore failed while {step}: {cause}. Nothing was changed. "
+            "Mend that here or where the backup was made, and try again."
         ) from error
 
 
