@@ -125,7 +125,10 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Open a page in a fresh browser profile. A script error or a breach of CSP fails the test."""
+    """Open a page in a fresh browser profile. A script error or a breach of CSP fails the test.
+
+    Give `wait_for_function` a function, `() => …`: a bare expression needs `eval`.
+    """
     contexts, errors = [], []
 
     def note_breach(message):

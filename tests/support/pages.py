@@ -13,6 +13,8 @@ on_laptop_and_phone = pytest.mark.parametrize(
 
 def assert_accessible(page):
     """Axe finds nothing, and the page does not scroll sideways."""
-    violations = Axe().run(page).response["violations"]
+    # Preloading copies imported style sheets into style elements, which the policy refuses.
+    options = {"resultTypes": ["violations"], "preload": {"assets": []}}
+    violations = Axe().run(page, options=options).response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
