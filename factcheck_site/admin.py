@@ -25,14 +25,13 @@ class DeleteOnlyAdmin(admin.ModelAdmin[Any]):
         return actions
 
     def delete_on_record(self, request: HttpRequest, rows: QuerySet[Any]) -> int:
-        count = len(self.log_deletions(request, rows))
-        rows.delete()
-        return count
+        self.log_deletions(request, rows)
+        return rows.delete()[0]
 
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(DeleteOnlyAdmin):
-    list_display = fields = ["name", "user", "created_at", "last_used_at"]
+    list_display = ["name", "user", "created_at", "last_used_at"]
     search_fields = ["name", "user__username"]
     actions = ["revoke"]
 
@@ -45,7 +44,7 @@ class ApiTokenAdmin(DeleteOnlyAdmin):
 @admin.register(AccessAttempt)
 class AccessAttemptAdmin(DeleteOnlyAdmin):
     list_display = ["username", "ip_address", "failures_since_start", "attempt_time"]
-    fields = [*list_display, "user_agent"]
+    fields = ["username", "ip_address", "failures_since_start", "attempt_time", "user_agent"]
     search_fields = ["username", "ip_address"]
     ordering = ["-attempt_time"]
     actions = ["unlock"]
