@@ -42,9 +42,8 @@ def previous_item(project: Project, user: User, before: int | None = None) -> It
 
 def hold(item: Item, user: User) -> Lease:
     """This person's lease on an item, taken now if they have none and a slot is free."""
-    held = item.leases.filter(user=user, state=Lease.State.HELD)
     # The second look finds a lease that another tab took in the meantime.
-    lease = held.first() or take_slot(item.project, item.pk, user) or held.first()
+    lease = _held(item, user) or take_slot(item.project, item.pk, user) or _held(item, user)
     if lease:
         return lease
     if item.leases.filter(user=user, expires_at__lte=timezone.now()).exists():
@@ -87,8 +86,12 @@ def submit(
     round_ = unfinished_round(item.project, user)
     with transaction.atomic():
         [item] = lock([item])
+        # Answering ends a lease, so whoever holds one has not answered.
+        lease = None if round_ or item.is_gold else _held(item, user)
         # The answer that ended a round may be sent again after it.
-        earlier = own_answer(item, user, round_) or _answer_in_past_round(item, user)
+        earlier = not lease and (
+            own_answer(item, user, round_) or _answer_in_past_round(item, user)
+        )
         if earlier:
             if (earlier.content, earlier.comment) != (cleaned, text):
                 raise StaleError(ANSWERED_ELSEWHERE)
@@ -99,7 +102,7 @@ def submit(
             answer.kind = Answer.Kind.QUALIFICATION
             answer.save()
             return answer
-        lease = hold(item, user)
+        lease = lease or hold(item, user)
         # Nobody saw a blind item's suggestion, so one that came after the lease serves as well.
         answer.suggestion = lease.suggestion or (item.suggestion if item.is_blind else None)
         lease.delete()
@@ -160,6 +163,10 @@ def skip(item: Item, user: User, comment: object = "") -> None:
             raise UnavailableError("You do not hold this item, so there is nothing to skip.")
         if text:
             Item.objects.filter(pk=item.pk).update(has_comment=True)
+
+
+def _held(item: Item, user: User) -> Lease | None:
+    return next(iter(Lease.objects.filter(item=item, user=user, state=Lease.State.HELD)), None)
 
 
 def _answer_in_past_round(item: Item, user: User) -> Answer | None:

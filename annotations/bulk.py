@@ -52,7 +52,9 @@ def lock(items: Sequence[Item]) -> list[Item]:
 
 def save_fields(rows: Sequence[M], fields: Sequence[str]) -> None:
     """`bulk_update` as an upsert, which needs no CASE branch for each row and field."""
-    if rows:
+    if len(rows) == 1:
+        rows[0].save(update_fields=fields)
+    elif rows:
         type(rows[0])._default_manager.bulk_create(
             rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields
         )

@@ -7,6 +7,7 @@ from annotations.blinding import draws_blind
 from annotations.content import MarkedClaim
 from annotations.models import Claim, Item, Verdict
 from annotations.standings import PEOPLE
+from corpus.bulk import insert
 from corpus.models import Project, Sentence
 
 
@@ -54,7 +55,7 @@ def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
     missing = [key for key in dict.fromkeys(keys) if key not in claims]
     sentences = Sentence.objects.filter(pk__in={key.sentence_id for key in missing})
     texts = dict(sentences.order_by().values_list("pk", "text"))
-    new = Claim.objects.bulk_create(
+    new = insert(
         Claim(
             citation_id=key.citation_id,
             sentence_id=key.sentence_id,
@@ -64,6 +65,16 @@ def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
         for key in missing
     )
     return claims | dict(zip(missing, new, strict=True))
+
+
+def new_span_item(project: Project, sentence_id: int, citation_id: int | None) -> Item:
+    return Item(
+        project=project,
+        kind=Item.Kind.SPANS,
+        sentence_id=sentence_id,
+        citation_id=citation_id,
+        is_blind=draws_blind(project, sentence_id),
+    )
 
 
 def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, state: str) -> Item:

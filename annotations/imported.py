@@ -12,13 +12,13 @@ from django.utils import timezone
 from annotations.bulk import lock, save_fields
 from annotations.claims import ClaimKey, claims_for, new_rating_item
 from annotations.content import Content, MarkedClaim
-from annotations.items import sync_citations, sync_items
-from annotations.models import Answer, AnswerRevision, Evidence, Item, passage_lookups
-from annotations.resolutions import settle_locked
+from annotations.items import sync_citations, sync_items, sync_new_links
+from annotations.models import Answer, Evidence, Item, passage_lookups
+from annotations.resolutions import announce_settled, apply_answers, settle_locked
 from annotations.revisions import revise
 from annotations.signals import announce, suggestions_wanted
 from annotations.validation import clean_comment, clean_ratings, clean_spans
-from corpus.bulk import batches
+from corpus.bulk import batches, insert
 from corpus.models import Passage, Project, Sentence
 
 
@@ -56,6 +56,22 @@ def span_items(citation_ids: Sequence[int]) -> dict[int, Item]:
     }
 
 
+def add_span_items(answered: Sequence[tuple[Item, Sequence[Answer]]]) -> None:
+    """Store the span items of links made in this transaction, with their clean answers.
+
+    Nobody else can see those links yet, so each item is settled first and written only once.
+    """
+    for item, answers in answered:
+        apply_answers(item, answers)
+    items = insert(item for item, _ in answered)
+    for item, answers in answered:
+        for answer in answers:
+            answer.item_id = item.pk
+    insert(answer for _, answers in answered for answer in answers)
+    sync_new_links(items)
+    announce_settled(items)
+
+
 def rating_items(project: Project, claims: Iterable[CitedClaim]) -> list[Item]:
     """The rating item of each claim, in order. Store the span answers first.
 
@@ -84,8 +100,8 @@ def store_uncited_claims(project: Project, claims: Iterable[UncitedClaim]) -> li
                 for position, passage in enumerate(passages[item.pk])
             ]
             unsaved = {id(each.passage): each.passage for each in evidence if not each.passage.pk}
-            Passage.objects.bulk_create(unsaved.values())
-            Evidence.objects.bulk_create(evidence)
+            insert(unsaved.values())
+            insert(evidence)
             sync_items(new)
             announce(suggestions_wanted, (item.project_id for item in new))
         items += found
@@ -106,7 +122,7 @@ def _items_for(
             known[subject] = new_rating_item(project, claims[key], abstract_id, state)
             new.append(known[subject])
         found.append(known[subject])
-    return found, Item.objects.bulk_create(new)
+    return found, insert(new)
 
 
 def store_answers(answers: Iterable[ImportedAnswer]) -> int:
@@ -147,8 +163,8 @@ def _store_batch(batch: list[ImportedAnswer]) -> int:
             )
         elif (answer.content, answer.comment) != (content, comment):
             revisions.append(revise(answer, content, comment))
-    Answer.objects.bulk_create(new)
-    AnswerRevision.objects.bulk_create(revisions)
+    insert(new)
+    insert(revisions)
     changed = [revision.answer for revision in revisions]
     save_fields(changed, ["content", "comment", "revision", "updated_at"])
     settle_locked([items[pk] for pk in {answer.item_id for answer in [*new, *changed]}])

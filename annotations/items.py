@@ -11,15 +11,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, prefetch_related_objects
 
-from annotations.blinding import draws_blind
 from annotations.bulk import locking, save_fields
-from annotations.claims import claims_for, current_keys, new_rating_item
+from annotations.claims import claims_for, current_keys, new_rating_item, new_span_item
 from annotations.models import Basis, Claim, Item, Verdict
 from annotations.signals import announce, suggestions_wanted
 from annotations.standings import Standing
 from annotations.uncited import sync_sentences
 from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
-from corpus.bulk import batches
+from corpus.bulk import batches, insert
 from corpus.models import Citation, Project, Sentence
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {
@@ -51,16 +50,31 @@ def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
     for batch in batches(sorted(set(citation_ids))):
         with transaction.atomic():
             new_span_items = _add_span_items(batch)
-            links = _load(batch)
-            _find_claims(links)
-            woken = _sync_states(links)
-            _sync_verdicts(links, by)
-            announce(suggestions_wanted, (item.project_id for item in [*new_span_items, *woken]))
+            _sync(_load(batch), by, new_span_items)
+
+
+def sync_new_links(span_items: Sequence[Item]) -> None:
+    """As `sync_citations`, for span items made in this transaction, so nothing need be read."""
+    links = []
+    for item in span_items:
+        citation = item.citation
+        assert citation
+        is_replaced = item.sentence.article.replaced_by_id is not None
+        links.append(_Link(citation.pk, citation.state, citation.abstract_id, is_replaced, item))
+    _sync(links, None, [item for item in span_items if item.needs_suggestion])
+
+
+def _sync(links: list[_Link], by: User | None, waiting: Sequence[Item] = ()) -> None:
+    _find_claims(links)
+    woken = _sync_states(links)
+    _sync_verdicts(links, by)
+    announce(suggestions_wanted, (item.project_id for item in [*waiting, *woken]))
 
 
 def sync_items(items: Sequence[Item], by: User | None = None) -> None:
     """Follow up a change to the answers or suggestions of these locked items."""
-    sync_citations((item.citation_id for item in items if item.citation_id), by)
+    for batch in batches(sorted({item.citation_id for item in items if item.citation_id})):
+        _sync(_load(batch), by)
     sync_sentences((item.sentence_id for item in items if not item.citation_id), by)
 
 
@@ -84,13 +98,7 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
     )
     projects = Project.objects.in_bulk({project_id for _, _, project_id in rows})
     items = [
-        Item(
-            project_id=project_id,
-            kind=Item.Kind.SPANS,
-            sentence_id=sentence_id,
-            citation_id=citation_id,
-            is_blind=draws_blind(projects[project_id], sentence_id),
-        )
+        new_span_item(projects[project_id], sentence_id, citation_id)
         for citation_id, sentence_id, project_id in rows
     ]
     return Item.objects.bulk_create(items, ignore_conflicts=True)
@@ -158,7 +166,7 @@ def _sync_states(links: list[_Link]) -> list[Item]:
                 state = Item.State.OPEN if is_asked else Item.State.WAITING
                 new.append(new_rating_item(spans.project, claim, link.abstract_id, state))
                 link.rating_items[claim.pk] = new[-1]
-    Item.objects.bulk_create(new)
+    insert(new)
     save_fields(moved, ["state", "needs_suggestion"])
     return [item for item in [*new, *moved] if item.needs_suggestion]
 

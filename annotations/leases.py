@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, QuerySet
 from django.utils import timezone
 
 from annotations.bulk import lock_rows
@@ -24,14 +24,14 @@ def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
     free = item.filter(state=Item.State.OPEN, taken__lt=project.overlap)
     if not free.update(taken=F("taken") + 1):
         return None
-    lease = Lease.objects.filter(item=item_id, user=user).first()
+    # Read only now, so that whatever the last holder of the lock wrote is seen.
     answers = Answer.objects.filter(item=item_id, user=user, kind=Answer.Kind.ANNOTATION)
-    if answers.exists() or (lease and lease.state == Lease.State.HELD):
+    lease = next(iter(Lease.objects.filter(item=item_id, user=user)), None)
+    suggestion_id, is_answered = item.values_list("suggestion", Exists(answers)).get()
+    if is_answered or (lease and lease.state == Lease.State.HELD):
         transaction.set_rollback(True)
         return None
-    if lease is None:
-        suggestion_id = item.values_list("suggestion", flat=True).get()
-        lease = Lease(item_id=item_id, user=user, suggestion_id=suggestion_id)
+    lease = lease or Lease(item_id=item_id, user=user, suggestion_id=suggestion_id)
     lease.state, lease.expires_at = Lease.State.HELD, deadline(project)
     lease.save()
     return lease

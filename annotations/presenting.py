@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotations import queue
 from annotations.answers import check_in_round, hold, own_answer, why_closed
 from annotations.leases import end_leases
-from annotations.models import Item, Suggestion
+from annotations.models import Item, Lease, Suggestion
 from annotations.qualification import unfinished_round
 from annotations.settlement import prefill
 from annotations.validation import sentences_in_view
@@ -24,12 +24,17 @@ def present_queue(
 ) -> Json:
     """This person's next tasks but for those that they `have`, or else why there are none."""
     kinds = [kind] if kind else queue.ALL_KINDS
-    items = queue.next_items(project, user, kinds, count)
-    round_ = unfinished_round(project, user)
+    if round_ := unfinished_round(project, user):
+        in_hand = [item.pk for item in round_.due[:count]]
+        tasks = [present(item, user) for item in round_.due[:count] if item.pk not in have]
+    else:
+        leases = queue.next_leases(project, user, kinds, count)
+        in_hand = [lease.item_id for lease in leases]
+        tasks = [_present_leased(lease) for lease in leases if lease.item_id not in have]
     return {
-        "tasks": [present(item, user) for item in items if item.pk not in have],
-        "in_hand": [item.pk for item in items],
-        "outlook": None if items or round_ else asdict(queue.outlook(project, user, kinds)),
+        "tasks": tasks,
+        "in_hand": in_hand,
+        "outlook": None if in_hand or round_ else asdict(queue.outlook(project, user, kinds)),
         "round": round_
         and {
             "state": round_.state,
@@ -45,10 +50,11 @@ def present(item: Item, user: User) -> Json:
     """The question with this person's own work on it. An unanswered item is leased to them."""
     round_ = unfinished_round(item.project, user)
     answer = own_answer(item, user, round_)
-    task: Json = {"answer": None, "draft": None, "closed": "", "round": None}
-    suggestion = None
+    if not (answer or round_):
+        end_leases(item.leases.filter(expires_at__lte=timezone.now()).exclude(user=user))
+        return _present_leased(hold(item, user))
+    task = _task(item.pk, answer.suggestion if answer else None)
     if answer:
-        suggestion = answer.suggestion
         task["closed"] = why_closed(item, round_)
         task["answer"] = {
             "content": answer.content,
@@ -57,16 +63,21 @@ def present(item: Item, user: User) -> Json:
         }
     elif round_:
         check_in_round(item, round_)
-    else:
-        end_leases(item.leases.filter(expires_at__lte=timezone.now()).exclude(user=user))
-        lease = hold(item, user)
-        suggestion = lease.suggestion
-        if lease.draft or lease.comment:
-            task["draft"] = {"content": lease.draft, "comment": lease.comment}
-    if round_:
-        task["round"] = {"size": round_.size}
-    task["suggestion"] = None if item.is_blind else present_suggestion(item, suggestion)
-    return question(item) | task
+    return task | {"round": round_ and {"size": round_.size}}
+
+
+def _present_leased(lease: Lease) -> Json:
+    task = _task(lease.item_id, lease.suggestion)
+    if lease.draft or lease.comment:
+        task["draft"] = {"content": lease.draft, "comment": lease.comment}
+    return task
+
+
+def _task(item_id: int, suggestion: Suggestion | None) -> Json:
+    item = _with_subject(item_id)
+    shown = None if item.is_blind else present_suggestion(item, suggestion)
+    blank = {"answer": None, "draft": None, "closed": "", "round": None}
+    return _asked(item) | blank | {"suggestion": shown}
 
 
 def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None:
@@ -81,9 +92,14 @@ def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None
 
 def question(item: Item) -> Json:
     """What is asked, without anybody's answer."""
-    item = Item.objects.select_related(
-        "sentence__article", "citation__paper", "claim", "abstract__paper"
-    ).get(pk=item.pk)
+    return _asked(_with_subject(item.pk))
+
+
+def _with_subject(item_id: int) -> Item:
+    return Item.objects.select_related("sentence__article", "citation__paper").get(pk=item_id)
+
+
+def _asked(item: Item) -> Json:
     article = item.sentence.article
     sentences = sentences_in_view(item)
     links = Citation.objects.filter(sentence__in=sentences).order_by("start", "pk")

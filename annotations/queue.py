@@ -3,19 +3,20 @@
 import random
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.leases import deadline, end_expired_leases, end_leases, take_slot
-from annotations.models import Answer, Basis, Item, Lease
-from annotations.qualification import unfinished_round
-from annotations.resolutions import resettle
+from annotations.models import Answer, Item, Lease
 from corpus.models import Project
 
 ALL_KINDS = tuple(Item.Kind.values)
 # Enough that those who lose the race for the first seldom need to ask again.
 CANDIDATES = 10
+# A lease that was taken or renewed this recently is not worth a write.
+RENEW_AFTER = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -28,33 +29,24 @@ class Outlook:
     awaiting_others: int
 
 
-def next_items(
-    project: Project, user: User, kinds: Collection[str] = ALL_KINDS, count: int = 1
-) -> list[Item]:
-    """Up to `count` items for this person: those that they hold already, then newly leased ones.
-
-    Someone who has yet to qualify gets gold items instead, whatever kinds they ask for.
-    """
-    if round_ := unfinished_round(project, user):
-        return round_.due[:count]
+def next_leases(project: Project, user: User, kinds: Collection[str], count: int) -> list[Lease]:
+    """Up to `count` for someone who has qualified: those that they hold already, then new ones."""
     end_expired_leases()
-    leases = Lease.objects.filter(user=user, state=Lease.State.HELD, item__project=project)
-    mine = list(leases.select_related("item__project").order_by("pk"))
+    held = Lease.objects.filter(user=user, state=Lease.State.HELD, item__project=project)
+    mine = list(held.select_related("item").order_by("pk"))
     if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
         end_leases(Lease.objects.filter(pk__in=unwanted))
-    held = [each.item for each in mine if each.pk not in unwanted]
-    items = [item for item in held if item.state == Item.State.OPEN][:count]
-    Lease.objects.filter(user=user, item__in=items).update(expires_at=deadline(project))
+    leases = [it for it in mine if it.pk not in unwanted and it.item.state == Item.State.OPEN]
+    del leases[count:]
+    until = deadline(project)
+    if ageing := [lease.pk for lease in leases if lease.expires_at < until - RENEW_AFTER]:
+        Lease.objects.filter(pk__in=ageing).update(expires_at=until)
 
-    while len(items) < count and (candidates := _candidates(project, user, kinds)):
-        for item in candidates:
-            if len(items) < count and take_slot(project, item.pk, user):
-                items.append(item)
-    return items
-
-
-def next_item(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Item | None:
-    return next(iter(next_items(project, user, kinds)), None)
+    while len(leases) < count and (candidates := _candidates(project, user, kinds)):
+        for item_id in candidates:
+            if len(leases) < count and (lease := take_slot(project, item_id, user)):
+                leases.append(lease)
+    return leases
 
 
 def _unanswered(project: Project, user: User) -> QuerySet[Item]:
@@ -62,7 +54,7 @@ def _unanswered(project: Project, user: User) -> QuerySet[Item]:
     return project.items.filter(~Exists(answers), state=Item.State.OPEN)
 
 
-def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[Item]:
+def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
     leases = Lease.objects.filter(item=OuterRef("pk"), user=user).exclude(state=Lease.State.LAPSED)
     free = _unanswered(project, user).filter(~Exists(leases), taken__lt=project.overlap)
     if project.queue_order != Project.QueueOrder.UNCERTAINTY:
@@ -74,13 +66,17 @@ def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[It
     return _head(others, kinds, by_doubt=True) or _head(blind, kinds)
 
 
-def _head(free: QuerySet[Item], kinds: Collection[str], *, by_doubt: bool = False) -> list[Item]:
+def _head(free: QuerySet[Item], kinds: Collection[str], *, by_doubt: bool = False) -> list[int]:
     """Items that the model has seen come before those that it has not."""
     ordered = free.order_by("needs_suggestion", *(["-uncertainty"] if by_doubt else []), "pk")
+    places = ordered.values_list("needs_suggestion", "uncertainty", "pk")
     # One query for each kind, because each then reads the start of an index and stops.
-    items = [item for kind in kinds for item in ordered.filter(kind=kind)[:CANDIDATES]]
-    items.sort(key=lambda item: (item.needs_suggestion, -item.uncertainty * by_doubt, item.pk))
-    return items[:CANDIDATES]
+    found = [
+        (is_unseen, -uncertainty * by_doubt, pk)
+        for kind in kinds
+        for is_unseen, uncertainty, pk in places.filter(kind=kind)[:CANDIDATES]
+    ]
+    return [pk for *_, pk in sorted(found)[:CANDIDATES]]
 
 
 def outlook(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Outlook:
@@ -99,19 +95,3 @@ def restore_skipped(project: Project, user: User) -> int:
     """Put what this person skipped back in their queue."""
     skips = Lease.objects.filter(user=user, item__project=project, state=Lease.State.SKIPPED)
     return skips.update(state=Lease.State.LAPSED)
-
-
-def apply_overlap(project: Project) -> None:
-    """Settle the items that now have enough answers, and reopen those that have too few.
-
-    What a reviewer decided or made gold stays settled.
-    """
-    enough = Q(state__in=[Item.State.OPEN, Item.State.WAITING], answer_count__gte=project.overlap)
-    too_few = Q(
-        state=Item.State.SETTLED,
-        basis=Basis.ANNOTATORS,
-        is_gold=False,
-        answer_count__lt=project.overlap,
-    )
-    changed = project.items.filter(enough | too_few).order_by("pk")
-    resettle(changed.only("project", "kind", "sentence", "citation"))

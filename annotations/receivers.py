@@ -12,8 +12,10 @@ from annotations.blinding import redraw_blind
 from annotations.items import retire_article, sync_citations
 from annotations.leases import end_leases
 from annotations.models import Lease
-from annotations.queue import apply_overlap
+from annotations.resolutions import apply_overlap, behind_overlap
 from annotations.suggestions import follow_records, request_fresh_detection
+from annotations.tasks import follow_overlap
+from corpus.bulk import BATCH_SIZE
 from corpus.models import Membership, Project
 from corpus.signals import article_replaced, citations_changed, papers_changed
 
@@ -53,7 +55,11 @@ def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
 
 @receiver(post_save, sender=Project)
 def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -> None:
-    if not created and not raw:
+    if created or raw:
+        return
+    if behind_overlap(instance)[BATCH_SIZE:].exists():
+        follow_overlap.enqueue(project_id=instance.pk)
+    else:
         apply_overlap(instance)
 
 

@@ -1,11 +1,12 @@
 """Applies the rules of settlement to stored answers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.bulk import lock, save_fields
@@ -13,38 +14,66 @@ from annotations.items import sync_items
 from annotations.models import Answer, Basis, Item, Lease
 from annotations.settlement import settle
 from annotations.signals import item_settled
-from corpus.bulk import batches
+from corpus.bulk import BATCH_SIZE, batches
+from corpus.models import Project
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
 
 
-def resettle(items: Iterable[Item]) -> None:
-    """Settle, reopen or send to review any number of items, as their answers now demand."""
-    for batch in batches(items):
+def behind_overlap(project: Project) -> QuerySet[Item]:
+    """The items that have enough answers and are open, or too few and are settled.
+
+    What a reviewer decided or made gold stays settled.
+    """
+    enough = Q(state__in=[Item.State.OPEN, Item.State.WAITING], answer_count__gte=project.overlap)
+    too_few = Q(
+        state=Item.State.SETTLED,
+        basis=Basis.ANNOTATORS,
+        is_gold=False,
+        answer_count__lt=project.overlap,
+    )
+    return project.items.filter(enough | too_few)
+
+
+def apply_overlap(project: Project, on_batch: Callable[[int, int], None] | None = None) -> None:
+    """Settle and reopen items as a changed overlap demands. `on_batch` hears done and total."""
+    ids = list(behind_overlap(project).order_by("pk").values_list("pk", flat=True))
+    for number, batch in enumerate(batches(ids)):
+        if on_batch:
+            on_batch(number * BATCH_SIZE, len(ids))
         with transaction.atomic():
-            settle_locked(lock(batch))
+            settle_locked(lock(list(Item.objects.filter(pk__in=batch))))
 
 
 def settle_locked(items: Sequence[Item], by: User | None = None) -> None:
-    """As `resettle`, for items that the caller has just locked and answered."""
+    """Settle, reopen or send to review these locked items, as their answers now demand."""
     answers = defaultdict(list)
-    for answer in Answer.objects.filter(item__in=items).order_by("updated_at", "pk"):
-        answers[answer.item_id, answer.kind].append(answer)
+    for answer in Answer.objects.filter(item__in=items).order_by("pk"):
+        answers[answer.item_id].append(answer)
     held = Lease.objects.filter(item__in=items, state=Lease.State.HELD)
     holders = list(held.values_list("item", flat=True))
 
     changed = []
     for item in items:
-        annotations = answers[item.pk, Answer.Kind.ANNOTATION]
-        item.answer_count = len(annotations)
-        item.taken = len(annotations) + holders.count(item.pk)
         before = [getattr(item, name) for name in SETTLEMENT_FIELDS]
-        _judge(item, annotations, answers[item.pk, Answer.Kind.REVIEW])
+        apply_answers(item, answers[item.pk], holders.count(item.pk))
         if before != [getattr(item, name) for name in SETTLEMENT_FIELDS]:
             changed.append(item)
     save_fields(items, [*SETTLEMENT_FIELDS, "answer_count", "taken", "has_comment"])
     sync_items(changed, by)
-    for project_id, kind in {(item.project_id, item.kind) for item in changed if item.settled_at}:
+    announce_settled(changed)
+
+
+def apply_answers(item: Item, answers: Sequence[Answer], holders: int = 0) -> None:
+    """Give an item the counts and the state that all its answers demand. Saves nothing."""
+    in_order = sorted(answers, key=lambda answer: answer.updated_at)
+    annotations = [answer for answer in in_order if answer.kind == Answer.Kind.ANNOTATION]
+    item.answer_count, item.taken = len(annotations), len(annotations) + holders
+    _judge(item, annotations, [answer for answer in in_order if answer.kind == Answer.Kind.REVIEW])
+
+
+def announce_settled(items: Iterable[Item]) -> None:
+    for project_id, kind in {(item.project_id, item.kind) for item in items if item.settled_at}:
         transaction.on_commit(partial(item_settled.send, Item, project_id=project_id, kind=kind))
 
 

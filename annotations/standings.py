@@ -34,7 +34,7 @@ class Standing:
 
     @classmethod
     def of(cls, verdict: Verdict) -> "Standing":
-        return cls(**{each.name: getattr(verdict, each.name) for each in fields(cls)})
+        return cls(**{each.name: getattr(verdict, each.name) for each in FIELDS})
 
     def resting_on(self, passage_id: int | None) -> "Standing":
         is_same = passage_id == self.passage_id
@@ -64,11 +64,15 @@ class Standing:
         return [*faults, True].index(True)
 
 
+FIELDS = fields(Standing)
+FLAG_ORDER = FlagKind.values
+
+
 def prevailing(before: Standing, derived: Standing, of_record: Sequence[FlagContent]) -> Standing:
     """What stands, given what stood, what the items now say and what the paper's record says."""
     standing = _with_ruling(before, derived)
     by_kind = {flag["kind"]: flag for flag in (*standing.flags, *of_record)}
-    standing = replace(standing, flags=[by_kind[kind] for kind in FlagKind if kind in by_kind])
+    standing = replace(standing, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in by_kind])
     if standing.basis == Basis.MODEL and standing.label == Label.SUPPORTED and standing.is_blocked:
         return replace(standing, label=Label.UNCERTAIN, confidence=None)
     if before.basis not in PEOPLE or _is_later_review(standing, before):

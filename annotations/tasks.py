@@ -2,6 +2,8 @@ from datetime import timedelta
 from typing import Any
 
 from annotations.interchange import uploads
+from annotations.resolutions import apply_overlap
+from corpus.models import Project
 from jobs.kinds import job
 from jobs.models import Queue
 from jobs.running import Attempt
@@ -10,6 +12,12 @@ from jobs.running import Attempt
 @job(Queue.INTAKE)
 def import_upload(attempt: Attempt, *, upload_id: int) -> dict[str, Any] | None:
     return uploads.run_import(upload_id, attempt.report)
+
+
+@job(Queue.INTAKE)
+def follow_overlap(attempt: Attempt, *, project_id: int) -> None:
+    if project := Project.objects.filter(pk=project_id).first():
+        apply_overlap(project, attempt.report)
 
 
 @job(Queue.INTAKE, every=timedelta(days=1))

@@ -11,9 +11,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import prefetch_related_objects
 
-from annotations.blinding import draws_blind
 from annotations.bulk import locking, save_fields
-from annotations.claims import claims_for, current_keys
+from annotations.claims import claims_for, current_keys, new_span_item
 from annotations.models import DETECTIONS, Basis, Claim, Item, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from annotations.standings import Standing
@@ -42,16 +41,7 @@ def detection_items(project: Project, sentence_ids: Sequence[int]) -> list[Item]
     """Each sentence's detection item, in order. One that is missing is made."""
     stored = Item.objects.filter(DETECTIONS, sentence__in=sentence_ids)
     known = set(stored.values_list("sentence", flat=True))
-    new = (
-        Item(
-            project=project,
-            kind=Item.Kind.SPANS,
-            sentence_id=sentence_id,
-            is_blind=draws_blind(project, sentence_id),
-        )
-        for sentence_id in sentence_ids
-        if sentence_id not in known
-    )
+    new = (new_span_item(project, pk, None) for pk in sentence_ids if pk not in known)
     Item.objects.bulk_create(new, ignore_conflicts=True)
     items = {item.sentence_id: item for item in stored.all()}
     return [items[sentence_id] for sentence_id in sentence_ids]

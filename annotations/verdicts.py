@@ -1,7 +1,7 @@
 """Keeps the Verdict rows, and their history, in step with items and with papers' records."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from typing import cast
 
 from django.contrib.auth.models import User
@@ -12,12 +12,13 @@ from annotations.bulk import save_fields
 from annotations.content import FlagContent
 from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
 from annotations.settlement import Finding, model_finding, verdict_from_ratings
-from annotations.standings import Standing, prevailing
+from annotations.standings import FIELDS, Standing, prevailing
+from corpus.bulk import insert
 from corpus.models import Citation
 from ml.flags import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
-STORED_FIELDS = [*(each.name for each in fields(Standing)), "flag_kinds", "rank", "updated_at"]
+STORED_FIELDS = [*(each.name for each in FIELDS), "flag_kinds", "rank", "updated_at"]
 
 
 def load_scores(items: Iterable[Item]) -> None:
@@ -82,19 +83,20 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, Standing]], by: User | None) 
         if change := _change(verdict, before, standing):
             change.changed_by, change.changed_at = by, now
             history.append(change)
-        for name, value in asdict(standing).items():
+        for name, value in vars(standing).items():
             setattr(verdict, name, value)
         verdict.flag_kinds = " ".join(flag["kind"] for flag in standing.flags)
         verdict.rank, verdict.updated_at = standing.rank, now
         (changed if verdict.pk else new).append(verdict)
-    Verdict.objects.bulk_create(new)
+    insert(new)
     save_fields(changed, STORED_FIELDS)
-    VerdictChange.objects.bulk_create(history)
+    insert(history)
 
 
 def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
     """Read here, and not left to a model, so that a retraction counts as soon as it is known."""
-    cited = Citation.objects.filter(pk__in={it.citation_id for it in verdicts if it.claim_id})
+    ids = {verdict.citation_id for verdict in verdicts if verdict.claim_id}
+    cited = Citation.objects.filter(pk__in=ids, paper__isnull=False)
     papers = {it.pk: it.paper for it in cited.select_related("paper").only("paper").order_by()}
     found = []
     for verdict in verdicts:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -51,8 +51,12 @@ def role_of(user: User, project: Project) -> Role:
 
 
 def project_for(user: User, slug: str, needs: Role = Role.ANNOTATOR) -> tuple[Project, Role]:
-    project = get_object_or_404(projects_for(user), slug=slug)
-    role = role_of(user, project)
+    if user.is_superuser:
+        project, role = get_object_or_404(projects_for(user), slug=slug), Role.ADMIN
+    else:
+        own = projects_for(user).annotate(role=F("memberships__role"))
+        found = get_object_or_404(own, slug=slug)
+        project, role = found, Role(found.role)
     if not role.includes(needs):
         raise PermissionDenied(f"This needs the {needs} role. Ask an admin of the project for it.")
     return project, role

@@ -8,7 +8,7 @@ from functools import partial
 
 from django.db import IntegrityError, transaction
 
-from corpus.bulk import batches
+from corpus.bulk import batches, insert
 from corpus.drafts import PaperDraft
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
@@ -98,8 +98,8 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
     altered = [paper for paper in papers if paper.pk and _details(paper) != before[paper.pk]]
     Paper.objects.bulk_update(altered, _DETAILS, batch_size=100)
     announce_records(altered)
-    Paper.objects.bulk_create([paper for paper in papers if paper.pk is None])
-    PaperKey.objects.bulk_create(
+    insert([paper for paper in papers if paper.pk is None])
+    insert(
         PaperKey(project_id=project_id, paper=change.paper, key=key)
         for change in distinct
         for key in sorted(change.keys)
@@ -147,8 +147,8 @@ def _add_abstracts(drafts: Sequence[tuple[Paper, PaperDraft]]) -> None:
             version = last.version + 1 if last else 1
             abstract = Abstract(paper=paper, version=version, source=draft.source, digest=digest)
             new.append((abstract, draft))
-    Abstract.objects.bulk_create(abstract for abstract, _ in new)
-    Passage.objects.bulk_create(
+    insert(abstract for abstract, _ in new)
+    insert(
         Passage(
             abstract_id=abstract.pk,
             position=position,

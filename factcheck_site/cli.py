@@ -1,5 +1,6 @@
 """The `factcheck` command: `manage.py`, plus plain messages for a faulty set-up."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,8 @@ from django.db import OperationalError
 def main() -> None:
     # Spinning threads make torch many times slower whenever another process wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # At the usual 700, an import or export spends much of its time looking for cycles.
+    gc.set_threshold(10_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         execute_from_command_line(["factcheck", *sys.argv[1:]])

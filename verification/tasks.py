@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+import verification.reports.overview
 import verification.unlabelled.launching  # noqa: F401 - declares its job
 from annotations.items import retire_article, sync_citations
 from annotations.models import Item

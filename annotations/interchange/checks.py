@@ -29,6 +29,10 @@ from jobs.errors import UserError
 from ml.records import LABELS, STANCE
 
 MAX_NAME = 200
+# Django builds these lists anew on each use.
+SENTENCE_KINDS, SCOPES, FLAG_KINDS = Sentence.Kind.values, Scope.values, FlagKind.values
+ANSWER_KINDS, ANSWER_OUTCOMES = Answer.Kind.values, ["", *Answer.Outcome.values]
+VERDICTS, REASONS = ["", *Verdict.Label.values], ["", *Verdict.Reason.values]
 
 
 def checked(document: Document) -> Document:
@@ -40,14 +44,14 @@ def checked(document: Document) -> Document:
         _check_length(getattr(document, name), limit, name)
     _check_address(document.url, "url")
     for n, sentence in enumerate(document.sentences):
-        _check_choice(sentence.kind, Sentence.Kind.values, f"sentences[{n}].kind")
+        _check_choice(sentence.kind, SENTENCE_KINDS, f"sentences[{n}].kind")
         for other in sentence.links:
             _check_anchor(sentence.text, other, f"sentences[{n}].links")
     for n, link in enumerate(document.links):
         _check_link(document, link, f"links[{n}]")
     for n, rated in enumerate(document.uncited):
         _check_rated(document, rated, bool(rated.evidence and not rated.abstract), f"uncited[{n}]")
-    _check_choice(document.claims, Scope.values, "claims")
+    _check_choice(document.claims, SCOPES, "claims")
     for n, detection in enumerate(document.detections):
         _check_detection(document, detection, f"detections[{n}]")
     for n, ruling in enumerate(document.rulings):
@@ -102,10 +106,10 @@ def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path
     count = len(rated.passages)
 
     def check(said: Judgement, is_a_models: bool) -> None:
-        _check_choice(said.verdict or "", ["", *Verdict.Label.values], f"{path}.verdict")
-        _check_choice(said.reason or "", ["", *Verdict.Reason.values], f"{path}.reason")
+        _check_choice(said.verdict or "", VERDICTS, f"{path}.verdict")
+        _check_choice(said.reason or "", REASONS, f"{path}.reason")
         for flag in said.flags or ():
-            _check_choice(flag.kind, FlagKind.values, f"{path}.flags")
+            _check_choice(flag.kind, FLAG_KINDS, f"{path}.flags")
         if len(said.ratings) != count or (said.deciding or 0) >= count:
             raise FieldError(path, f"Give one rating for each of its {count} passages.")
         if len(said.stances) not in (0, count):
@@ -120,7 +124,8 @@ def _check_rated(document: Document, rated: RatedClaim, has_passages: bool, path
 
 def _check_task(task: Task, check: Callable[[Judgement, bool], object], path: str) -> None:
     try:
-        for said, comment in _peoples_words(task):
+        # People mostly agree, and the same words need only one check.
+        for said, comment in dict.fromkeys(_peoples_words(task)):
             check(said, False)
             clean_comment(comment)
         for suggestion in task.suggestions:
@@ -130,8 +135,8 @@ def _check_task(task: Task, check: Callable[[Judgement, bool], object], path: st
         raise FieldError(path, str(error)) from error
     for answer in task.answers:
         _check_length(answer.author, MAX_NAME - len(" (1000000)"), f"{path}.author")
-        _check_choice(answer.kind, Answer.Kind.values, f"{path}.kind")
-        _check_choice(answer.outcome, ["", *Answer.Outcome.values], f"{path}.outcome")
+        _check_choice(answer.kind, ANSWER_KINDS, f"{path}.kind")
+        _check_choice(answer.outcome, ANSWER_OUTCOMES, f"{path}.outcome")
         if answer.suggestion is not None and answer.suggestion >= len(task.suggestions):
             raise FieldError(f"{path}.suggestion", "The task has no suggestion of that number.")
 

@@ -21,7 +21,8 @@ from corpus.files.columns import check_columns, known_keys, match_columns, rows_
 from corpus.files.json_rows import looks_like_json
 from corpus.files.papers import PAPER_FIELDS, is_pubmed_xml, papers_in, pubmed_papers
 from corpus.files.problems import Problem, Row, quoted
-from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, read_table
+from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, table_in
+from corpus.files.text import Text
 from corpus.reading import read_article
 from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from corpus.reading.saved import SAVED_SUFFIXES
@@ -65,19 +66,19 @@ FORMATS = {
 class Source:
     """One file, with its format known."""
 
-    name: str
-    data: bytes
+    member: Member
     format: str
     table: Table | None = None
 
     def entries(self, reading: Reading, row_limit: int | None = None) -> Iterator[Entry]:
         if self.table:
             return self._from_rows(self.table, reading, row_limit)
+        data, name = self.member.read(), self.member.name
         if self.format == "pubmed":
-            return iter(pubmed_papers(self.data, self.name))
+            return iter(pubmed_papers(data, name))
         if self.format == "article":
-            return iter([read_article(self.data, name=self.name)])
-        read = span_columns.read(decode_text(self.data, self.name), self.name, reading)
+            return iter([read_article(data, name=name)])
+        read = span_columns.read(decode_text(data, name), name, reading)
         return islice(read, row_limit)
 
     def _from_rows(self, table: Table, reading: Reading, row_limit: int | None) -> Iterator[Entry]:
@@ -96,32 +97,32 @@ class Source:
 
 def open_source(member: Member, options: ImportOptions) -> Source:
     """Any file but a brat pair, which is two."""
-    name, data = member.name, member.read()
-    form = options.format or _format_of_text(member, data, options)
+    form = options.format or _format_of_text(member, options)
     if form and not FORMATS[form].read_rows:
-        return Source(name, data, form)
-    table = _table(data, name, options)
-    return Source(name, data, form or _format_of_table(table, options), table)
+        return Source(member, form)
+    table = _table(member, options)
+    return Source(member, form or _format_of_table(table, options), table)
 
 
-def _format_of_text(member: Member, data: bytes, options: ImportOptions) -> str:
+def _format_of_text(member: Member, options: ImportOptions) -> str:
     """Empty for a file of rows, whose format only its columns can tell."""
-    if is_pubmed_xml(data):
+    start = member.start()
+    if is_pubmed_xml(start):
         return "pubmed"
     if member.suffix in PAGE_SUFFIXES:
         return "article"
     if member.suffix == ".xml":
         raise UserError(f"“{member.name}” is not PubMed XML. Export it from PubMed, or as a table.")
-    if is_zip(data) or member.suffix in (".xls", ".xlsx", *JSON_SUFFIXES):
+    if is_zip(start) or member.suffix in (".xls", ".xlsx", *JSON_SUFFIXES):
         return ""
-    text = decode_text(data, member.name)
+    text = Text(member).start
     if span_columns.looks_like_columns(text):
         return "beyond-belief-columns"
     if member.suffix in TABLE_SUFFIXES or looks_like_json(text) or options.columns:
         return ""
     # Excel saves its "Unicode text" tables as .txt.
     with suppress(UserError):
-        keys = set(map(column_key, _table(data, member.name, options).columns))
+        keys = set(map(column_key, _table(member, options).columns))
         if len(keys & _known_keys(options)) > 1:
             return ""
     return "article"
@@ -153,8 +154,8 @@ def _format_of_table(table: Table, options: ImportOptions) -> str:
     return "papers" if is_papers and not of_sentences else "sentences"
 
 
-def _table(data: bytes, name: str, options: ImportOptions) -> Table:
-    return read_table(data, name, _known_keys(options), options.sheet)
+def _table(member: Member, options: ImportOptions) -> Table:
+    return table_in(member, _known_keys(options), options.sheet)
 
 
 def _known_keys(options: ImportOptions) -> set[str]:

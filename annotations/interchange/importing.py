@@ -6,7 +6,7 @@ it again, because storing adds only what is missing.
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from annotations.interchange.unpacking import Contents, Progress, read_contents,
 from annotations.items import sync_citations
 from corpus.articles import store_articles
 from corpus.bulk import BATCH_SIZE, batches
-from corpus.files.archives import Member, members_at, members_of
+from corpus.files.archives import Member, members_at
 from corpus.files.problems import BadRowsError, Problem, counted
 from corpus.library import add_papers
 from corpus.models import Citation, Project, Scope
@@ -56,7 +56,7 @@ class Summary:
 
 def import_file(
     project: Project,
-    data: bytes,
+    members: Sequence[Member],
     name: str,
     options: ImportOptions = DEFAULT_OPTIONS,
     *,
@@ -64,7 +64,7 @@ def import_file(
     progress: Progress = silent,
 ) -> Summary:
     """Import a file of any supported format. A UserError means that nothing was stored."""
-    contents = _checked_contents(members_of(data, name), name, options, progress)
+    contents = _checked_contents(members, name, options, progress)
     return _store(project, contents, added_by, progress)
 
 
@@ -101,14 +101,14 @@ def _store(
     project: Project, contents: Contents, added_by: User | None, progress: Progress
 ) -> Summary:
     added: Counter[str] = Counter()
-    done = 0
+    done, size = 0, contents.size
 
     def advance(count: int) -> None:
         nonlocal done
         done += count
-        if count and done < contents.size and connection.vendor == "sqlite":
+        if count and done < size and connection.vendor == "sqlite":
             time.sleep(SQLITE_PAUSE_SECONDS)
-        progress(done, contents.size, f"Storing: {done:,} of {contents.size:,}")
+        progress(done, size, f"Storing: {done:,} of {size:,}")
 
     advance(0)
     # Papers go first, so that the links after them are known to lead to research.
@@ -141,7 +141,7 @@ def _store(
     return Summary(contents.formats, +added, contents.problems, contents.notes.lines())
 
 
-def _batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Batches of about the same work, whether documents are sentences or whole articles."""
     batch: list[Document] = []
     weight = 0

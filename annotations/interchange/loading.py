@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from annotations.interchange.contents import claim_record, judgement
 from annotations.interchange.records import (
@@ -29,6 +30,10 @@ from corpus.models import Article, Citation, Passage, Project, Sentence
 T = TypeVar("T")
 
 SENTENCES_AT_A_TIME = 1000
+ANSWER_FIELDS = (
+    *("pk", "item_id", "name", "content", "kind", "comment", "seconds", "revision"),
+    *("suggestion_id", "outcome", "created_at", "updated_at"),
+)
 
 
 def documents(project: Project, items: Q, *, with_answers: bool = True) -> Iterator[Document]:
@@ -108,9 +113,16 @@ class _Batch:
     def _load_answers(self, item_ids: list[int]) -> None:
         suggestions = Suggestion.objects.filter(item__in=item_ids).order_by("pk")
         self.suggestions = _grouped((row.item_id, row) for row in suggestions)
-        answers = Answer.objects.filter(item__in=item_ids).select_related("user").order_by("pk")
+        # As tuples, which cost a fraction of what instances do, and there are several to an item.
+        answers = list(
+            Answer.objects.filter(item__in=item_ids)
+            .annotate(name=Coalesce("user__username", "imported_name"))
+            .order_by("pk")
+            .values_list(*ANSWER_FIELDS, named=True)
+        )
         self.answers = _grouped((row.item_id, row) for row in answers)
-        revisions = AnswerRevision.objects.filter(answer__item__in=item_ids)
+        revised = [row.pk for row in answers if row.revision > 1]
+        revisions = AnswerRevision.objects.filter(answer__in=revised)
         self.history = _grouped((row.answer_id, row) for row in revisions)
 
     def documents(self) -> Iterator[Document]:
@@ -214,9 +226,9 @@ class _Batch:
             self._said(item.resolution) if is_agreed and item.resolution else None,
         )
 
-    def _answer(self, answer: Answer, suggestion: int | None) -> AnswerRecord:
+    def _answer(self, answer: Any, suggestion: int | None) -> AnswerRecord:
         return AnswerRecord(
-            answer.author,
+            answer.name,
             self._said(answer.content),
             answer.kind,
             answer.comment,

@@ -1,6 +1,5 @@
 """One document for each text, however often the files repeat it."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
@@ -13,18 +12,16 @@ from annotations.interchange.records import (
     RatedClaim,
     Task,
 )
+from corpus.files.shelves import Shelf
 
 
-def merged(documents: Iterable[Document], notes: Notes) -> list[Document]:
-    firsts: dict[tuple[str, str], Document] = {}
-    for document in documents:
-        key = document.digest, document.digest_of_words()
-        if key not in firsts:
-            firsts[key] = replace(document, links=[], uncited=[], detections=[])
-        _add_links(firsts[key].links, document.links, notes)
-        _add_rated(firsts[key].uncited, document.uncited, notes)
-        _add_detections(firsts[key].detections, document.detections, notes)
-    return list(firsts.values())
+def merge(document: Document, held: Shelf[Document], notes: Notes) -> None:
+    key = f"{document.digest} {document.digest_of_words()}"
+    first = held.get(key) or replace(document, links=[], uncited=[], detections=[])
+    _add_links(first.links, document.links, notes)
+    _add_rated(first.uncited, document.uncited, notes)
+    _add_detections(first.detections, document.detections, notes)
+    held.put(first, key)
 
 
 def _add_links(held: list[LinkRecord], links: list[LinkRecord], notes: Notes) -> None:
@@ -76,11 +73,13 @@ def _with_task(held: Task | None, task: Task, notes: Notes) -> Task:
 def _add_answer(held: list[AnswerRecord], answer: AnswerRecord, notes: Notes) -> None:
     """Two different answers under one name are both kept, so that a reviewer decides."""
     given = {other.author: other.content for other in held if other.kind == answer.kind}
+    if answer.author not in given:
+        held.append(answer)
+        return
     names = (answer.author if n == 1 else f"{answer.author} ({n})" for n in count(1))
     name = next(name for name in names if given.get(name, answer.content) == answer.content)
     if name in given:
         notes.count("Answers that are given twice, and stored once")
         return
-    if name != answer.author:
-        notes.count("Answers that differ from another under the same name, kept as “name (2)”")
-    held.append(answer if name == answer.author else replace(answer, author=name))
+    notes.count("Answers that differ from another under the same name, kept as “name (2)”")
+    held.append(replace(answer, author=name))

@@ -9,7 +9,7 @@ from annotations.interchange.formats import label_studio
 from annotations.interchange.reading import ImportOptions
 from annotations.interchange.records import ClaimRecord, Document, LinkRecord, Span, stands_in
 from annotations.interchange.unpacking import Contents, read_contents
-from corpus.files.archives import members_of
+from corpus.files.archives import Member
 from corpus.files.problems import Problem, counted
 from corpus.files.tables import Fields
 from corpus.text import storable
@@ -51,10 +51,9 @@ class Preview:
         return " and ".join(FORMATS[name].label for name in self.formats)
 
 
-def preview(data: bytes, name: str, options: ImportOptions) -> Preview:
+def preview(members: Sequence[Member], name: str, options: ImportOptions) -> Preview:
     shown = Preview()
     try:
-        members = members_of(data, name)
         if [member.name for member in members] == [name] and options.format != "brat":
             _describe_table(shown, open_source(members[0], options))
         contents = read_contents(members, name, options, row_limit=ROWS_READ)

@@ -15,19 +15,19 @@ from ml.judging.records import Flag
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class ClaimRecord:
     sentence: int  # Its position in the document.
     fragments: tuple[Span, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RatingRecord:
     score: float
     contradicts: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Judgement:
     """What an answer or a suggestion says: the claims of a text, or ratings for a claim."""
 
@@ -42,14 +42,14 @@ class Judgement:
     contribution: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RevisionRecord:
     content: Judgement
     written_at: datetime
     comment: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class AnswerRecord:
     author: str
     content: Judgement
@@ -63,7 +63,7 @@ class AnswerRecord:
     history: tuple[RevisionRecord, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SuggestionRecord:
     model_version: str
     content: Judgement
@@ -71,7 +71,7 @@ class SuggestionRecord:
     created_at: datetime | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Task:
     """An item with all that was said about it."""
 
@@ -84,7 +84,7 @@ class Task:
     settled: Judgement | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EvidenceRecord:
     text: str
     source_title: str = ""
@@ -92,7 +92,7 @@ class EvidenceRecord:
     retrieved_at: datetime | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class RatedClaim:
     """A claim with what it is rated against: a paper's abstract, or else gathered evidence."""
 
@@ -106,7 +106,7 @@ class RatedClaim:
         return [each.text for each in self.abstract or self.evidence]
 
 
-@dataclass(slots=True)
+@dataclass
 class LinkRecord:
     """A citation. With no URL and the whole sentence as its anchor, it stands in for a link."""
 
@@ -124,7 +124,7 @@ class LinkRecord:
         return self.sentence, self.start, self.end, self.url or (self.paper and self.paper.passages)
 
 
-@dataclass(slots=True)
+@dataclass
 class DetectionRecord:
     """Whether a sentence that cites nothing makes a claim worth checking."""
 
@@ -132,7 +132,7 @@ class DetectionRecord:
     task: Task
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class RulingRecord:
     """A reviewer's word on a claim's verdict as a whole."""
 
@@ -147,7 +147,7 @@ class RulingRecord:
     is_sent_back: bool = False
 
 
-@dataclass(slots=True)
+@dataclass
 class Document:
     """An article, or a text from a data file. Its sentences hold only links that cite nothing."""
 

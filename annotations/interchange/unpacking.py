@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 
 from annotations.interchange.detection import FORMATS, PAGE_SUFFIXES, SUFFIXES, open_source
 from annotations.interchange.formats import brat
-from annotations.interchange.merging import merged
+from annotations.interchange.merging import merge
 from annotations.interchange.reading import Entry, ImportOptions, Notes, Reading
 from annotations.interchange.records import Document
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files import limits
 from corpus.files.archives import Member
 from corpus.files.problems import Place, Problem, quoted
+from corpus.files.shelves import Shelf
 from corpus.limits import MAX_ZIP_PAGES
 from jobs.errors import UserError
 
@@ -27,9 +28,9 @@ def silent(done: int, total: int, message: str) -> None: ...
 @dataclass
 class Contents:
     formats: list[str] = field(default_factory=list)
-    documents: list[Document] = field(default_factory=list)
-    articles: list[ArticleDraft] = field(default_factory=list)
-    papers: list[PaperDraft] = field(default_factory=list)
+    documents: Shelf[Document] = field(default_factory=Shelf)
+    articles: Shelf[ArticleDraft] = field(default_factory=Shelf)
+    papers: Shelf[PaperDraft] = field(default_factory=Shelf)
     problems: list[Problem] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
 
@@ -40,11 +41,11 @@ class Contents:
     def add(self, entry: Entry) -> None:
         match entry:
             case Document():
-                self.documents.append(entry)
+                merge(entry, self.documents, self.notes)
             case ArticleDraft():
-                self.articles.append(entry)
+                self.articles.put(entry)
             case PaperDraft():
-                self.papers.append(entry)
+                self.papers.put(entry)
             case Problem():
                 self.problems.append(entry)
 
@@ -68,7 +69,6 @@ def read_contents(
         if count and count % 100 == 0:
             progress(count, 0, f"Reading: {count:,} so far")
     contents.formats = list(dict.fromkeys(contents.formats))
-    contents.documents = merged(contents.documents, contents.notes)
     return contents
 
 

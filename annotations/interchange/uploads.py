@@ -1,7 +1,11 @@
 """An uploaded file's life: stored, previewed, imported by a worker, and then deleted."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,6 +20,7 @@ from annotations.interchange.reading import ImportOptions
 from annotations.interchange.unpacking import Progress
 from annotations.models import Upload
 from corpus.files import limits
+from corpus.files.archives import Member, members_at
 from corpus.models import Project
 from corpus.text import one_line
 from jobs.errors import UserError
@@ -37,18 +42,24 @@ def options_of(upload: Upload) -> ImportOptions:
     return ImportOptions(**upload.options)
 
 
-def content_of(upload: Upload) -> bytes:
-    with using_storage(f"read “{upload.name}”"):
-        try:
-            with default_storage.open(upload.file.name or "uploads/none") as file:
-                return bytes(file.read())
-        except FileNotFoundError as error:
-            raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
+@contextmanager
+def files_of(upload: Upload) -> Iterator[list[Member]]:
+    """From a copy on this machine, as an import reads more than once and storage may be far."""
+    with TemporaryDirectory(prefix="factcheck-upload-") as folder:
+        copy = Path(folder, "upload")
+        with using_storage(f"read “{upload.name}”"), copy.open("wb") as target:
+            try:
+                with default_storage.open(upload.file.name or "uploads/none") as file:
+                    target.writelines(file.chunks())
+            except FileNotFoundError as error:
+                raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
+        yield members_at(copy, upload.name)
 
 
 def preview_of(upload: Upload) -> Preview:
     try:
-        return preview(content_of(upload), upload.name, options_of(upload))
+        with files_of(upload) as members:
+            return preview(members, upload.name, options_of(upload))
     except UserError as error:
         return Preview(error=str(error))
 
@@ -71,14 +82,15 @@ def run_import(upload_id: int, progress: Progress) -> dict[str, Any] | None:
     if upload is None:  # Its project was deleted meanwhile.
         return None
     if upload.summary is None:
-        summary = import_file(
-            upload.project,
-            content_of(upload),
-            upload.name,
-            options_of(upload),
-            added_by=upload.added_by,
-            progress=progress,
-        )
+        with files_of(upload) as members:
+            summary = import_file(
+                upload.project,
+                members,
+                upload.name,
+                options_of(upload),
+                added_by=upload.added_by,
+                progress=progress,
+            )
         is_resumed = upload.job is not None and upload.job.attempts > 1
         upload.summary = {
             "headline": summary.headline,

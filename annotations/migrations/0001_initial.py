@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                 ('abstract', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='items', to='corpus.abstract')),
                 ('citation', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='corpus.citation')),
                 ('claim', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotations.claim')),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='corpus.project')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='corpus.project')),
                 ('sentence', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='corpus.sentence')),
             ],
         ),
@@ -80,8 +80,8 @@ class Migration(migrations.Migration):
                 ('seconds', models.FloatField(blank=True, null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('updated_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='answers', to=settings.AUTH_USER_MODEL)),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotations.item')),
+                ('user', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='answers', to=settings.AUTH_USER_MODEL)),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='annotations.item')),
                 ('suggestion', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotations.suggestion')),
             ],
         ),
@@ -228,6 +228,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='item',
+            index=models.Index(fields=['project', 'id'], name='items_in_order'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
             index=models.Index(condition=models.Q(('needs_suggestion', True)), fields=['project', 'id'], name='item_needs_suggestion'),
         ),
         migrations.AddIndex(
@@ -272,7 +276,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='answer',
-            index=models.Index(fields=['user', 'id'], name='answers_in_order'),
+            index=models.Index(condition=models.Q(('user__isnull', False)), fields=['user', 'id'], name='answers_in_order'),
         ),
         migrations.AddConstraint(
             model_name='answer',
@@ -285,6 +289,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='verdict',
             index=models.Index(condition=models.Q(('is_current', True)), fields=['project', 'label'], name='verdict_current'),
+        ),
+        migrations.AddIndex(
+            model_name='verdict',
+            index=models.Index(condition=models.Q(('basis', 'reviewer')), fields=['project'], name='verdict_reviewed'),
         ),
         migrations.AddIndex(
             model_name='verdict',

@@ -49,11 +49,17 @@ class Answer(models.Model):
         EDITED = "edited"
         REJECTED = "rejected"
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="answers")
+    # The indexes below start with the item and the user, so these need none of their own.
+    item = models.ForeignKey(Item, models.CASCADE, related_name="answers", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.ANNOTATION)
     # An imported answer has no account here, only the name that its file gave.
     user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="answers"
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="answers",
+        db_index=False,
     )
     imported_name = models.CharField(max_length=200, blank=True)
     content = models.JSONField()
@@ -76,7 +82,11 @@ class Answer(models.Model):
                 name="imported_answer_once",
             ),
         ]
-        indexes = [models.Index(fields=["user", "id"], name="answers_in_order")]
+        indexes = [
+            models.Index(
+                fields=["user", "id"], condition=Q(user__isnull=False), name="answers_in_order"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.author} on {self.item}"

@@ -48,7 +48,7 @@ class Item(models.Model):
         MARKS = "marks", "The “contradicts” marks differ"
         UNCERTAIN = "uncertain", "The verdict is uncertain"
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items", db_index=False)
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="items")
@@ -100,6 +100,7 @@ class Item(models.Model):
             ),
         ]
         indexes = [
+            models.Index(fields=["project", "id"], name="items_in_order"),
             models.Index(
                 fields=["project", "id"],
                 condition=Q(needs_suggestion=True),

@@ -122,6 +122,9 @@ class Verdict(models.Model):
                 fields=["project", "label"], condition=Q(is_current=True), name="verdict_current"
             ),
             models.Index(
+                fields=["project"], condition=Q(basis="reviewer"), name="verdict_reviewed"
+            ),
+            models.Index(
                 fields=["project", "rank", "-id"], condition=Q(is_current=True), name="worst_first"
             ),
         ]

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 
 from annotations.models import Answer, Item
+from annotations.paging import Tally, tally
 
 PAGE_SIZE = 50
-# An exact count of more would mean reading every matching row.
-MOST_COUNTED = 1_000
 
 
 @dataclass
@@ -29,13 +28,14 @@ def item_page(items: QuerySet[Item], *, after: int = 0, before: int = 0) -> Item
         found = list(ids.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
     has_more = len(found) > PAGE_SIZE
     shown = items.filter(pk__in=found[:PAGE_SIZE]).order_by("pk")
-    count = ids[: MOST_COUNTED + 1].count()
+    # A search that fills no page has read every row, and need not do so again.
+    counted = tally(ids) if has_more or after or before else Tally(len(found), is_exact=True)
     return ItemPage(
         items=list(shown.select_related("sentence__article", "citation", "claim")),
         has_previous=has_more if before else bool(after),
         has_next=bool(before) or has_more,
-        count=min(count, MOST_COUNTED),
-        count_is_exact=count <= MOST_COUNTED,
+        count=counted.number,
+        count_is_exact=counted.is_exact,
     )
 
 

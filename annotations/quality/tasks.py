@@ -8,8 +8,12 @@ from jobs.running import Attempt
 @job(Queue.INTAKE)
 def count_figures(attempt: Attempt, *, project_id: int) -> ProjectFigures | None:
     """The job's result is the stored copy of the figures."""
+    forget_earlier_counts(attempt)
     project = Project.objects.filter(pk=project_id).first()
-    earlier = Job.objects.filter(fingerprint=attempt.job.fingerprint, state=Job.State.SUCCEEDED)
-    # The newest stays, to be shown until this one ends.
-    earlier.exclude(pk__in=earlier.order_by("-pk").values("pk")[:1]).delete()
     return project_figures(project) if project else None
+
+
+def forget_earlier_counts(attempt: Attempt) -> None:
+    """The newest stays, to be shown until this one ends."""
+    earlier = Job.objects.filter(fingerprint=attempt.job.fingerprint, state=Job.State.SUCCEEDED)
+    earlier.exclude(pk__in=earlier.order_by("-pk").values("pk")[:1]).delete()

@@ -56,7 +56,7 @@ def whole_number(body: Json, name: str) -> int | None:
 
 
 def item_of(request: ProjectRequest, item_id: int) -> Item:
-    return get_object_or_404(request.project.items, pk=item_id)
+    return get_object_or_404(request.project.items.select_related("sentence"), pk=item_id)
 
 
 def page_settings(request: ProjectRequest) -> Json:

@@ -1,7 +1,6 @@
 """The reviewer's lists, and the screen on which an item is decided."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotations import adjudication, qualification
 from annotations.errors import AnnotationError
 from annotations.models import Item, Lease
+from annotations.paging import page_of, tally
 from annotations.presenting import Json, present_suggestion, question
 from annotations.quality.listing import around_link
 from annotations.workbench.comparison import Comparison
@@ -38,10 +38,10 @@ def queue(request: ProjectRequest) -> HttpResponse:
         .prefetch_related("answers__user", "leases__user")
     )
     results = project.qualifications.select_related("user").order_by("-finished_at")
-    page = Paginator(items, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(items, PAGE_SIZE, request.GET.get("page"))
     context = {
         "shown": shown,
-        "counts": {name: listed.count() for name, listed in lists.items()},
+        "counts": {name: tally(listed) for name, listed in lists.items()},
         "page": page,
         "rows": [(item, *around_link(item)) for item in page],
         "results": [(each, qualification.has_passed(project, each)) for each in results],

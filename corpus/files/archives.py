@@ -4,7 +4,7 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -16,6 +16,7 @@ from jobs.errors import UserError
 
 # What `zipfile` raises for a damaged, encrypted or oddly compressed archive.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+CHUNK_BYTES = 64 * 1024
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,19 @@ class Member:
     """A named file whose bytes are read only when they are wanted."""
 
     name: str
-    read: Callable[[], bytes]
+    chunks: Callable[[], Iterator[bytes]]
+
+    @classmethod
+    def holding(cls, data: bytes, name: str) -> "Member":
+        limits.check_size(len(data), name)
+        return cls(name, lambda: iter(partial(io.BytesIO(data).read, CHUNK_BYTES), b""))
+
+    def read(self) -> bytes:
+        return b"".join(self.chunks())
+
+    def start(self) -> bytes:
+        """Enough to tell the kind of file by."""
+        return next(self.chunks(), b"")
 
     @property
     def suffix(self) -> str:
@@ -59,7 +72,7 @@ def members_of(data: bytes, name: str) -> list[Member]:
     """The files in a zip, or else the file itself."""
     limits.check_size(len(data), name)
     if not is_zip(data) or is_workbook(archive := open_zip(data, name)):
-        return [Member(name, lambda: data)]
+        return [Member.holding(data, name)]
     if {"[Content_Types].xml", "mimetype", "Index/Document.iwa"} & set(archive.namelist()):
         raise UserError(
             f"“{name}” is an office document of a kind that cannot be read. "
@@ -72,40 +85,43 @@ def members_of(data: bytes, name: str) -> list[Member]:
     ]
 
 
-def members_at(path: Path) -> list[Member]:
-    """The files in a folder or a zip, or else the file itself."""
+def members_at(path: Path, name: str = "") -> list[Member]:
+    """The files in a folder or a zip, or else the file itself, which may be given a `name`."""
     if not path.is_dir():
-        return members_of(read_path(path), _name_of(Path(path.name)))
+        whole = Member(name or _name_of(Path(path.name)), partial(_chunks_at, path))
+        # A pipe can be read only once.
+        is_streamed = path.is_file() and not is_zip(whole.start())
+        return [whole] if is_streamed else members_of(whole.read(), whole.name)
     found = {
         _name_of(file.relative_to(path)): file for file in sorted(path.rglob("*")) if file.is_file()
     }
     files = {name: file for name, file in found.items() if not _is_hidden(name)}
     _check_contents([file.stat().st_size for file in files.values()], str(path))
-    return [Member(name, partial(read_path, file)) for name, file in files.items()]
+    return [Member(name, partial(_chunks_at, file)) for name, file in files.items()]
 
 
-def read_path(path: Path) -> bytes:
+def _chunks_at(path: Path) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
             limits.check_size(path.stat().st_size, path.name)
-            # A pipe has no size to ask for.
-            data = file.read(limits.MAX_FILE_BYTES + 1)
+            size = 0
+            while chunk := file.read(CHUNK_BYTES):
+                limits.check_size(size := size + len(chunk), path.name)  # A pipe tells no size.
+                yield chunk
     except OSError as error:
         raise UserError(f"“{path}” cannot be read: {error.strerror}. Check the path.") from error
-    limits.check_size(len(data), path.name)
-    return data
 
 
 def _name_of(path: Path) -> str:
     return storable(os.fsencode(path.as_posix()).decode(errors="replace"))
 
 
-def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
     if entry.flag_bits & 1:
         raise UserError(f"“{entry.filename}” needs a password. Zip the files again without one.")
     try:
         with archive.open(entry) as file:
-            return file.read(entry.file_size + 1)
+            yield from iter(partial(file.read, CHUNK_BYTES), b"")
     except ZIP_ERRORS as error:
         raise UserError(
             f"“{entry.filename}” cannot be unpacked ({error}). Zip the files again."

@@ -4,9 +4,10 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
@@ -17,10 +18,12 @@ from corpus.files import limits
 from corpus.files.archives import suffix_of
 from corpus.files.problems import Place, Problem
 from corpus.files.sheets import Overlay, read_overlay
+from corpus.files.text import Text
 from corpus.files.writing import spreadsheet_original
 from jobs.errors import UserError
 
 _ROWS_OF_A_SHEET = 2**20
+_LONGEST_ROW = 4 * limits.MAX_TEXT_LENGTH
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])')
 
@@ -38,14 +41,31 @@ class Grid:
     sheet: str = ""
 
 
-def text_grids(text: str, name: str) -> list[Grid]:
+def text_grids(text: Text) -> list[Grid]:
     """The text under each separator that it may have, the likeliest first."""
-    if declared := _SEPARATOR_LINE.match(text):
-        text, separators = text[declared.end() :], declared[1]
+    if declared := _SEPARATOR_LINE.match(text.start):
+        separators = declared[1]
     else:
-        separators = "\t,;|" if suffix_of(name) in (".tsv", ".tab") else ",;\t|"
+        separators = "\t,;|" if suffix_of(text.name) in (".tsv", ".tab") else ",;\t|"
     usable = [separator for separator in separators if separator not in '"\r'] or [","]
-    return [Grid(partial(_text_lines, text, name, separator)) for separator in usable]
+    skipped = declared.end() if declared else 0
+
+    def lines() -> Iterator[str]:
+        rest = text.lines()
+        return chain([next(rest)[skipped:]], rest)
+
+    def grid(separator: str) -> Grid:
+        is_tsv = separator == "\t"
+        dialect = {
+            "delimiter": separator,
+            "quoting": csv.QUOTE_NONE
+            if is_tsv and _quotes_are_text(lines())
+            else csv.QUOTE_MINIMAL,
+            "skipinitialspace": not is_tsv and _is_padded(text.start[skipped:], separator),
+        }
+        return Grid(lambda: _text_lines(lines(), text.name, dialect))
+
+    return list(map(grid, usable))
 
 
 def sheet_grids(data: bytes, name: str) -> list[Grid]:
@@ -61,15 +81,8 @@ def sheet_grids(data: bytes, name: str) -> list[Grid]:
     ]
 
 
-def _text_lines(text: str, name: str, separator: str) -> Iterator[Line | Problem]:
-    is_tsv = separator == "\t"
-    reader = csv.reader(
-        _without_trailing_spaces(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if is_tsv and _quotes_are_text(text) else csv.QUOTE_MINIMAL,
-        skipinitialspace=not is_tsv and _is_padded(text, separator),
-        strict=True,
-    )
+def _text_lines(lines: Iterable[str], name: str, dialect: Any) -> Iterator[Line | Problem]:
+    reader = csv.reader(_without_trailing_spaces(lines), strict=True, **dialect)
     while True:
         line = reader.line_num + 1
         try:
@@ -86,10 +99,10 @@ def _text_lines(text: str, name: str, separator: str) -> Iterator[Line | Problem
             )
 
 
-def _without_trailing_spaces(text: str) -> Iterator[str]:
+def _without_trailing_spaces(lines: Iterable[str]) -> Iterator[str]:
     """Lines, less the spaces after a closing quote that a strict reader would refuse."""
     is_inside_quotes = False
-    for line in io.StringIO(text, newline=""):
+    for line in lines:
         is_inside_quotes ^= line.count('"') % 2 == 1
         trimmed = line.rstrip(" \r\n")
         yield f"{trimmed}\n" if trimmed.endswith('"') and not is_inside_quotes else line
@@ -97,18 +110,34 @@ def _without_trailing_spaces(text: str) -> Iterator[str]:
 
 def _is_padded(text: str, separator: str) -> bool:
     """Whether a space follows each separator. If not, a cell's first spaces are its own."""
-    start = re.sub(r'"[^"]*"', "x", text[:20_000])
+    start = re.sub(r'"[^"]*"', "x", text)
     return start.count(f"{separator} ") > 0.7 * start.count(separator)
 
 
-def _quotes_are_text(text: str) -> bool:
+def _quotes_are_text(lines: Iterable[str]) -> bool:
     """Spreadsheets quote the cells of a TSV as in a CSV. Scripts mostly write them as they are."""
+    row = io.StringIO(newline="")
+    is_inside_quotes = False
+    for line in lines:
+        if not is_inside_quotes and '"' not in line:
+            continue
+        row.write(line)
+        is_inside_quotes ^= line.count('"') % 2 == 1
+        if row.tell() > _LONGEST_ROW or not (is_inside_quotes or _is_quoted(row.getvalue())):
+            return True
+        if not is_inside_quotes:
+            row = io.StringIO(newline="")
+    return is_inside_quotes
+
+
+def _is_quoted(text: str) -> bool:
+    """Whether every quotation mark is part of a quoted cell."""
     accounted_for = 0
     for found in _QUOTED_TSV_CELL.finditer(text):
         if "\t" in found[0] and "\n" in found[0]:  # A quotation that opens and closes rows apart.
-            return True
+            return False
         accounted_for += found[0].count('"')
-    return accounted_for < text.count('"')
+    return accounted_for == text.count('"')
 
 
 def _sheet_lines(sheet: Any, overlay: Callable[[str], Overlay], name: str) -> Iterator[Line]:

@@ -14,16 +14,22 @@ T = TypeVar("T")
 
 LARGEST_INTEGER = 2**31 - 1
 _WANTED = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
+_PLAIN = {*_WANTED, NoneType}
 
 
 def to_json(value: Any) -> Any:
     """Fields that have their default value are left out."""
-    shape: Any = type(value)
-    if dataclasses.is_dataclass(value):
-        fields = ((name, getattr(value, name), usual) for name, _, usual in _fields(shape))
-        return {name: to_json(held) for name, held, usual in fields if held != usual}
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, list | tuple):
         return [to_json(each) for each in value]
+    if dataclasses.is_dataclass(value):
+        shape: Any = type(value)
+        return {
+            name: to_json(held)
+            for name, _, usual in _fields(shape)
+            if (held := getattr(value, name)) != usual
+        }
     return value.isoformat() if isinstance(value, date) else value
 
 
@@ -33,7 +39,7 @@ def from_json(shape: type[T], value: object, path: str = "") -> T:
 
 
 def _convert(shape: Any, value: Any, path: str) -> Any:
-    origin, arguments = get_origin(shape), get_args(shape)
+    origin, arguments = _parts(shape)
     if origin is UnionType:
         [present] = set(arguments) - {NoneType}
         return None if value is None else _convert(present, value, path)
@@ -87,6 +93,11 @@ def _moment(shape: type[date], value: object, path: str) -> date:
     except (ValueError, OverflowError):
         raise FieldError(path, f"{quoted(value)} is not a date in ISO 8601 form.") from None
     return moment
+
+
+@cache
+def _parts(shape: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(shape), get_args(shape)
 
 
 @cache

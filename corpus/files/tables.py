@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
-from corpus.decoding import decode_text
 from corpus.files import limits
-from corpus.files.archives import is_zip, open_zip, suffix_of
+from corpus.files.archives import Member, is_zip, open_zip
 from corpus.files.grids import Grid, Line, sheet_grids, text_grids
 from corpus.files.json_rows import json_rows, looks_like_json
 from corpus.files.problems import Place, Problem, Row, counted, quoted
+from corpus.files.text import Text
 from corpus.text import one_line
 from jobs.errors import UserError
 
@@ -49,22 +49,26 @@ def column_key(name: str) -> str:
 
 
 def read_table(data: bytes, name: str, known: Collection[str], sheet: str = "") -> Table:
+    return table_in(Member.holding(data, name), known, sheet)
+
+
+def table_in(member: Member, known: Collection[str], sheet: str = "") -> Table:
     """`known` holds the `column_key`s by which the header is told from a title above it."""
-    limits.check_size(len(data), name)
-    if data.startswith(_OLD_OFFICE_SIGNATURE):
+    name, start = member.name, member.start()
+    if start.startswith(_OLD_OFFICE_SIGNATURE):
         raise UserError(
             f"“{name}” is an old or password-protected Office file. Save it as .xlsx or CSV."
         )
-    if is_zip(data):
-        open_zip(data, name)
+    if is_zip(start):
+        open_zip(data := member.read(), name)
         return _from_workbook(sheet_grids(data, name), name, known, sheet)
-    text = decode_text(data, name)
-    if suffix_of(name) in JSON_SUFFIXES or looks_like_json(text):
-        table = Table(name, [], partial(json_rows, text, name))
+    text = Text(member)
+    if member.suffix in JSON_SUFFIXES or looks_like_json(text.start):
+        table = Table(name, [], partial(json_rows, text))
         table.columns.extend(dict.fromkeys(key for row in table.sample() for key in row.values))
         return table
-    limits.check_rows(text.count("\n") - 1, name)
-    return _from_header(_best_header(text_grids(text, name), name, known), name, known)
+    limits.check_rows(sum(piece.count("\n") for piece in text.pieces()) - 1, name)
+    return _from_header(_best_header(text_grids(text), name, known), name, known)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ CHUNK_BYTES = 64 * 1024
 
 # Apostrophes already in front count too, so that reading can take off exactly one.
 _FORMULA = re.compile(r"'*(\s*[=+\-@＝＋－＠]|[\t\r])")
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def spreadsheet_safe(text: str) -> str:
@@ -76,7 +77,9 @@ def encoded(pieces: Iterable[str]) -> Iterator[bytes]:
 
 def _one_line(record: object) -> str:
     # JSON allows these three unescaped, but many readers of JSON lines take them for line ends.
-    line = json.dumps(record, ensure_ascii=False)
+    line = _ENCODER.encode(record)
+    if line.isascii():
+        return line
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line)
 
 

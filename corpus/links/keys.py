@@ -34,7 +34,7 @@ def link_keys(url: str) -> list[str]:
 
 
 def link_key(url: str) -> str:
-    return link_keys(url)[0]
+    return next(iter(id_keys(identifiers_in(url))), None) or url_key(url)
 
 
 def _key(scheme: str, value: str) -> str:

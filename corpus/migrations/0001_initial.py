@@ -85,7 +85,7 @@ class Migration(migrations.Migration):
                 ('is_demo', models.BooleanField(default=False, editable=False)),
                 ('is_scratch', models.BooleanField(default=False, editable=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('overlap', models.PositiveSmallIntegerField(default=1, help_text='Two or more gives agreement figures, and sends disagreements to review. Raising it reopens the items that annotators settled with fewer answers.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)], verbose_name='people for each item')),
+                ('overlap', models.PositiveSmallIntegerField(default=1, help_text='Two or more gives agreement figures, and sends disagreements to review. Raising it reopens the items that annotators settled with fewer answers. A worker does that if they are many.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)], verbose_name='people for each item')),
                 ('queue_order', models.CharField(choices=[('age', 'Oldest first'), ('uncertainty', 'Where the model is least sure first')], default='age', max_length=20)),
                 ('lease_minutes', models.PositiveSmallIntegerField(default=30, help_text='An item left unanswered for this long goes to somebody else.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10080)], verbose_name='minutes that a person may hold an item')),
                 ('blind_percent', models.PositiveSmallIntegerField(default=10, help_text="The share of items that annotators answer without the model's suggestion. A change applies to those that nobody has held or answered.", validators=[django.core.validators.MaxValueValidator(100)], verbose_name='blind items (%)')),
@@ -216,7 +216,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('added_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('replaced_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='earlier_versions', to='corpus.article')),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='articles', to='corpus.project')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='articles', to='corpus.project')),
             ],
         ),
         migrations.CreateModel(
@@ -229,7 +229,7 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
                 ('other_links', models.JSONField(blank=True, default=list)),
                 ('needs_detection', models.BooleanField(default=False, editable=False)),
-                ('article', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sentences', to='corpus.article')),
+                ('article', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='sentences', to='corpus.article')),
             ],
             options={
                 'ordering': ['article_id', 'position'],
@@ -322,6 +322,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='article',
             index=models.Index(fields=['project', 'story'], name='article_story'),
+        ),
+        migrations.AddIndex(
+            model_name='article',
+            index=models.Index(fields=['project', 'id'], name='articles_in_order'),
         ),
         migrations.AddConstraint(
             model_name='article',

@@ -9,7 +9,7 @@ from corpus.models.projects import Project, Scope
 class Article(models.Model):
     """News text. It never changes once stored: a corrected story is a new version."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="articles")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="articles", db_index=False)
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
     publisher = models.TextField(blank=True)
@@ -29,7 +29,10 @@ class Article(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="article_once")]
-        indexes = [models.Index(fields=["project", "story"], name="article_story")]
+        indexes = [
+            models.Index(fields=["project", "story"], name="article_story"),
+            models.Index(fields=["project", "id"], name="articles_in_order"),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.url or "Untitled article"
@@ -41,7 +44,7 @@ class Sentence(models.Model):
         HEADING = "heading"
         REFERENCE = "reference"
 
-    article = models.ForeignKey(Article, models.CASCADE, related_name="sentences")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="sentences", db_index=False)
     position = models.PositiveIntegerField()
     paragraph = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.BODY)

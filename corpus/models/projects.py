@@ -45,7 +45,8 @@ class Project(models.Model):
         default=1,
         validators=[MinValueValidator(1), MaxValueValidator(20)],
         help_text="Two or more gives agreement figures, and sends disagreements to review. "
-        "Raising it reopens the items that annotators settled with fewer answers.",
+        "Raising it reopens the items that annotators settled with fewer answers. "
+        "A worker does that if they are many.",
     )
     queue_order = models.CharField(max_length=20, choices=QueueOrder, default=QueueOrder.AGE)
     lease_minutes = models.PositiveSmallIntegerField(

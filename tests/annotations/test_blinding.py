@@ -5,7 +5,6 @@ from annotations.adjudication import review
 from annotations.answers import hold
 from annotations.models import Item
 from annotations.quality.filters import item_filter
-from annotations.queue import next_item
 from annotations.suggestions import record_suggestions
 from corpus.models import Role
 from tests.support.builders import (
@@ -20,6 +19,7 @@ from tests.support.builders import (
     span_items,
     spans,
 )
+from tests.support.queue import next_item
 
 TWO_LINKS = "Tea [calms] nerves and [lifts] mood."
 

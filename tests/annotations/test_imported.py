@@ -8,9 +8,9 @@ from annotations.imported import (
     store_uncited_claims,
 )
 from annotations.models import Verdict
-from annotations.queue import next_item
 from corpus.models import Passage
 from tests.support.builders import CLAIM, answer, configure, make_span_item, ratings, spans
+from tests.support.queue import next_item
 
 
 def test_imported_answers_settle_items_and_repeat_without_effect(project):

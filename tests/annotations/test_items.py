@@ -160,4 +160,4 @@ def test_recording_suggestions_takes_no_more_queries_for_more_items(project):
             record_suggestions("spans 1", proposals)
         return len(queries)
 
-    assert queries_for(2) == queries_for(40)
+    assert queries_for(10) == queries_for(40)

@@ -5,7 +5,6 @@ from annotations.answers import change, submit
 from annotations.errors import NotQualifiedError, UnavailableError
 from annotations.presenting import present
 from annotations.qualification import allow_retake, is_right, unfinished_round
-from annotations.queue import next_item, next_items
 from tests.support.builders import (
     CLAIM,
     configure,
@@ -14,6 +13,7 @@ from tests.support.builders import (
     ratings,
     spans,
 )
+from tests.support.queue import next_item, next_items
 
 
 @pytest.fixture

@@ -6,12 +6,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from annotations import receivers
 from annotations.adjudication import review
 from annotations.answers import save_draft, skip, submit
 from annotations.errors import UnavailableError
 from annotations.models import Item, Lease, Verdict
 from annotations.presenting import present
-from annotations.queue import next_item, next_items, outlook, restore_skipped
+from annotations.queue import outlook, restore_skipped
 from tests.support.builders import (
     CLAIM,
     answer,
@@ -24,6 +25,7 @@ from tests.support.builders import (
     spans,
     suggest,
 )
+from tests.support.queue import next_item, next_items
 
 
 def at_once(work, arguments):
@@ -186,6 +188,16 @@ def test_a_lower_overlap_settles_items_that_have_enough(project, annotator):
     answer(item, annotator, spans(item, CLAIM))
     configure(project, overlap=1)
     assert rating_item(item).state == "open"
+
+
+def test_a_worker_applies_an_overlap_to_many_items(project, annotator, run_jobs, monkeypatch):
+    monkeypatch.setattr(receivers, "BATCH_SIZE", 1)
+    for item in make_span_items(project, 2):
+        answer(item, annotator, spans(item))
+    configure(project, overlap=2)
+    assert set(project.items.values_list("state", flat=True)) == {"settled"}
+    run_jobs("intake")
+    assert set(project.items.values_list("state", flat=True)) == {"open"}
 
 
 def test_a_higher_overlap_reopens_items_and_keeps_verdicts(project, annotator, teammate, reviewer):

@@ -9,7 +9,6 @@ from annotations.models import Item, Search, Verdict
 from annotations.presenting import present
 from annotations.quality.figures import project_figures
 from annotations.quality.filters import item_filter
-from annotations.queue import next_item, next_items
 from annotations.searches import due_searches, record_evidence
 from annotations.workbench.comparison import Comparison
 from corpus.files.problems import BadRowsError
@@ -17,6 +16,7 @@ from corpus.models import Role, Sentence
 from corpus.projects import create_project
 from tests.support.builders import answer, configure, make_span_item, ratings, spans
 from tests.support.files import exported, load
+from tests.support.queue import next_item, next_items
 from tests.support.uncited import (
     CLAIM,
     STORY,

@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 from hypothesis import HealthCheck, settings
 from openpyxl import Workbook
 
 from annotations.interchange.exporting import export
 from annotations.interchange.importing import ImportOptions, import_file
-from annotations.interchange.unpacking import read_contents
+from annotations.interchange.unpacking import read_contents, silent
 from annotations.models import Answer
 from corpus.files.archives import members_of
 
@@ -52,11 +53,14 @@ def as_bytes(content):
 
 
 def read(content, name, **options):
-    return read_contents(members_of(as_bytes(content), name), name, ImportOptions(**options))
+    found = read_contents(members_of(as_bytes(content), name), name, ImportOptions(**options))
+    shelves = ("documents", "articles", "papers")
+    return replace(found, **{each: list(getattr(found, each)) for each in shelves})
 
 
-def load(project, content, name, **options):
-    return import_file(project, as_bytes(content), name, ImportOptions(**options))
+def load(project, content, name, progress=silent, **options):
+    members = members_of(as_bytes(content), name)
+    return import_file(project, members, name, ImportOptions(**options), progress=progress)
 
 
 def exported(project, format, what="annotations", **options):

@@ -9,6 +9,7 @@ from django.urls import reverse
 from openpyxl import load_workbook
 
 from annotations.adjudication import review
+from annotations.quality import snapshots
 from annotations.rulings import rule
 from tests.support.builders import (
     PASSAGES,
@@ -23,7 +24,7 @@ from tests.support.builders import (
 )
 from tests.support.files import json_lines, load
 from verification.reports.article import lay_out
-from verification.reports.findings import current_verdicts
+from verification.reports.findings import current_verdicts, finding
 from verification.reports.report import Report
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> cures gout'
@@ -223,3 +224,40 @@ def test_a_report_holds_claims_that_cite_nothing_however_much_evidence_they_have
     assert {(r["url"], r["verdict"], r["evidence"][4]["source"]) for r in records} == {
         (None, "supported", "https://en.wikipedia.org/wiki/Ice")
     }
+
+
+def test_a_reviewer_confirms_only_what_the_model_said(project, reviewer, claims):
+    oats = project.verdicts.get(claim__text="Oats ease cramp")
+
+    def decision():
+        return finding(current_verdicts(project).get(pk=oats.pk)).decision
+
+    rule(oats, reviewer)
+    assert decision().startswith("Confirmed by reviewer")
+    rule(oats, reviewer, outcome="unrelated")
+    assert decision().startswith("Decided by reviewer")
+
+
+def test_a_large_reports_totals_are_dated_and_its_list_is_live(
+    project, reviewer, client_of, claims, run_jobs, monkeypatch
+):
+    client, url = client_of(reviewer), reverse("verification:report", args=[project.slug])
+    live = client.get(url).context
+    monkeypatch.setattr(snapshots, "MOST_ITEMS_COUNTED_LIVE", 1)
+    waiting = client.get(url).content.decode()
+    assert "a worker counts it" in waiting
+    assert "Oats ease cramp" in waiting
+
+    run_jobs("intake")
+    rule(project.verdicts.get(claim__text="Oats ease cramp"), reviewer, outcome="unrelated")
+    page = client.get(url)
+    assert "Counted " in page.content.decode()
+    assert dict(page.context["figures"]["counts"]) == dict(live["figures"]["counts"])
+    assert (page.context["bars"], page.context["chart"]) == (live["bars"], live["chart"])
+    assert "supported" not in [each.verdict.label for each in page.context["findings"]]
+    assert "Too many claims match" in client.get(url, {"verdict": "unsupported"}).content.decode()
+    assert [bar.name for bar in client.get(url, {"q": "tea"}).context["bars"]] == ["Dawn"]
+
+    client.post(url)
+    run_jobs("intake")
+    assert dict(client.get(url).context["figures"]["counts"])["supported"] == 0

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from annotations.adjudication import review
 from annotations.models import Item, Search, Verdict
-from annotations.queue import next_item
 from annotations.rulings import rule
 from annotations.searches import record_evidence
 from corpus.evidence import add_documents
@@ -19,6 +18,7 @@ from jobs.models import Job, Queue
 from ml.judging.uncited import best_accepted
 from ml.records import EvidencePrediction, LabelPrediction
 from tests.support.builders import answer, configure, ratings, spans, suggest
+from tests.support.queue import next_item
 from tests.support.replay import Response, server
 from tests.support.uncited import (
     CLAIM,

@@ -1,7 +1,7 @@
 """The verdicts of a report, by publisher and over time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -60,15 +60,13 @@ def by_date(verdicts: QuerySet[Verdict]) -> dict[date, Counter[str]]:
     return dict(sorted(_counted(verdicts, ARTICLE_DATE).items()))
 
 
-def publisher_bars(verdicts: QuerySet[Verdict]) -> list[PublisherBar]:
-    shown = list(by_publisher(verdicts).items())[:MOST_PUBLISHERS]
-    longest = max((counts.total() for _, counts in shown), default=0)
-    return [PublisherBar(name, counts, longest) for name, counts in shown]
+def publisher_bars(publishers: Sequence[tuple[str, Mapping[str, int]]]) -> list[PublisherBar]:
+    longest = max((sum(counts.values()) for _, counts in publishers), default=0)
+    return [PublisherBar(name, Counter(counts), longest) for name, counts in publishers]
 
 
-def time_plot(verdicts: QuerySet[Verdict]) -> Chart | None:
+def time_plot(days: Mapping[date, Mapping[str, int]]) -> Chart | None:
     """None until the articles span more than a day."""
-    days = by_date(verdicts)
     if len(days) < 2:
         return None
     for unit in (DAY, MONTH, YEAR):
@@ -77,7 +75,7 @@ def time_plot(verdicts: QuerySet[Verdict]) -> Chart | None:
             break
     totals: dict[int, Counter[str]] = defaultdict(Counter)
     for day, counts in days.items():
-        totals[unit.period_of(day)] += counts
+        totals[unit.period_of(day)].update(counts)
     series = {str(it.label): [totals[period][it] for period in periods] for it in PLOTTED}
     labels = [unit.label_of(period) for period in periods]
     return line_chart("Over time", f"{unit.name} of the article", labels, series)

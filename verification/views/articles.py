@@ -1,7 +1,6 @@
 from collections import defaultdict
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotations.adjudication import mark_as_claim
 from annotations.models import Verdict
+from annotations.paging import page_of
 from corpus.access import ProjectRequest, project_view
 from corpus.articles import cite_link
 from corpus.evidence import outside_services
@@ -32,7 +32,7 @@ ARTICLES_PER_PAGE = 30
 def articles(request: ProjectRequest) -> HttpResponse:
     text = request.GET.get("q", "").replace("\0", "").strip()
     listed = current_articles(request.project, text)
-    page = Paginator(listed, ARTICLES_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(listed, ARTICLES_PER_PAGE, request.GET.get("page"))
     verdicts = Verdict.objects.filter(sentence__article__in=list(page), is_current=True)
     counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Verdict.Label.values, 0))
     for article_id, label, count in verdicts.values_list("sentence__article", "label").annotate(

@@ -1,41 +1,56 @@
+from datetime import datetime
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotations.errors import AnnotationError, InvalidAnswerError
+from annotations.paging import page_of
+from annotations.quality.snapshots import is_large
 from annotations.rulings import rule
 from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
-from verification.reports import formats, plots
+from verification.reports import formats
 from verification.reports.claim_review import publishable
-from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
+from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, current_verdicts, finding, with_evidence
 from verification.reports.forms import RulingForm
-from verification.reports.report import Report
+from verification.reports.overview import count_report, current_overview, plotted, spread_of
 
 CLAIMS_PER_PAGE = 30
 
 
 @project_view(Role.REVIEWER)
 def report(request: ProjectRequest) -> HttpResponse:
-    everything = current_verdicts(request.project)
-    chosen = VerdictFilter(request.GET, everything)
-    page = Paginator(chosen.qs, CLAIMS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {
+    if request.method == "POST":
+        count_report.enqueue(project_id=request.project.pk)
+        return redirect("verification:report", request.project.slug)
+    chosen = VerdictFilter(request.GET, current_verdicts(request.project))
+    page = page_of(chosen.qs, CLAIMS_PER_PAGE, request.GET.get("page"))
+    is_narrowed = any(chosen.form.cleaned_data.values())
+    # Whoever is working through the list wants the next claim, and not the plots again.
+    wants_plots = page.number == 1 and not request.GET.get("review")
+    figures, job = current_overview(request.project, with_spread=wants_plots and not is_narrowed)
+    context: dict[str, Any] = {
         "form": chosen.form,
         "page": page,
         "findings": [finding(verdict) for verdict in page],
-        "counts": Report(request.project.name, everything).counts(),
-        "to_review": everything.filter(NEEDS_REVIEW).count(),
-        "can_publish": publishable(chosen.qs).exists(),
+        "figures": figures,
+        "job": job,
+        "counted_at": figures and datetime.fromisoformat(figures["counted_at"]),
+        "is_narrowed": is_narrowed,
+        "can_publish": bool(page) and publishable(chosen.qs).exists(),
         "caveat": CAVEAT,
     }
-    # Whoever is working through the list wants the next claim, and not the plots again.
-    if page.number == 1 and not request.GET.get("review"):
-        context |= {"bars": plots.publisher_bars(chosen.qs), "chart": plots.time_plot(chosen.qs)}
+    if wants_plots and page:
+        spread = figures["spread"] if figures else None
+        if is_narrowed:
+            context["has_too_many_to_plot"] = is_too_many = job and is_large(chosen.qs)
+            spread = None if is_too_many else spread_of(chosen.qs)
+        context |= plotted(spread) if spread else {}
     return render(request, "verification/report.html", context)
 
 

@@ -13,6 +13,7 @@ from annotations.interchange.records import AnswerRecord, Judgement, RatingRecor
 from corpus.files import values
 from corpus.files.columns import match_columns
 from corpus.files.problems import FieldError, Problem, Row, quoted, read_each
+from corpus.files.shelves import Shelf
 from corpus.files.tables import Fields, column_key
 
 # Looked for among the keys of a task's `data`.
@@ -32,11 +33,16 @@ def is_task(row: Row) -> bool:
 
 def read(rows: Iterable[Row | Problem], reading: Reading) -> Iterator[Entry]:
     """A task with a claim and a passage is a pair to rate. Any other is a text to mark."""
-    tasks = list(read_each(rows, lambda row: _Task(row, reading).read()))
-    yield from marked.documents_from(
-        (task for task in tasks if isinstance(task, MarkedText | Problem)), reading
-    )
-    rated = (task for task in tasks if isinstance(task, Pair | BadPair))
+    rated = Shelf[Pair | BadPair]()
+
+    def texts() -> Iterator[MarkedText | Problem]:
+        for task in read_each(rows, lambda row: _Task(row, reading).read()):
+            if isinstance(task, Pair | BadPair):
+                rated.put(task)
+            else:
+                yield task
+
+    yield from marked.documents_from(texts(), reading)
     yield from pairs.documents_from(rated, reading, "rating")
 
 

@@ -1,6 +1,7 @@
 """Texts with labelled spans, as brat, doccano and Label Studio hold them, to documents and back."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -23,6 +24,7 @@ from annotations.validation import NEIGHBOURS
 from corpus.drafts import Link, SentenceDraft
 from corpus.files import values
 from corpus.files.problems import FieldError, Place, Problem, quoted
+from corpus.files.shelves import Shelf
 from corpus.files.tables import column_key
 from corpus.reading import split_sentences
 
@@ -79,8 +81,13 @@ def link_beside(text: str, data: Mapping[str, object], prefix: str = "") -> list
 
 
 def documents_from(texts: Iterable[MarkedText | Problem], reading: Reading) -> Iterator[Entry]:
-    entries = list(texts)
-    is_claim = _claim_test([entry for entry in entries if isinstance(entry, MarkedText)], reading)
+    """Which labels mark claims is known only at the end of the file, so the texts wait on disk."""
+    entries, labels = Shelf[MarkedText | Problem](), _Labels()
+    for entry in texts:
+        entries.put(entry)
+        if isinstance(entry, MarkedText):
+            labels.add(entry)
+    is_claim = labels.claim_test(reading)
     for entry in entries:
         try:
             yield entry if isinstance(entry, Problem) else _document(entry, is_claim, reading)
@@ -88,17 +95,26 @@ def documents_from(texts: Iterable[MarkedText | Problem], reading: Reading) -> I
             yield error.at(entry.place)
 
 
-def _claim_test(texts: list[MarkedText], reading: Reading) -> Callable[[Mark], bool]:
-    """The user's labels, or else those named for claims, or else every label."""
-    marks = [(t.place, m) for t in texts for by in t.markings for m in by.marks if not m.is_link]
-    present = {column_key(mark.label) for _, mark in marks}
-    wanted = set(map(column_key, reading.options.labels)) or present & CLAIM_LABELS or present
-    for place, mark in marks:
-        if (key := column_key(mark.label)) not in wanted:
-            reading.notes.count(f"Spans labelled {quoted(mark.label)}, left out", place)
-        elif key not in CLAIM_LABELS:
-            reading.notes.count(f"Spans labelled {quoted(mark.label)}, read as claims", place)
-    return lambda mark: not mark.is_link and column_key(mark.label) in wanted
+class _Labels:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.first: dict[str, Place] = {}
+
+    def add(self, text: MarkedText) -> None:
+        for label in (m.label for by in text.markings for m in by.marks if not m.is_link):
+            self.counts[label] += 1
+            self.first.setdefault(label, text.place)
+
+    def claim_test(self, reading: Reading) -> Callable[[Mark], bool]:
+        """The user's labels, or else those named for claims, or else every label."""
+        present = set(map(column_key, self.counts))
+        wanted = set(map(column_key, reading.options.labels)) or present & CLAIM_LABELS or present
+        for label, count in self.counts.items():
+            if column_key(label) not in wanted & CLAIM_LABELS:
+                fate = "read as claims" if column_key(label) in wanted else "left out"
+                note = f"Spans labelled {quoted(label)}, {fate}"
+                reading.notes.count(note, self.first[label], count)
+        return lambda mark: not mark.is_link and column_key(mark.label) in wanted
 
 
 def _document(marked: MarkedText, is_claim: Callable[[Mark], bool], reading: Reading) -> Document:

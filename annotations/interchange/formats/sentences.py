@@ -20,6 +20,7 @@ from corpus.files import values
 from corpus.files.papers import PAPER_FIELDS, identified_url, passages_of
 from corpus.files.problems import FieldError, Place, Problem, Row, quoted, read_each
 from corpus.files.shapes import from_json
+from corpus.files.shelves import Shelf
 from corpus.files.tables import Fields
 from corpus.files.writing import csv_chunks, json_lines_chunks
 from corpus.links import link_key
@@ -53,7 +54,7 @@ def read(rows: Iterable[Row | Problem], reading: Reading) -> Iterator[Entry]:
     """Rows that repeat a sentence give it several links, and those that repeat a link, claims."""
     reader = _Reader(reading)
     yield from (outcome for outcome in read_each(rows, reader.add) if outcome)
-    yield from reader.documents.values()
+    yield from reader.documents
 
 
 def write_json_lines(sentences: Sentences) -> Iterator[bytes]:
@@ -81,8 +82,8 @@ def _real_links(text: str, links: list[Link]) -> list[Link]:
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self.author, self.notes = reading.author, reading.notes
-        self.documents: dict[str, Document] = {}
-        self.papers: dict[str, tuple[Place, PaperDraft]] = {}
+        self.documents = Shelf[Document]()
+        self.papers = Shelf[tuple[Place, PaperDraft]]()
 
     def add(self, row: Row) -> None:
         """Changes nothing until the whole row has been found good."""
@@ -102,7 +103,7 @@ class _Reader:
             self.notes.count("Rows with no link, stored with nothing to check", row.place)
         for link in links:
             self._merge(document, link, row.place)
-        self.documents[text] = document
+        self.documents.put(document, text)
 
     def _links(self, row: Row, document: Document, offsets: list[int | None]) -> list[LinkRecord]:
         text, get = document.sentences[0].text, row.values.get
@@ -136,8 +137,8 @@ class _Reader:
             self.notes.count(
                 "Claims that occur twice in their text; the first was taken", row.place
             )
-        if paper and url:
-            self.papers.setdefault(link_key(url), (row.place, paper))
+        if paper and url and not self.papers.get(link_key(url)):
+            self.papers.put((row.place, paper), link_key(url))
         spans = span_task(self.author, [ClaimRecord(0, fragments)]) if fragments else None
         return [LinkRecord(0, *span, url, paper, spans)]
 
@@ -148,7 +149,7 @@ class _Reader:
                 self.notes.count("Paper titles left out, as their row has no abstract", row.place)
             return None
         paper = PaperDraft(title, passages, url)
-        place, first = self.papers.get(link_key(url), (row.place, paper))
+        place, first = self.papers.get(link_key(url)) or (row.place, paper)
         if first.passages != passages:
             raise FieldError("abstract", f"{place} gives this paper another abstract. Keep one.")
         return paper

@@ -9,6 +9,7 @@ from django.db.models import Max
 
 from annotations.interchange.records import LinkRecord
 from annotations.interchange.storing.texts import StoredText
+from corpus.bulk import insert
 from corpus.citations import give_paper, match_stored, save_outcomes
 from corpus.drafts import PaperDraft, PassageDraft
 from corpus.library import add_papers
@@ -28,12 +29,14 @@ class StoredLink:
     text: StoredText
     record: LinkRecord
     citation: Citation
+    is_new: bool
 
 
 def store_citations(
     project: Project, texts: Sequence[StoredText], added: Counter[str]
 ) -> list[StoredLink]:
-    cited = {text.sentence_id(link.sentence) for text in texts for link in text.document.links}
+    old = [text for text in texts if not text.is_new]
+    cited = {text.sentence_id(link.sentence) for text in old for link in text.document.links}
     known: dict[tuple[int, int, int, str], list[Citation]] = defaultdict(list)
     for each in Citation.objects.filter(sentence__in=cited):
         known[each.sentence_id, each.start, each.end, each.url].append(each)
@@ -49,10 +52,12 @@ def store_citations(
                 storable(record.url),
             )
             free = [each for each in known[place] if record.url or id(each) not in taken]
-            if not (citation := _same_link(record, free, words)):
-                known[place].append(citation := _new_citation(*place))
+            same_link = _same_link(record, free, words)
+            citation = same_link or _new_citation(*place)
+            if not same_link:
+                known[place].append(citation)
             taken.add(id(citation))
-            links.append(StoredLink(text, record, citation))
+            links.append(StoredLink(text, record, citation, is_new=not same_link))
 
     changed = _give_papers(project, [link for link in links if _has_news(link, words)], added)
     save_outcomes([citation for citation in changed if citation.pk], overwrite=True)
@@ -60,7 +65,7 @@ def store_citations(
     unknown = [citation for citation in new if citation.state == Citation.State.PENDING]
     if len(match_stored(project.pk, unknown)) < len(unknown):
         resolve_project.enqueue(project_id=project.pk)
-    added["link"] += len(Citation.objects.bulk_create(new, batch_size=2000))
+    added["link"] += len(insert(new))
     return links
 
 

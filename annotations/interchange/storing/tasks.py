@@ -17,10 +17,12 @@ from annotations.interchange.storing.citations import (
     store_loose_abstracts,
     words_of,
 )
+from annotations.interchange.storing.new_links import store_new_links
 from annotations.interchange.storing.texts import StoredText
 from annotations.items import sync_items
 from annotations.models import Answer, AnswerRevision, Item, Suggestion
 from annotations.uncited import detection_items
+from corpus.bulk import insert
 from corpus.drafts import PaperDraft
 from corpus.evidence.documents import add_passages
 from corpus.models import Passage, Project
@@ -47,8 +49,9 @@ def store_tasks(
     project: Project, texts: Sequence[StoredText], links: Sequence[StoredLink], added: Counter[str]
 ) -> None:
     """Spans come first, because settling them is what opens the rating items."""
-    items = imported.span_items([link.citation.pk for link in links])
-    spans = [_Work(items[k.citation.pk], k.record.spans, k.text) for k in links if k.record.spans]
+    rest = store_new_links(project, links, added)
+    items = imported.span_items([link.citation.pk for link in rest])
+    spans = [_Work(items[k.citation.pk], k.record.spans, k.text) for k in rest if k.record.spans]
     _store([*spans, *_detections(project, texts)], added)
     _store([*_cited(project, links), *_uncited(project, texts)], added)
 
@@ -168,7 +171,7 @@ def _store_suggestions(works: Sequence[_Work], added: Counter[str]) -> None:
                 new.append(row)
                 times.append(record.created_at or timezone.now())
         work.suggestions = rows
-    added["suggestion"] += len(Suggestion.objects.bulk_create(new))
+    added["suggestion"] += len(insert(new))
     for row, created_at in zip(new, times, strict=True):
         row.created_at = created_at
     Suggestion.objects.bulk_update(new, ["created_at"], batch_size=100)
@@ -205,4 +208,4 @@ def _restore_details(new: dict[tuple[int, str, str], tuple[_Work, AnswerRecord]]
             for number, earlier in enumerate(record.history, start=1)
         ]
     save_fields(answers, ["created_at", "revision", "outcome", "suggestion"])
-    AnswerRevision.objects.bulk_create(revisions)
+    insert(revisions)

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 
 from annotations.interchange.records import Document
 from annotations.items import retire_article
+from corpus.bulk import insert
 from corpus.models import Article, Project, Scope, Sentence
 from corpus.scopes import widen
 from corpus.text import one_line, storable
@@ -49,9 +50,9 @@ def store_texts(
             new.append(digest)
         stored.append(StoredText(document, articles[digest], sentences[digest], is_new))
 
-    Article.objects.bulk_create(articles[digest] for digest in new)
+    insert(articles[digest] for digest in new)
     new_sentences = [sentence for digest in new for sentence in sentences[digest]]
-    added["sentence"] += len(Sentence.objects.bulk_create(new_sentences, batch_size=2000))
+    added["sentence"] += len(insert(new_sentences))
     for text in stored:
         if any(link.spans or link.rated for link in text.document.links):
             widen(text.article, Scope.CITED)

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotations.interchange import importing
-from annotations.interchange.importing import import_file
 from corpus.models import Project, Sentence
 from jobs.errors import UserError
 from jobs.models import Job
+from tests.support.builders import configure
 from tests.support.files import answers_in, json_lines, load, read, seeded, zipped
 
 PAGE = '<p>Coffee cuts risk, <a href="https://doi.org/10.1000/a">a study</a> found.</p>'
@@ -82,11 +82,35 @@ def test_an_interrupted_import_is_finished_by_the_next_with_no_duplicates(projec
 
     monkeypatch.setattr(importing, "BATCH_SIZE", 2)
     with pytest.raises(SystemExit):
-        import_file(project, rows(range(7)).encode(), "a.jsonl", progress=die_half_way)
+        load(project, rows(range(7)), "a.jsonl", progress=die_half_way)
     assert load(project, rows(range(7)), "a.jsonl").added["answer"] == 3
     assert (Sentence.objects.count(), project.items.count(), answers_in(project).count()) == (
         7,
     ) * 3
+
+
+def test_a_new_link_ends_as_one_that_was_stored_before_its_answers(project):
+    def task(number, ends):
+        marks = [{"start": 0, "end": end, "labels": ["Claim"]} for end in ends]
+        results = [[{"type": "labels", "value": mark}] for mark in marks]
+        return {
+            "data": {"text": f"Tea heals {number}.", "url": f"https://doi.org/10.1000/{number}"},
+            "annotations": [{"completed_by": n, "result": each} for n, each in enumerate(results)],
+        }
+
+    def outcome(into):
+        items = into.items.order_by("pk").values_list("state", "dispute", "answer_count", "taken")
+        verdicts = into.verdicts.filter(is_current=True).order_by("sentence")
+        return list(items), list(verdicts.values_list("claim__text", "reason", "basis"))
+
+    answered = [task(n, ends) for n, ends in enumerate([[], [3], [4, 3], [3, 9]] * 3)]
+    other = Project.objects.create(name="Other", slug="other", overlap=2)
+    configure(project, overlap=2)
+    load(project, json.dumps(answered), "a.json")
+    load(other, json.dumps([task(n, []) for n in range(len(answered))]), "a.json")
+    load(other, json.dumps(answered), "a.json")
+    assert outcome(project) == outcome(other)
+    assert [item[0] for item in outcome(project)[0][:4]] == ["open", "open", "settled", "review"]
 
 
 def test_appending_takes_the_same_queries_whatever_the_project_holds(project):
@@ -96,9 +120,9 @@ def test_appending_takes_the_same_queries_whatever_the_project_holds(project):
         return len(captured)
 
     load(project, rows([0]), "a.jsonl")
-    few = queries(range(1, 3))
+    few = queries(range(1, 11))
     load(project, rows(range(100, 700)), "a.jsonl")
-    assert queries(range(10, 30)) == few
+    assert queries(range(20, 40)) == few
 
 
 def test_the_command_creates_the_project_and_queues_the_look_ups(db, tmp_path):
@@ -185,9 +209,7 @@ def test_a_record_with_one_odd_value_is_stored_or_refused_before_storing(project
 
     steps = []
     try:
-        import_file(
-            project, json.dumps(changed).encode(), "a.jsonl", progress=lambda *s: steps.append(s)
-        )
+        load(project, json.dumps(changed), "a.jsonl", progress=lambda *s: steps.append(s))
     except UserError:
         assert steps == [(0, 0, "Reading the file")]
     else:

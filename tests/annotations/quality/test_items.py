@@ -4,6 +4,7 @@ from html import unescape
 import pytest
 from django.urls import reverse
 
+from annotations import paging
 from annotations.quality import listing
 
 HEAT = [[[0, 4]]]
@@ -80,7 +81,7 @@ def test_rows_lead_to_the_screen_for_the_role(desk, project, url, client_of, ann
 
 def test_paging_keeps_the_filter_in_both_directions(desk, url, client_of, annotator, monkeypatch):
     monkeypatch.setattr(listing, "PAGE_SIZE", 2)
-    monkeypatch.setattr(listing, "MOST_COUNTED", 4)
+    monkeypatch.setattr(paging, "MOST_COUNTED", 4)
     ratings = [(desk.spans(), desk.rating())[1] for _ in range(5)]
     client = client_of(annotator)
 
