@@ -4,9 +4,12 @@ import random
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache, partial
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotations.leases import deadline, end_expired_leases, end_leases, take_slot
 from annotations.models import Answer, Item, Lease
@@ -49,39 +52,56 @@ def next_leases(project: Project, user: User, kinds: Collection[str], count: int
     return leases
 
 
-def _unanswered(project: Project, user: User) -> QuerySet[Item]:
-    answers = Answer.objects.filter(item=OuterRef("pk"), kind=Answer.Kind.ANNOTATION, user=user)
-    return project.items.filter(~Exists(answers), state=Item.State.OPEN)
+def _unanswered(project_id: int, user_id: int) -> QuerySet[Item]:
+    answers = Answer.objects.filter(item=OuterRef("pk"), kind=Answer.Kind.ANNOTATION, user=user_id)
+    return Item.objects.filter(~Exists(answers), project=project_id, state=Item.State.OPEN)
 
 
 def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
-    leases = Lease.objects.filter(item=OuterRef("pk"), user=user).exclude(state=Lease.State.LAPSED)
-    free = _unanswered(project, user).filter(~Exists(leases), taken__lt=project.overlap)
+    head = partial(_head, project, user, kinds)
     if project.queue_order != Project.QueueOrder.UNCERTAINTY:
-        return _head(free, kinds)
+        return head(is_blind=None)
     # A blind item's place must not tell how sure the model is, so those are mixed in by age.
-    blind, others = free.filter(is_blind=True), free.filter(is_blind=False)
-    if random.random() * 100 < project.blind_percent:
-        return _head(blind, kinds) or _head(others, kinds, by_doubt=True)
-    return _head(others, kinds, by_doubt=True) or _head(blind, kinds)
+    is_blind = random.random() * 100 < project.blind_percent
+    return head(is_blind=is_blind) or head(is_blind=not is_blind)
 
 
-def _head(free: QuerySet[Item], kinds: Collection[str], *, by_doubt: bool = False) -> list[int]:
-    """Items that the model has seen come before those that it has not."""
-    ordered = free.order_by("needs_suggestion", *(["-uncertainty"] if by_doubt else []), "pk")
-    places = ordered.values_list("needs_suggestion", "uncertainty", "pk")
-    # One query for each kind, because each then reads the start of an index and stops.
-    found = [
-        (is_unseen, -uncertainty * by_doubt, pk)
-        for kind in kinds
-        for is_unseen, uncertainty, pk in places.filter(kind=kind)[:CANDIDATES]
-    ]
-    return [pk for *_, pk in sorted(found)[:CANDIDATES]]
+def _head(project: Project, user: User, kinds: Collection[str], is_blind: bool | None) -> list[int]:
+    """The first free items: of all by age, of the blind by age, or of the others by doubt."""
+    found = []
+    with connection.cursor() as cursor:
+        # One query for each kind, because each then reads the start of an index and stops.
+        for kind in kinds:
+            cursor.execute(*_head_query(project.pk, project.overlap, user.pk, kind, is_blind))
+            found += cursor.fetchall()
+    return [place[-1] for place in sorted(found)[:CANDIDATES]]
+
+
+@lru_cache(maxsize=1024)
+def _head_query(
+    project_id: int, overlap: int, user_id: int, kind: str, is_blind: bool | None
+) -> tuple[str, Any]:
+    """Kept, as a person asks the same after every answer, and it takes longer to build than to run.
+
+    Its rows sort in the queue's order, in which items that the model has seen come first.
+    """
+    leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
+    free = _unanswered(project_id, user_id).filter(
+        ~Exists(leases.exclude(state=Lease.State.LAPSED)), kind=kind, taken__lt=overlap
+    )
+    if is_blind is not None:
+        free = free.filter(is_blind=is_blind)
+    if is_blind is False:
+        by_doubt = free.order_by("needs_suggestion", "-uncertainty", "pk")
+        places = by_doubt.values_list("needs_suggestion", -F("uncertainty"), "pk")
+        return places[:CANDIDATES].query.sql_with_params()
+    by_age = free.order_by("needs_suggestion", "pk").values_list("needs_suggestion", "pk")
+    return by_age[:CANDIDATES].query.sql_with_params()
 
 
 def outlook(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Outlook:
     skips = Lease.objects.filter(item=OuterRef("pk"), user=user, state=Lease.State.SKIPPED)
-    unanswered = _unanswered(project, user)
+    unanswered = _unanswered(project.pk, user.pk)
     to_do = unanswered.filter(~Exists(skips))
     return Outlook(
         held_by_others=to_do.filter(kind__in=kinds).count(),

@@ -1,0 +1,131 @@
+"""The measurements. Each prints its figures, and fails if a tool lost or doubled an answer."""
+
+import json
+import statistics
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks.scale import tasks
+from benchmarks.scale.factcheck import PROJECT, Factcheck
+from benchmarks.scale.processes import measuring
+from benchmarks.scale.tools import ANNOTATORS, Annotator, Tool
+
+OPEN_ITEMS = 1_000
+WARM_UP, ALONE = 3, 30
+PAUSE_SECONDS, CROWD_SECONDS = 2, 24
+PAGE_VISITS = 11
+PAGES = {
+    "items": "items/",
+    "items, a search with many matches": "items/?q=coffee",
+    "items, a search with no match": "items/?q=zeppelin",
+    "review queue": "review/",
+    "articles": "articles/",
+    "report": "report/",
+    "report, to review": "report/?review=needed",
+    "dashboard": "dashboard/",
+}
+
+
+def import_(tool: Tool, items: int) -> None:
+    """Also adds the open items, and keeps the database for the other steps."""
+    tool.set_up()
+    tool.use(str(items), copy_of="empty")
+    path = tool.folder / "tasks.json"
+    tasks.write_answered(path, items)
+    cost = tool.import_tasks(path)
+    _say(tool, items, "import", cost)
+    if cost.is_finished:
+        _expect(tool.count_answers(), items * tasks.OVERLAP)
+        tool.settle()
+        tasks.write_open(path, OPEN_ITEMS, first=items)
+        _say(tool, items, f"adding {OPEN_ITEMS:,}", tool.import_tasks(path))
+        tool.settle()
+
+
+def export(tool: Tool, items: int) -> None:
+    tool.use(str(items))
+    path = tool.folder / "export.json"
+    cost = tool.export_tasks(path)
+    _say(tool, items, "export", cost)
+    if cost.is_finished:
+        _expect(_answers_in(path), tool.count_answers())
+
+
+def annotate(tool: Tool, items: int) -> None:
+    """One annotator, with no pause."""
+    tool.use("scratch", copy_of=str(items))
+    before = tool.count_answers()
+    with tool.serve() as site:
+        annotator = tool.annotator(site, 1)
+        times = [_timed(annotator.submit_and_next) for _ in range(WARM_UP + ALONE)]
+    _say(tool, items, "submit-and-next", _spread(times[WARM_UP:]))
+    _expect(tool.count_answers(), before + len(times))
+
+
+def crowd(tool: Tool, items: int) -> None:
+    """Annotators who start at even intervals, and each answer every two seconds if they can."""
+    tool.use("scratch", copy_of=str(items))
+    before = tool.count_answers()
+    with tool.serve() as site, ThreadPoolExecutor(ANNOTATORS) as threads:
+        annotators = [tool.annotator(site, number + 1) for number in range(ANNOTATORS)]
+        now = time.monotonic()
+        starts = [now + PAUSE_SECONDS * number / ANNOTATORS for number in range(ANNOTATORS)]
+        with measuring(site.pid) as cost:
+            times = [each for own in threads.map(_work, annotators, starts) for each in own]
+    load = f"{len(times)} answers in {cost}"
+    _say(tool, items, f"{ANNOTATORS} annotators", f"{_spread(times)}; {load}")
+    _expect(tool.count_answers(), before + len(times))
+
+
+def pages(tool: Tool, items: int) -> None:
+    if not isinstance(tool, Factcheck):
+        return
+    tool.use("scratch", copy_of=str(items))
+    tool.call("fill_report")
+    tool.settle()
+    _say(tool, items, "snapshots", f"{_timed(partial(tool.call, 'take_snapshots')):,.0f} ms")
+    with tool.serve() as site:
+        admin = tool.signed_in(0)
+        for name, path in PAGES.items():
+            visit = partial(admin.get, f"{site.url}/projects/{PROJECT}/{path}")
+            times = [_timed(visit) for _ in range(PAGE_VISITS + 1)]
+            _say(tool, items, name, _spread(times[1:]))
+
+
+def _work(annotator: Annotator, start: float) -> list[float]:
+    times: list[float] = []
+    for due in range(0, CROWD_SECONDS, PAUSE_SECONDS):
+        time.sleep(max(start + due - time.monotonic(), 0))
+        if time.monotonic() < start + CROWD_SECONDS:
+            times.append(_timed(annotator.submit_and_next))
+    return times
+
+
+def _timed(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - started)
+
+
+def _spread(times: list[float]) -> str:
+    p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return f"median {statistics.median(times):,.1f} ms, p95 {p95:,.1f} ms"
+
+
+def _answers_in(path: Path) -> int:
+    def only_answers(fields: tasks.Json) -> int:
+        return len(fields.get("annotations", ()))
+
+    return sum(json.loads(path.read_bytes(), object_hook=only_answers))
+
+
+def _expect(found: int, wanted: int) -> None:
+    if found != wanted:
+        raise RuntimeError(f"There should be {wanted:,} answers, but there are {found:,}.")
+
+
+def _say(tool: Tool, items: int, what: str, figures: object) -> None:
+    print(f"{tool.name} | {items:,} | {what} | {figures}", flush=True)
