@@ -93,7 +93,8 @@ def _judge(item: Item, annotations: list[Answer], reviews: list[Answer]) -> None
         item.settled_at = None
     elif not item.settled_at or item.resolution != earlier:
         item.settled_at = timezone.now()
-    if item.settled_at or item.dispute:
+    # A dispute that leaves no resolution leaves the verdict to the model.
+    if item.settled_at or (item.dispute and item.resolution):
         item.needs_suggestion = False
     if item.state != Item.State.RETIRED:
         item.state = item.live_state(is_asked=item.state != Item.State.WAITING)
