@@ -170,7 +170,7 @@ class Trainer(Client):
         def launched() -> Json | None:
             # A second launch would be a second run, so look first, as an admin would.
             newest = self.ask("GET", "training-runs", params={"page_size": 1})["results"]
-            if newest and newest[0]["recipe"]["seed"] == launch["seed"]:
+            if newest and newest[0]["recipe"]["settings"]["seed"] == launch["seed"]:
                 return dict(newest[0])
             return self.write_once("POST", "training-runs", json=launch)
 

@@ -55,7 +55,7 @@ def _keep_working(client: Client, wanted: Event, stopping: Event) -> None:
             client.work()
         except Exception as error:  # A client that died unnoticed would leave nothing to audit.
             client.ledger.violations.append(f"While {client.activity}: {error!r}")
-            stopping.wait(1)
+            return
         wanted.wait(client.pause_seconds)
 
 

@@ -10,7 +10,7 @@ from threading import Event
 import psycopg
 
 from benchmarks.faults.ledger import Activity, Ledger
-from benchmarks.faults.site import JOB_LOST_AFTER_SECONDS, Site, Target, wait_for
+from benchmarks.faults.site import JOB_LOST_AFTER_SECONDS, Site, Target, ViolationError, wait_for
 
 # Each target once, then more of those that come back without importing torch.
 MIX = [
@@ -68,6 +68,8 @@ class Striker:
             jobs, requests = self._jobs(connection), set(self.ledger.under_way)
             # Not always at first sight, so that faults fall at every stage of the work.
             seen, chance = (requests, 0.4) if in_request else (jobs, 0.1)
+            if self.ledger.violations:
+                raise ViolationError("The faults ended early, because a client had to stop.")
             return frozenset(jobs | requests) if aim in seen and random.random() < chance else None
 
         self.wanted[aim].set()
