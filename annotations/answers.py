@@ -12,7 +12,7 @@ from annotations.errors import (
     StaleError,
     UnavailableError,
 )
-from annotations.leases import deadline, end_leases, take_slot
+from annotations.leases import deadline, end_leases, lease_of, take_slot
 from annotations.models import Answer, Basis, Item, Lease
 from annotations.qualification import Round, unfinished_round
 from annotations.resolutions import settle_locked
@@ -166,7 +166,8 @@ def skip(item: Item, user: User, comment: object = "") -> None:
 
 
 def _held(item: Item, user: User) -> Lease | None:
-    return next(iter(Lease.objects.filter(item=item, user=user, state=Lease.State.HELD)), None)
+    lease = lease_of(item.pk, user)
+    return lease if lease and lease.state == Lease.State.HELD else None
 
 
 def _answer_in_past_round(item: Item, user: User) -> Answer | None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from django.db.models import Model, Q, QuerySet
 
 from annotations.models import DETECTIONS, Item, Verdict
+from corpus.prepared import prepared
 
 M = TypeVar("M", bound=Model)
 
@@ -43,11 +44,16 @@ def lock_rows(items: QuerySet[Item]) -> None:
 def lock(items: Sequence[Item]) -> list[Item]:
     """Fresh copies of the items, locked with their guards until the transaction ends."""
     ids = {item.pk for item in items}
-    wanted = Q(pk__in=ids)
-    if rated := [item for item in items if item.kind == Item.Kind.RATING]:
-        wanted |= guard_of((item.citation_id, item.sentence_id) for item in rated)
-    rows = locking(Item.objects.filter(wanted).select_related("project"))
-    return [item for item in rows if item.pk in ids]
+    rated = [(it.citation_id, it.sentence_id) for it in items if it.kind == Item.Kind.RATING]
+    if not rated:
+        return _locked(list(ids))
+    guarded = Item.objects.filter(Q(pk__in=ids) | guard_of(rated))
+    return [item for item in locking(guarded.select_related("project")) if item.pk in ids]
+
+
+@prepared
+def _locked(ids: list[int]) -> QuerySet[Item]:
+    return locking(Item.objects.filter(pk__in=ids).select_related("project"))
 
 
 def save_fields(rows: Sequence[M], fields: Sequence[str]) -> None:

@@ -6,10 +6,11 @@ Nothing else decides which claims are current, so it is always safe to sync agai
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 
 from annotations.bulk import locking, save_fields
 from annotations.claims import claims_for, current_keys, new_rating_item, new_span_item
@@ -20,6 +21,7 @@ from annotations.uncited import sync_sentences
 from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
 from corpus.bulk import batches, insert
 from corpus.models import Citation, Project, Sentence
+from corpus.prepared import prepared
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {
     Citation.State.NOT_FOUND: Verdict.Reason.NOT_FOUND,
@@ -105,22 +107,16 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
 
 
 def _load(citation_ids: list[int]) -> list[_Link]:
-    locked = locking(Item.objects.filter(kind=Item.Kind.SPANS, citation__in=citation_ids))
-    span_items = {item.citation_id: item for item in locked.select_related("project")}
+    span_items = {item.citation_id: item for item in _locked_span_items(citation_ids)}
     # Read only now, so that whatever the last holder of the locks wrote is seen.
     unsettled = [item for item in span_items.values() if not item.resolution]
     prefetch_related_objects([item for item in unsettled if item.suggestion_id], "suggestion")
-    rows = (
-        Citation.objects.filter(pk__in=list(span_items))
-        .annotate(successor=F("sentence__article__replaced_by"))
-        .order_by("pk")
-        .values_list("pk", "state", "abstract", "successor")
-    )
+    with_items = [pk for pk in citation_ids if pk in span_items]
     links: dict[int | None, _Link] = {
         pk: _Link(pk, state, abstract_id, successor is not None, span_items[pk])
-        for pk, state, abstract_id, successor in rows
+        for pk, state, abstract_id, successor in _states_of(with_items)
     }
-    for verdict in Verdict.objects.filter(citation__in=list(links)).select_related("claim"):
+    for verdict in _verdicts_of(with_items):
         links[verdict.citation_id].verdicts[verdict.claim_id] = verdict
     return list(links.values())
 
@@ -138,10 +134,7 @@ def _find_claims(links: list[_Link]) -> None:
 def _sync_states(links: list[_Link]) -> list[Item]:
     """Make, open and retire items. Returns those that now wait for the model."""
     stored = defaultdict(list)
-    citation_ids = [link.citation_id for link in links]
-    for item in Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids).order_by(
-        "pk"
-    ):
+    for item in _rating_items_of([link.citation_id for link in links]):
         stored[item.citation_id].append(item)
 
     new, moved = [], []
@@ -221,3 +214,25 @@ def _claimless_standing(item: Item) -> Standing:
         version = item.suggestion.model_version
         return Standing(reason=Verdict.Reason.NO_CLAIM, basis=Basis.MODEL, model_version=version)
     return Standing()
+
+
+@prepared
+def _locked_span_items(citation_ids: list[int]) -> QuerySet[Item]:
+    items = Item.objects.filter(kind=Item.Kind.SPANS, citation__in=citation_ids)
+    return locking(items).select_related("project")
+
+
+@prepared
+def _states_of(citation_ids: list[int]) -> QuerySet[Citation, Any]:
+    citations = Citation.objects.filter(pk__in=citation_ids).order_by("pk")
+    return citations.values_list("pk", "state", "abstract", "sentence__article__replaced_by")
+
+
+@prepared
+def _verdicts_of(citation_ids: list[int]) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(citation__in=citation_ids).select_related("claim")
+
+
+@prepared
+def _rating_items_of(citation_ids: list[int]) -> QuerySet[Item]:
+    return Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids).order_by("pk")

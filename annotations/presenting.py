@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations import queue
@@ -15,6 +16,7 @@ from annotations.qualification import unfinished_round
 from annotations.settlement import prefill
 from annotations.validation import sentences_in_view
 from corpus.models import Citation, Project
+from corpus.prepared import prepared
 
 Json = dict[str, Any]
 
@@ -74,7 +76,7 @@ def _present_leased(lease: Lease) -> Json:
 
 
 def _task(item_id: int, suggestion: Suggestion | None) -> Json:
-    item = _with_subject(item_id)
+    [item] = _with_subject(item_id)
     shown = None if item.is_blind else present_suggestion(item, suggestion)
     blank = {"answer": None, "draft": None, "closed": "", "round": None}
     return _asked(item) | blank | {"suggestion": shown}
@@ -92,17 +94,26 @@ def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None
 
 def question(item: Item) -> Json:
     """What is asked, without anybody's answer."""
-    return _asked(_with_subject(item.pk))
+    return _asked(*_with_subject(item.pk))
 
 
-def _with_subject(item_id: int) -> Item:
-    return Item.objects.select_related("sentence__article", "citation__paper").get(pk=item_id)
+@prepared
+def _with_subject(item_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(pk=item_id).select_related("sentence__article", "citation__paper")
+
+
+@prepared
+def _links_between(article_id: int, first: int, last: int) -> QuerySet[Citation]:
+    links = Citation.objects.filter(
+        sentence__article=article_id, sentence__position__gte=first, sentence__position__lte=last
+    )
+    return links.order_by("start", "pk")
 
 
 def _asked(item: Item) -> Json:
     article = item.sentence.article
     sentences = sentences_in_view(item)
-    links = Citation.objects.filter(sentence__in=sentences).order_by("start", "pk")
+    links = _links_between(article.pk, sentences[0].position, sentences[-1].position)
     paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
     asked: Json = {
         "id": item.pk,

@@ -1,19 +1,18 @@
 """Who answers which item next."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import lru_cache, partial
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import connection
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotations.leases import deadline, end_expired_leases, end_leases, take_slot
 from annotations.models import Answer, Item, Lease
 from corpus.models import Project
+from corpus.prepared import prepared
 
 ALL_KINDS = tuple(Item.Kind.values)
 # Enough that those who lose the race for the first seldom need to ask again.
@@ -35,8 +34,7 @@ class Outlook:
 def next_leases(project: Project, user: User, kinds: Collection[str], count: int) -> list[Lease]:
     """Up to `count` for someone who has qualified: those that they hold already, then new ones."""
     end_expired_leases()
-    held = Lease.objects.filter(user=user, state=Lease.State.HELD, item__project=project)
-    mine = list(held.select_related("item").order_by("pk"))
+    mine = _held_by(project.pk, user.pk)
     if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
         end_leases(Lease.objects.filter(pk__in=unwanted))
     leases = [it for it in mine if it.pk not in unwanted and it.item.state == Item.State.OPEN]
@@ -57,46 +55,48 @@ def _unanswered(project_id: int, user_id: int) -> QuerySet[Item]:
     return Item.objects.filter(~Exists(answers), project=project_id, state=Item.State.OPEN)
 
 
+@prepared
+def _held_by(project_id: int, user_id: int) -> QuerySet[Lease]:
+    held = Lease.objects.filter(user=user_id, state=Lease.State.HELD, item__project=project_id)
+    return held.select_related("item").order_by("pk")
+
+
 def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
-    head = partial(_head, project, user, kinds)
-    if project.queue_order != Project.QueueOrder.UNCERTAINTY:
-        return head(is_blind=None)
-    # A blind item's place must not tell how sure the model is, so those are mixed in by age.
-    is_blind = random.random() * 100 < project.blind_percent
-    return head(is_blind=is_blind) or head(is_blind=not is_blind)
-
-
-def _head(project: Project, user: User, kinds: Collection[str], is_blind: bool | None) -> list[int]:
-    """The first free items: of all by age, of the blind by age, or of the others by doubt."""
-    found = []
-    with connection.cursor() as cursor:
+    def first(head: Callable[[int, int, int, str], list[Any]]) -> list[int]:
         # One query for each kind, because each then reads the start of an index and stops.
-        for kind in kinds:
-            cursor.execute(*_head_query(project.pk, project.overlap, user.pk, kind, is_blind))
-            found += cursor.fetchall()
-    return [place[-1] for place in sorted(found)[:CANDIDATES]]
+        found = [row for kind in kinds for row in head(project.pk, user.pk, project.overlap, kind)]
+        return [row[-1] for row in sorted(found)[:CANDIDATES]]
+
+    if project.queue_order != Project.QueueOrder.UNCERTAINTY:
+        return first(_oldest)
+    # A blind item's place must not tell how sure the model is, so those are mixed in by age.
+    if random.random() * 100 < project.blind_percent:
+        return first(_oldest_blind) or first(_least_sure)
+    return first(_least_sure) or first(_oldest_blind)
 
 
-@lru_cache(maxsize=1024)
-def _head_query(
-    project_id: int, overlap: int, user_id: int, kind: str, is_blind: bool | None
-) -> tuple[str, Any]:
-    """Kept, as a person asks the same after every answer, and it takes longer to build than to run.
+def _head(*order: str, **only: bool) -> Callable[[int, int, int, str], list[Any]]:
+    """A query whose rows sort as the queue does, where items that the model has seen come first."""
+    place = ["needs_suggestion", *order, "pk"]
 
-    Its rows sort in the queue's order, in which items that the model has seen come first.
-    """
-    leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
-    free = _unanswered(project_id, user_id).filter(
-        ~Exists(leases.exclude(state=Lease.State.LAPSED)), kind=kind, taken__lt=overlap
-    )
-    if is_blind is not None:
-        free = free.filter(is_blind=is_blind)
-    if is_blind is False:
-        by_doubt = free.order_by("needs_suggestion", "-uncertainty", "pk")
-        places = by_doubt.values_list("needs_suggestion", -F("uncertainty"), "pk")
-        return places[:CANDIDATES].query.sql_with_params()
-    by_age = free.order_by("needs_suggestion", "pk").values_list("needs_suggestion", "pk")
-    return by_age[:CANDIDATES].query.sql_with_params()
+    @prepared
+    def head(project_id: int, user_id: int, overlap: int, kind: str) -> QuerySet[Item, Any]:
+        leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
+        free = _unanswered(project_id, user_id).filter(
+            ~Exists(leases.exclude(state=Lease.State.LAPSED)), kind=kind, taken__lt=overlap, **only
+        )
+        return free.order_by(*place).values_list(*map(_ascending, place))[:CANDIDATES]
+
+    return head
+
+
+def _ascending(order: str) -> Any:
+    return -F(order[1:]) if order.startswith("-") else order
+
+
+_oldest = _head()
+_oldest_blind = _head(is_blind=True)
+_least_sure = _head("-uncertainty", is_blind=False)
 
 
 def outlook(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Outlook:

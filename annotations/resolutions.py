@@ -16,6 +16,7 @@ from annotations.settlement import settle
 from annotations.signals import item_settled
 from corpus.bulk import BATCH_SIZE, batches
 from corpus.models import Project
+from corpus.prepared import prepared
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
 
@@ -47,11 +48,10 @@ def apply_overlap(project: Project, on_batch: Callable[[int, int], None] | None 
 
 def settle_locked(items: Sequence[Item], by: User | None = None) -> None:
     """Settle, reopen or send to review these locked items, as their answers now demand."""
-    answers = defaultdict(list)
-    for answer in Answer.objects.filter(item__in=items).order_by("pk"):
+    ids, answers = [item.pk for item in items], defaultdict(list)
+    for answer in _answers_to(ids):
         answers[answer.item_id].append(answer)
-    held = Lease.objects.filter(item__in=items, state=Lease.State.HELD)
-    holders = list(held.values_list("item", flat=True))
+    holders = _held_among(ids)
 
     changed = []
     for item in items:
@@ -98,3 +98,14 @@ def _judge(item: Item, annotations: list[Answer], reviews: list[Answer]) -> None
         item.needs_suggestion = False
     if item.state != Item.State.RETIRED:
         item.state = item.live_state(is_asked=item.state != Item.State.WAITING)
+
+
+@prepared
+def _answers_to(item_ids: list[int]) -> QuerySet[Answer]:
+    return Answer.objects.filter(item__in=item_ids).order_by("pk")
+
+
+@prepared
+def _held_among(item_ids: list[int]) -> QuerySet[Lease, int]:
+    held = Lease.objects.filter(item__in=item_ids, state=Lease.State.HELD)
+    return held.values_list("item", flat=True)

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotations.content import Content, MarkedClaim, Rating, RatingContent, SpanContent
 from annotations.errors import InvalidAnswerError
 from annotations.models import Item
 from annotations.settlement import CONTRADICTION_SCORE
 from corpus.models import Sentence
+from corpus.prepared import prepared
 
 NEIGHBOURS = 1  # On each side of a link's sentence.
 MAX_CLAIMS = 20
@@ -16,8 +19,12 @@ MAX_COMMENT_LENGTH = 5000
 
 def sentences_in_view(item: Item) -> list[Sentence]:
     own = item.sentence
-    positions = (own.position - NEIGHBOURS, own.position + NEIGHBOURS)
-    return list(Sentence.objects.filter(article=own.article_id, position__range=positions))
+    return _sentences(own.article_id, own.position - NEIGHBOURS, own.position + NEIGHBOURS)
+
+
+@prepared
+def _sentences(article_id: int, first: int, last: int) -> QuerySet[Sentence]:
+    return Sentence.objects.filter(article=article_id, position__gte=first, position__lte=last)
 
 
 def clean_content(item: Item, content: object) -> Content:

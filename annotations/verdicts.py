@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import cast
 
 from django.contrib.auth.models import User
-from django.db.models import Prefetch, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from annotations.bulk import save_fields
@@ -15,6 +15,7 @@ from annotations.settlement import Finding, model_finding, verdict_from_ratings
 from annotations.standings import FIELDS, Standing, prevailing
 from corpus.bulk import insert
 from corpus.models import Citation
+from corpus.prepared import prepared
 from ml.flags import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
@@ -95,9 +96,8 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, Standing]], by: User | None) 
 
 def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
     """Read here, and not left to a model, so that a retraction counts as soon as it is known."""
-    ids = {verdict.citation_id for verdict in verdicts if verdict.claim_id}
-    cited = Citation.objects.filter(pk__in=ids, paper__isnull=False)
-    papers = {it.pk: it.paper for it in cited.select_related("paper").only("paper").order_by()}
+    ids = {it.citation_id for it in verdicts if it.claim_id and it.citation_id}
+    papers = {citation.pk: citation.paper for citation in _with_papers(list(ids))}
     found = []
     for verdict in verdicts:
         paper = papers.get(verdict.citation_id or 0)
@@ -118,3 +118,9 @@ def _change(verdict: Verdict, before: Standing, standing: Standing) -> VerdictCh
     if is_news and not (never_checked and standing.reason == Verdict.Reason.PENDING):
         return VerdictChange(verdict=verdict, **noted)
     return None
+
+
+@prepared
+def _with_papers(citation_ids: list[int]) -> QuerySet[Citation]:
+    cited = Citation.objects.filter(pk__in=citation_ids, paper__isnull=False)
+    return cited.select_related("paper").only("paper").order_by()

@@ -6,11 +6,12 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from corpus.models import Project, Role
+from corpus.models import Membership, Project, Role
+from corpus.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -54,12 +55,19 @@ def project_for(user: User, slug: str, needs: Role = Role.ANNOTATOR) -> tuple[Pr
     if user.is_superuser:
         project, role = get_object_or_404(projects_for(user), slug=slug), Role.ADMIN
     else:
-        own = projects_for(user).annotate(role=F("memberships__role"))
-        found = get_object_or_404(own, slug=slug)
-        project, role = found, Role(found.role)
+        members = _memberships(user.pk, slug)
+        if not members:
+            raise Http404("No Project matches the given query.")
+        project, role = members[0].project, Role(members[0].role)
     if not role.includes(needs):
         raise PermissionDenied(f"This needs the {needs} role. Ask an admin of the project for it.")
     return project, role
+
+
+@prepared
+def _memberships(user_id: int, slug: str) -> QuerySet[Membership]:
+    own = Membership.objects.filter(user=user_id, project__slug=slug, project__is_scratch=False)
+    return own.select_related("project").order_by()
 
 
 def project_view(needs: Role) -> Callable[[View], View]:
