@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
 
@@ -52,7 +51,7 @@ def _narrow(
 ) -> tuple[tuple[Tensor, ...], dict[str, Any]]:
     tokens: Any = arguments[0].shape[1]
     # In an export the length is a tensor, which Python's `min` would turn into a constant.
-    span = tokens.clamp(max=whole_span) if torch.jit.is_tracing() else min(tokens, whole_span)
+    span = tokens.clamp(max=whole_span) if isinstance(tokens, Tensor) else min(tokens, whole_span)
     attention.pos_ebd_size = span
     nearest = named["rel_embeddings"][whole_span - span : whole_span + span]
     return arguments, {**named, "rel_embeddings": nearest}

@@ -84,7 +84,7 @@ def _prediction(values: dict[str, Any]) -> Prediction:
     if "spans" in values:
         return SpanPrediction(tuple(map(tuple, values["spans"])), values["confidence"])
     if "scores" in values:
-        return SupportPrediction(**values | {"scores": tuple(values["scores"])})
+        return SupportPrediction(tuple(values.pop("scores")), **values)
     if "passages" in values:
         passages = tuple(LabelPrediction(**passage) for passage in values["passages"])
         return EvidencePrediction(passages, values["priors"])

@@ -1,18 +1,10 @@
 """The two terms of unsupervised data augmentation (Xie et al. 2019)."""
 
-import math
-from collections.abc import Callable
-
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-# How much of the way from chance to certainty the ceiling has come, by the share of the run done.
-SCHEDULES: dict[str, Callable[[float], float]] = {
-    "linear": lambda done: done,
-    "log": lambda done: 1 - math.exp(-5 * done),
-    "exp": lambda done: math.exp(5 * (done - 1)),
-}
+from ml.recipes.annealing import SCHEDULES
 
 
 def consistency_loss(

@@ -4,6 +4,7 @@ A handful of an encoder's channels run a hundred times higher than the rest. If 
 8-bit scale, the rest would be rounded to nothing (Dettmers et al. 2022).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +12,7 @@ import torch
 from torch import Tensor, nn
 
 OUTLIERS = 16
-# Without VNNI, x86 adds two products in 16 bits, which larger weights would overflow.
-LARGEST_WEIGHT = 64
+LARGEST_WEIGHT = 127
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Int8Linear(nn.Module):
         outliers = seen.abs().amax(0).topk(OUTLIERS).indices.sort().values
         is_ordinary = torch.ones(layer.in_features).index_fill(0, outliers, 0)
         ordinary = weight * is_ordinary[:, None]
-        scale = ordinary.abs().amax(0).clamp(min=1e-9) / LARGEST_WEIGHT
+        scale = _largest_pairs(ordinary).clamp(min=1e-9) / LARGEST_WEIGHT
         rounded = (ordinary / scale).round()
         # Inputs do not average zero, so rounding shifts each output. The bias takes that back.
         shift = seen.mean(0) @ (ordinary - rounded * scale)
@@ -55,8 +55,18 @@ class Int8Linear(nn.Module):
             self.register_buffer(name, value.contiguous())
 
     def forward(self, inputs: Tensor) -> Tensor:
-        most: Tensor = _Product.apply(inputs * self.is_ordinary, self.weight, self.scale, self.bias)
+        product: Callable[..., Tensor] = _Product.apply
+        most = product(inputs * self.is_ordinary, self.weight, self.scale, self.bias)
         return most + inputs.index_select(-1, self.outliers) @ self.outlier_weight
+
+
+def _largest_pairs(weight: Tensor) -> Tensor:
+    """For each output, the most that two neighbouring weights of one sign add up to.
+
+    Without VNNI, x86 adds neighbouring products in 16 bits, so it is the pair that has to fit.
+    """
+    pairs = nn.functional.pad(weight, (0, 0, 0, len(weight) % 2)).unflatten(0, (-1, 2))
+    return torch.maximum(pairs.relu().sum(1), (-pairs).relu().sum(1)).amax(0)
 
 
 class _Product(torch.autograd.Function):

@@ -8,10 +8,9 @@ from ml import hub
 from ml.datasets.examples import load
 from ml.datasets.similarity import stage_pairs
 from ml.errors import ModelError
+from ml.recipes.annealing import SCHEDULES
 from ml.recipes.recipe import Recipe
 from ml.records import LABELS, STANCE
-
-ANNEALING_SCHEDULES = ("linear", "log", "exp")
 
 # The English embeddings that flair fetches from its own server.
 WORD_VECTOR_NAMES = ("glove", "pubmed", "en", "crawl", "news", "extvec", "turian", "twitter")
@@ -51,8 +50,8 @@ def _bad_settings(recipe: Recipe) -> Iterator[str]:
         yield "The recipe has no encoder. Give a hub name or a local folder."
     if recipe.uda_ratio and recipe.task != STANCE:
         yield "UDA is for stance models. Set uda_ratio to 0."
-    if recipe.uda_annealing not in ("", *ANNEALING_SCHEDULES):
-        yield f"uda_annealing is empty, or one of: {', '.join(ANNEALING_SCHEDULES)}."
+    if recipe.uda_annealing not in ("", *SCHEDULES):
+        yield f"uda_annealing is empty, or one of: {', '.join(SCHEDULES)}."
 
 
 def _missing_files(recipe: Recipe) -> Iterator[str]:

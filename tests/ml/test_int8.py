@@ -84,6 +84,13 @@ def test_the_channels_that_stand_out_keep_their_full_precision():
     torch.testing.assert_close(quantised(given), layer(given), atol=0.03, rtol=0)
 
 
+@torch.no_grad()
+def test_no_two_neighbouring_products_can_overflow_16_bits():
+    weight = Int8Linear(torch.nn.Linear(65, 300), Inputs([torch.randn(20, 65)])).weight.int()
+    assert weight.abs().max() > 64
+    assert 255 * (weight[:-1:2] + weight[1::2]).abs().max() < 2**15
+
+
 @pytest.mark.parametrize(("changed", "is_allowed"), [(0, True), (1, True), (2, False)])
 def test_8_bit_weights_are_allowed_only_under_two_changes_in_a_hundred(changed, is_allowed):
     def said(labels):

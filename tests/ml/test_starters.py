@@ -3,6 +3,7 @@ import pytest
 from ml import datasets
 from ml.cards import read_card, starter_folder
 from ml.evaluation import evaluate
+from ml.int8.exports import default_folder
 from ml.loading import load_model
 from ml.recipes import RECIPES, STARTER_RECIPES
 from ml.records import TASKS, SpanExample, SupportExample
@@ -12,12 +13,12 @@ CLAIM = "walking 7,500 steps a day lowers the risk of stroke by 12%"
 
 @pytest.fixture(scope="module")
 def extractor():
-    return load_model(starter_folder("spans"))
+    return load_model(starter_folder("spans"), exports=default_folder())
 
 
 @pytest.fixture(scope="module")
 def verifier():
-    return load_model(starter_folder("support"))
+    return load_model(starter_folder("support"), exports=default_folder())
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -25,6 +26,7 @@ def test_a_starter_is_small_and_made_by_its_recipe(task):
     folder = starter_folder(task)
     assert sum(file.stat().st_size for file in folder.iterdir()) < 8_000_000
     assert read_card(folder).recipe == RECIPES[STARTER_RECIPES[task]]
+    assert read_card(folder).int8.allows_int8
 
 
 @pytest.mark.models
