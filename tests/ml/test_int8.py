@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -73,6 +75,12 @@ def test_an_export_that_gives_other_results_is_refused(tmp_path):
     )
     with pytest.raises(ExportError, match="does not give"):
         export_encoder(tokenizer, encoder, tmp_path)
+
+
+def test_telemetry_is_turned_off_before_onnx_runtime_can_be_imported():
+    script = "import os, ml.int8; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    asked = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=asked).strip() == b"1"
 
 
 @torch.no_grad()
