@@ -33,7 +33,8 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     def compiled(arity: int) -> tuple[QuerySet[Any, Row], Any, str, Any]:
         template = builder(*(RawSQL("%s", [_Slot(number)]) for number in range(arity)))
         compiler = template.query.get_compiler(DEFAULT_DB_ALIAS)
-        return template, compiler, *compiler.as_sql()
+        sql, parameters = compiler.as_sql()
+        return template, compiler, sql, parameters
 
     @wraps(build)
     def rows(*arguments: Any) -> list[Row]:

@@ -98,11 +98,15 @@ def _wait_for(url: str, server: psutil.Popen) -> None:
 @dataclass
 class Cost:
     seconds: float = 0
+    processor_seconds: float = 0  # Of the tool's processes, without a database server's.
     megabytes: float = 0  # The peak resident memory of the largest process.
     is_finished: bool = True
 
     def __str__(self) -> str:
-        time_taken = f"{self.seconds:.1f} s, peak {self.megabytes:.0f} MB"
+        time_taken = (
+            f"{self.seconds:.1f} s ({self.processor_seconds:.1f} s of processor time), "
+            f"peak {self.megabytes:.0f} MB"
+        )
         return time_taken if self.is_finished else f"stopped unfinished after {time_taken}"
 
 
@@ -115,7 +119,9 @@ def measuring(pid: int) -> Iterator[Cost]:
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
             processes = [parent, *parent.children()]
-            while not ended.wait(0.05):
+            before = _processor_seconds(processes)
+            while not ended.wait(0.1):
+                cost.processor_seconds = _processor_seconds(processes) - before
                 largest = max(process.memory_info().rss for process in processes)
                 cost.megabytes = max(cost.megabytes, largest / 2**20)
 
@@ -125,6 +131,10 @@ def measuring(pid: int) -> Iterator[Cost]:
     finally:
         cost.seconds = time.perf_counter() - started
         ended.set()
+
+
+def _processor_seconds(processes: Sequence[psutil.Process]) -> float:
+    return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 
 
 def run_measured(command: Sequence[str | Path], env: Mapping[str, str]) -> Cost:

@@ -60,9 +60,12 @@ def annotate(tool: Tool, items: int) -> None:
     before = tool.count_answers()
     with tool.serve() as site:
         annotator = tool.annotator(site, 1)
-        times = [_timed(annotator.submit_and_next) for _ in range(WARM_UP + ALONE)]
-    _say(tool, items, "submit-and-next", _spread(times[WARM_UP:]))
-    _expect(tool.count_answers(), before + len(times))
+        for _ in range(WARM_UP):
+            annotator.submit_and_next()
+        with measuring(site.pid) as cost:
+            times = [_timed(annotator.submit_and_next) for _ in range(ALONE)]
+    _say(tool, items, "submit-and-next", f"{_spread(times)}; {ALONE} in {cost}")
+    _expect(tool.count_answers(), before + WARM_UP + ALONE)
 
 
 def crowd(tool: Tool, items: int) -> None:
@@ -112,7 +115,7 @@ def _timed(action: Callable[[], object]) -> float:
 
 def _spread(times: list[float]) -> str:
     p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return f"median {statistics.median(times):,.1f} ms, p95 {p95:,.1f} ms"
+    return f"fastest {min(times):,.1f} ms, median {statistics.median(times):,.1f} ms, p95 {p95:,.1f} ms"
 
 
 def _answers_in(path: Path) -> int:
