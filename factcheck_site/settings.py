@@ -152,7 +152,9 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# No limit, since an acknowledgement that fails while Redis is down holds its place in the limit for
+# good, and the worker would take no more jobs. The solo pool takes one at a time all the same.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
 LOGIN_URL = "login"

@@ -19,7 +19,7 @@ Json = dict[str, Any]
 
 ROWS_IN_AN_IMPORT = 600
 LINKS_IN_AN_ARTICLE = 24
-EPOCHS = 20
+EPOCHS = 10
 
 
 class Client(ABC):

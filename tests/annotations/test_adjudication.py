@@ -42,6 +42,7 @@ def test_differing_spans_go_to_review_until_their_authors_agree(project, pair):
     answer(item, pair[0], spans(item, CLAIM))
     answer(item, pair[1], spans(item, "Coffee lowers"))
     assert (item.state, item.dispute, item.resolution) == ("review", "spans", None)
+    assert item.needs_suggestion, "or its verdict would stay pending"
     change(item, pair[1], spans(item, CLAIM), revision=1)
     assert rating_item(item).state == "open"
 
