@@ -115,7 +115,8 @@ def _timed(action: Callable[[], object]) -> float:
 
 def _spread(times: list[float]) -> str:
     p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return f"fastest {min(times):,.1f} ms, median {statistics.median(times):,.1f} ms, p95 {p95:,.1f} ms"
+    median = statistics.median(times)
+    return f"fastest {min(times):,.1f} ms, median {median:,.1f} ms, p95 {p95:,.1f} ms"
 
 
 def _answers_in(path: Path) -> int:
