@@ -18,6 +18,8 @@ from typing import Any, Self
 import psycopg
 import redis
 from psycopg import sql
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 START_WITHIN_SECONDS = 120
 
@@ -127,7 +129,7 @@ class Redis(Server):
 
     def _answers(self) -> bool:
         try:
-            with redis.Redis("127.0.0.1", self.port, retry=None) as client:
+            with redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0)) as client:
                 return bool(client.ping())
         except redis.ConnectionError:
             return False
