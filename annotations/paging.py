@@ -20,8 +20,11 @@ class Tally(NamedTuple):
 
 
 def tally(rows: QuerySet[Any, Any], beyond: int = 0) -> Tally:
+    return capped(rows.order_by().values("pk")[: beyond + MOST_COUNTED + 1].count(), beyond)
+
+
+def capped(found: int, beyond: int = 0) -> Tally:
     most = beyond + MOST_COUNTED
-    found = rows.order_by().values("pk")[: most + 1].count()
     return Tally(min(found, most), found <= most)
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 
+from annotations import paging
 from annotations.models import Answer, Item
-from annotations.paging import Tally, tally
 
 PAGE_SIZE = 50
 
@@ -22,14 +22,16 @@ class ItemPage:
 def item_page(items: QuerySet[Item], *, after: int = 0, before: int = 0) -> ItemPage:
     """The items whose ids follow `after`, or else precede `before`, oldest first."""
     ids = items.values_list("pk", flat=True)
-    if before:
+    if not (after or before):
+        # One query serves the page and the count, as a search may read every row for each.
+        found = list(ids.order_by("pk")[: max(paging.MOST_COUNTED, PAGE_SIZE) + 1])
+    elif before:
         found = list(ids.filter(pk__lt=before).order_by("-pk")[: PAGE_SIZE + 1])
     else:
         found = list(ids.filter(pk__gt=after).order_by("pk")[: PAGE_SIZE + 1])
     has_more = len(found) > PAGE_SIZE
     shown = items.filter(pk__in=found[:PAGE_SIZE]).order_by("pk")
-    # A search that fills no page has read every row, and need not do so again.
-    counted = tally(ids) if has_more or after or before else Tally(len(found), is_exact=True)
+    counted = paging.tally(ids) if after or before else paging.capped(len(found))
     return ItemPage(
         items=list(shown.select_related("sentence__article", "citation", "claim")),
         has_previous=has_more if before else bool(after),
