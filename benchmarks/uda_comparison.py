@@ -64,19 +64,22 @@ def selected_pairs(shelf: Shelf) -> list[tuple[str, str]]:
     ]
 
 
-def unlabelled_set(shelf: Shelf) -> list[ParaphrasedPair]:
-    pairs, file = selected_pairs(shelf), shelf.work / "paraphrases.json"
-    if not file.exists():
-        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-        returned = BackTranslator(*TRANSLATORS).paraphrase(texts)
-        file.write_text(json.dumps(dict(zip(texts, returned, strict=True))))
-    other = json.loads(file.read_text())
+def paraphrased(pairs: list[tuple[str, str]]) -> list[tuple[tuple[str, str], tuple[str, str]]]:
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+    other = dict(zip(texts, BackTranslator(*TRANSLATORS).paraphrase(texts), strict=True))
     # These translators lose many sentences, so a pair is kept if either side came back.
     return [
-        ParaphrasedPair((claim, passage), (other[claim] or claim, other[passage] or passage))
+        ((claim, passage), (other[claim] or claim, other[passage] or passage))
         for claim, passage in pairs
         if other[claim] or other[passage]
     ]
+
+
+def unlabelled_set(shelf: Shelf) -> list[ParaphrasedPair]:
+    file = shelf.work / "unlabelled.json"
+    if not file.exists():
+        file.write_text(json.dumps(paraphrased(selected_pairs(shelf))))
+    return [ParaphrasedPair(*map(tuple, both)) for both in json.loads(file.read_text())]
 
 
 def figure(name: str, labels: Sequence[str], outcomes: Sequence[Outcome]) -> float:
