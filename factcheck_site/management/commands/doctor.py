@@ -7,7 +7,7 @@ from jobs.errors import UserError
 
 
 class Command(FactcheckCommand):
-    help = "Test the database, the storage, the workers, the active models and each paper service."
+    help = "Test the database, the storage, the workers, the active models and outside services."
     requires_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -16,7 +16,8 @@ class Command(FactcheckCommand):
     def handle(self, *, only: list[str], **_: Any) -> None:
         failed = []
         for result in diagnose(only, self.show_progress):
-            self.stdout.write(f"{'ok' if result.ok else 'FAILED':8}{result.name:18}{result.detail}")
+            state = "ok" if result.ok else "FAILED"
+            self.stdout.write(f"{state:8}{result.name:20} {result.detail}")
             if not result.ok:
                 failed.append(result.name)
         if failed:
