@@ -4,6 +4,7 @@ from django.urls import reverse
 from annotations.models import Item
 from jobs.models import Job, Queue
 from tests.support.public_data import SMALL_ENCODER
+from verification.checks import check_claim
 from verification.model_files import local_folder
 from verification.models import Comparison, TrainingRun
 from verification.training import running
@@ -129,3 +130,9 @@ def test_an_automatic_run_is_activated_only_if_it_is_better(
     monkeypatch.setattr(running, "compare_with_active", lambda *arguments: outcome)
     running.carry_out(run, lambda progress: None)
     assert (active_version("spans", project) == version) is is_activated
+
+
+def test_the_launch_page_counts_uncited_sentences_apart_from_spans(project, owner, client_of):
+    check_claim(project, owner, "Sea level has risen since 1990.")
+    listed = client_of(owner).get(LAUNCH).context["projects"].get(pk=project.pk)
+    assert (listed.spans, listed.detections, listed.rating) == (0, 1, 0)

@@ -81,9 +81,14 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
 
 
 def _available_data(request: HttpRequest) -> dict[str, Any]:
+    kinds = {
+        "spans": Q(items__kind=Item.Kind.SPANS, items__citation__isnull=False),
+        "detections": Q(items__kind=Item.Kind.SPANS, items__citation__isnull=True),
+        "rating": Q(items__kind=Item.Kind.RATING),
+    }
     settled = {
-        kind: Count("items", filter=Q(items__kind=kind, items__state=Item.State.SETTLED))
-        for kind in Item.Kind.values
+        name: Count("items", filter=kind & Q(items__state=Item.State.SETTLED))
+        for name, kind in kinds.items()
     }
     datasets = [
         (one, name, is_fetched(name), tasks.fetch_dataset.latest(name=name))
