@@ -52,7 +52,8 @@ class Site:
             first = first or (taken if verdicts else None)
             if not result["is_pending"]:
                 return [name, verdicts, first, taken]
-            time.sleep(POLL_SECONDS)
+            # Each look takes a core from the models, so once a verdict shows there are fewer.
+            time.sleep(1 if first else POLL_SECONDS)
 
 
 @contextmanager
@@ -86,7 +87,8 @@ def megabytes(process: psutil.Process) -> list[object]:
     lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
     status = dict(line.split(":", 1) for line in lines)
     sizes = (int(status[name].split()[0]) * 1024 // 10**6 for name in ("VmRSS", "VmHWM"))
-    return [" ".join(process.cmdline()[2:5]), *sizes]
+    command = process.cmdline()
+    return ["gunicorn" if "gunicorn" in command else " ".join(command[-2:]), *sizes]
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ def map_in_batches(
     length: Callable[[Item], int],
 ) -> list[Result]:
     """The result for each item, in the items' own order."""
-    order = sorted(range(len(items)), key=lambda index: length(items[index]))
+    # Longest first, so that cores which share a batch finish it together.
+    order = sorted(range(len(items)), key=lambda index: -length(items[index]))
     results: dict[int, Result] = {}
     for start in range(0, len(order), PREDICTION_BATCH_SIZE):
         indices = order[start : start + PREDICTION_BATCH_SIZE]
