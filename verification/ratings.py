@@ -20,12 +20,10 @@ def suggest_ratings(
     """The content and the confidence for each item, cited or not."""
     cited = [item for item in items if item.abstract_id]
     uncited = [item for item in items if not item.abstract_id]
-    stances = models.predict(
-        Task.STANCE, [EvidenceExample(str(item.claim), item.passage_texts) for item in uncited]
-    )
+    examples = [EvidenceExample(str(item.claim), item.passage_texts) for item in uncited]
     judgements = [
         *judge_cited([cited_claim(item) for item in cited], models.panel()),
-        *map(judge_uncited, stances),
+        *map(judge_uncited, examples, models.predict(Task.STANCE, examples)),
     ]
     by_item = dict(zip([*cited, *uncited], judgements, strict=True))
     return [(_as_content(by_item[item]), by_item[item].confidence) for item in items]

@@ -40,7 +40,7 @@ CHANGE = re.compile(
 NEGATION = re.compile(r"\b(?:not?|never|without|fail\w*|lack\w*|free)\b|n['’]t\b", re.IGNORECASE)
 
 
-def number_mismatch(cited: CitedClaim) -> Flag | None:
+def number_mismatch(cited: CitedClaim, evidence: str = "the abstract") -> Flag | None:
     claim = cited.claim.translate(PLAIN)
     claimed = [figure for figure in figures_in(claim) if _is_claimed(figure, claim)]
     if not claimed or not cited.passages:
@@ -57,7 +57,7 @@ def number_mismatch(cited: CitedClaim) -> Flag | None:
     first = missing[0]
     words = cited.claim[first.start : first.end]
     text, figures = _nearest(passages, claim, first.kind)
-    detail = f"The claim says “{words}”, a figure that is not in the abstract."
+    detail = f"The claim says “{words}”, a figure that is not in {evidence}."
     alike = [text[it.start : it.end] for it in figures if it.kind == first.kind != COUNT]
     if alike:
         detail += f" The closest sentence gives {', '.join(list(dict.fromkeys(alike))[:4])}."

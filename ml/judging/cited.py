@@ -49,6 +49,10 @@ def _flagged(judgement: Judgement, cited: CitedClaim, causal: Flag | None) -> Ju
     flags = rule_flags(cited) if cited.claim.strip() else []
     if causal and judgement.verdict != UNCHECKED:
         flags = [*flags, causal]
+    return with_flags(judgement, flags)
+
+
+def with_flags(judgement: Judgement, flags: Sequence[Flag]) -> Judgement:
     judgement = replace(judgement, flags=tuple(flags))
     if judgement.verdict == SUPPORTED and any(flag.kind in BLOCKING for flag in flags):
         return replace(judgement, verdict=UNCERTAIN, confidence=1 - judgement.confidence)

@@ -1,11 +1,22 @@
 """A claim that cites nothing: which retrieved passages count, and the verdict from them."""
 
 from collections.abc import Sequence
+from itertools import compress
 from math import prod
 from typing import TypeVar
 
-from ml.judging.records import Judgement
-from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, YES, EvidencePrediction, LabelPrediction
+from ml.flags.numbers import number_mismatch
+from ml.judging.cited import with_flags
+from ml.judging.records import CitedClaim, Judgement
+from ml.records import (
+    NOT_ENOUGH_INFO,
+    REFUTES,
+    SUPPORTS,
+    YES,
+    EvidenceExample,
+    EvidencePrediction,
+    LabelPrediction,
+)
 from ml.verdicts import CONTRADICTED, DISPUTED, SUPPORTED, UNCERTAIN, UNRELATED, UNSUPPORTED
 from ml.voting import DISPUTED_LABEL, contribution, four_way_label
 
@@ -28,7 +39,7 @@ def best_accepted(passages: Sequence[Found], prediction: EvidencePrediction) -> 
     return sorted(accepted, key=lambda passage: -accepted[passage])[:MOST_EVIDENCE]
 
 
-def judge_uncited(prediction: EvidencePrediction) -> Judgement:
+def judge_uncited(example: EvidenceExample, prediction: EvidencePrediction) -> Judgement:
     """By CLIMATE-FEVER's own rule, so that mixed evidence is never `supported`."""
     passages = prediction.passages
     if not passages:
@@ -39,7 +50,7 @@ def judge_uncited(prediction: EvidencePrediction) -> Judgement:
         range(len(passages)),
         key=lambda index: (passages[index].label == stance, passages[index].chances[stance]),
     )
-    return Judgement(
+    judgement = Judgement(
         scores=tuple(map(_score, passages)),
         stances=prediction.labels,
         verdict=verdict,
@@ -48,13 +59,18 @@ def judge_uncited(prediction: EvidencePrediction) -> Judgement:
         confidence=_chances(passages)[label],
         contribution=contribution(prediction),
     )
+    # The stance model takes a like event for the same one. Its figures often give it away.
+    backing = compress(example.passages, (it == SUPPORTS for it in prediction.labels))
+    flag = number_mismatch(CitedClaim(example.claim, tuple(backing)), "the evidence for it")
+    return with_flags(judgement, [flag] if flag else [])
 
 
 def _score(passage: LabelPrediction) -> float:
     """The stance on the raters' scale. A passage that was selected is at least on the subject."""
     if passage.label == REFUTES:
         return 2.0
-    return (4.0 if passage.label == SUPPORTS else 3.0) + passage.chances[SUPPORTS]
+    chance = passage.chances[SUPPORTS]
+    return 4.0 + chance if passage.label == SUPPORTS else 2.0 + 2 * chance
 
 
 def _chances(passages: tuple[LabelPrediction, ...]) -> dict[str, float]:

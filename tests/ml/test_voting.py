@@ -2,7 +2,14 @@ import pytest
 
 from ml.datasets.formats import read_json_lines
 from ml.judging.uncited import judge_uncited
-from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, EvidencePrediction, LabelPrediction
+from ml.records import (
+    NOT_ENOUGH_INFO,
+    REFUTES,
+    SUPPORTS,
+    EvidenceExample,
+    EvidencePrediction,
+    LabelPrediction,
+)
 from ml.voting import (
     article_label,
     contribution,
@@ -41,9 +48,21 @@ def test_mixed_evidence_may_win_the_vote_but_is_never_supported(
     passages, majority, verdict, reason, deciding
 ):
     prediction = EvidencePrediction(passages, PRIORS)
-    found = judge_uncited(prediction)
+    found = judge_uncited(EvidenceExample("Ice melts", ("It does.",) * len(passages)), prediction)
     assert majority_label(prediction.labels) == majority
     assert (found.verdict, found.reason, found.deciding) == (verdict, reason, deciding)
+
+
+@pytest.mark.parametrize(
+    ("stances", "verdict", "flags"),
+    [((FOR, ASIDE), "uncertain", ["number_mismatch"]), ((ASIDE, FOR), "supported", [])],
+)
+def test_the_claims_figure_must_be_in_a_passage_that_supports_it(stances, verdict, flags):
+    passages = ("Floods hit the valley.", "Some 4,000 people left their homes.")
+    example = EvidenceExample("Floods drove 4,000 people from their homes", passages)
+    found = judge_uncited(example, EvidencePrediction(stances, PRIORS))
+    assert (found.verdict, [flag.kind for flag in found.flags]) == (verdict, flags)
+    assert found.scores[stances.index(ASIDE)] < 3 < 4 < found.scores[stances.index(FOR)]
 
 
 @pytest.mark.parametrize(("chance", "ratio"), [(0.2, 0), (1 / 41, -1), (5 / 7, 1)])

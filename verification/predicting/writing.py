@@ -9,6 +9,7 @@ from ml.judging.records import Judgement
 from ml.judging.uncited import judge_uncited
 from ml.records import (
     YES,
+    EvidenceExample,
     EvidencePrediction,
     LabelPrediction,
     SpanPrediction,
@@ -22,9 +23,10 @@ DIGITS = 4
 
 
 def predict_rows(task: str, examples: Sequence[Any], models: ActiveModels) -> Iterator[Row]:
-    is_cited = task == Task.SUPPORT
-    found = judge_cited(examples, models.panel()) if is_cited else models.predict(task, examples)
-    return map(WRITERS[task], found)
+    if task == Task.SUPPORT:
+        return map(_support_row, judge_cited(examples, models.panel()))
+    found = models.predict(task, examples)
+    return map(_stance_row, examples, found) if task == Task.STANCE else map(WRITERS[task], found)
 
 
 def _spans_row(found: SpanPrediction) -> Row:
@@ -51,14 +53,15 @@ def _selection_row(found: EvidencePrediction) -> Row:
     return {"scores": [round(passage.chances[YES], DIGITS) for passage in found.passages]}
 
 
-def _stance_row(found: EvidencePrediction) -> Row:
-    judgement = judge_uncited(found)
+def _stance_row(example: EvidenceExample, found: EvidencePrediction) -> Row:
+    judgement = judge_uncited(example, found)
     return {
         "labels": found.labels,
         "label": majority_label(found.labels),
         "chances": [_chances(passage) for passage in found.passages],
         "verdict": judgement.verdict,
         "reason": judgement.reason,
+        "flags": [asdict(flag) for flag in judgement.flags],
         "contribution": round(judgement.contribution or 0.0, DIGITS),
     }
 
@@ -73,9 +76,7 @@ def _chances(found: LabelPrediction) -> dict[str, float]:
 
 WRITERS: dict[str, Callable[[Any], Row]] = {
     Task.SPANS: _spans_row,
-    Task.SUPPORT: _support_row,
     Task.CHECKWORTHY: _checkworthy_row,
     Task.SELECTION: _selection_row,
-    Task.STANCE: _stance_row,
     Task.STRENGTH: _strength_row,
 }
