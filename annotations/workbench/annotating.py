@@ -1,5 +1,8 @@
 """The annotator's page. It is one shell, and its items come and go as JSON."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -28,11 +31,16 @@ def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpRespon
 
 @endpoint(Role.ANNOTATOR)
 def next_tasks(request: ProjectRequest, body: Json) -> Json:
-    """`have` lists the items that the page has loaded already."""
-    kind, have = body.get("kind"), body.get("have", [])
+    return _top_up(request, body)()
+
+
+def _top_up(request: ProjectRequest, wish: object) -> Callable[[], Json]:
+    """Checks a request for tasks. Its `have` lists the items that the page has loaded already."""
+    fields = wish if isinstance(wish, dict) else {"have": None}
+    kind, have = fields.get("kind"), fields.get("have", [])
     if kind not in (None, *queue.ALL_KINDS) or not isinstance(have, list):
         raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
-    return present_queue(request.project, request.user, kind, ITEMS_IN_HAND, have)
+    return partial(present_queue, request.project, request.user, kind, ITEMS_IN_HAND, have)
 
 
 @endpoint(Role.ANNOTATOR)
@@ -55,14 +63,15 @@ def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
 
 @endpoint(Role.ANNOTATOR)
 def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
-    """A first answer, or with `revision` a change to it."""
+    """A first answer, or with `revision` a change to it. `next` asks for tasks in the same trip."""
     item, user = item_of(request, item_id), request.user
+    top_up = _top_up(request, body["next"]) if "next" in body else None
     content, comment = body.get("content"), body.get("comment", "")
     if revision := whole_number(body, "revision"):
         stored = answers.change(item, user, content, comment, revision=revision)
     else:
         stored = answers.submit(item, user, content, comment, body.get("seconds"))
-    return {"revision": stored.revision}
+    return {"revision": stored.revision} | ({"next": top_up()} if top_up else {})
 
 
 @endpoint(Role.ANNOTATOR)

@@ -79,17 +79,13 @@ class _Annotator:
     def __init__(self, site: Site, session: requests.Session) -> None:
         self.url, self.session = f"{site.url}/projects/{PROJECT}/annotate", session
         session.headers["X-CSRFToken"] = CSRF_TOKEN
-        self.in_hand: list[tasks.Json] = []
-        self.next()
-
-    def next(self) -> None:
-        have = [task["id"] for task in self.in_hand]
-        self.in_hand += self.session.post(f"{self.url}/next/", json={"have": have}).json()["tasks"]
+        self.in_hand: list[tasks.Json] = session.post(f"{self.url}/next/", json={}).json()["tasks"]
 
     def submit_and_next(self) -> None:
         task = self.in_hand.pop(0)
         [sentence] = task["sentences"]
         claim = {"sentence": sentence["id"], "fragments": [[0, tasks.claim_end(sentence["text"])]]}
-        answer = {"content": {"claims": [claim]}, "seconds": 2}
-        self.session.post(f"{self.url}/{task['id']}/answer/", json=answer)
-        self.next()
+        wish = {"have": [each["id"] for each in self.in_hand]}
+        answer = {"content": {"claims": [claim]}, "seconds": 2, "next": wish}
+        reply = self.session.post(f"{self.url}/{task['id']}/answer/", json=answer)
+        self.in_hand += reply.json()["next"]["tasks"]

@@ -210,6 +210,8 @@ function onRefused(entry, { message, code }) {
   showSaveState("failed", "Not saved");
 }
 
+const wish = () => ({ kind: kind.value || null, have: trail.unfinished.map(({ id }) => id) });
+
 /** Send what waits, then top up the tasks in hand. Only one run goes on at a time. */
 function sync() {
   syncAgain = true;
@@ -222,14 +224,9 @@ async function syncUntilQuiet() {
   try {
     while (syncAgain) {
       syncAgain = false;
-      await outbox.flush();
+      const tasks = await outbox.flush(wanted ? null : wish);
       if (wanted) await openWanted();
-      receive(
-        await post("next/", {
-          kind: kind.value || null,
-          have: trail.unfinished.map(({ id }) => id),
-        }),
-      );
+      receive(tasks ?? (await post("next/", wish())));
     }
     syncTimer = setTimeout(lookForWork, IDLE_MS);
   } catch (error) {

@@ -23,12 +23,19 @@ export class Outbox {
     keep(key, this.#entries.at(-1));
   }
 
-  /** Throws an Outage if it has to stop, and may then be called again. */
-  async flush() {
+  /**
+   * Throws an Outage if it has to stop, and may then be called again. The last answer takes
+   * `wish()` along, which spares a request, and the tasks that came back for it are returned.
+   */
+  async flush(wish) {
+    let tasks;
     while (this.size) {
       const [entry] = this.#entries;
+      const next = this.size === 1 && entry.action === "answer" ? wish?.() : undefined;
+      tasks = undefined;
       try {
-        const reply = await post(`${entry.item}/${entry.action}/`, entry.body);
+        const reply = await post(`${entry.item}/${entry.action}/`, { ...entry.body, next });
+        tasks = reply.next;
         this.#finish(entry);
         this.#rebase(entry.item, reply.revision);
         this.listeners.onSaved(entry, reply);
@@ -38,6 +45,7 @@ export class Outbox {
         this.listeners.onRefused(entry, error);
       }
     }
+    return tasks;
   }
 
   #finish(entry) {

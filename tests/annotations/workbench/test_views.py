@@ -10,6 +10,7 @@ from tests.support.builders import (
     answer,
     configure,
     make_span_item,
+    make_span_items,
     rating_item,
     ratings,
     spans,
@@ -80,6 +81,22 @@ def test_the_reviewer_sees_both_answers_and_each_annotator_their_own(
 def test_an_item_of_another_project_is_not_found(annotator, client_of, url):
     foreign = make_span_item(create_project("Other desk"))
     assert post(client_of(annotator), url("open", foreign.pk)).status_code == 404
+
+
+def test_an_answer_brings_back_the_next_task(project, annotator, client_of, url):
+    first, _, third = make_span_items(project, 3)
+    client = client_of(annotator)
+    _, kept = post(client, url("next")).json()["in_hand"]
+    reply = post(client, url("answer", first.pk), content=spans(first), next={"have": [kept]})
+    assert [task["id"] for task in reply.json()["next"]["tasks"]] == [third.pk]
+    assert reply.json()["next"]["in_hand"] == [kept, third.pk]
+
+
+@pytest.mark.parametrize("wish", [3, None, {"kind": "poems"}, {"have": 1}])
+def test_a_refused_request_stores_no_answer(project, annotator, client_of, url, wish):
+    item = make_span_item(project)
+    response = post(client_of(annotator), url("answer", item.pk), content=spans(item), next=wish)
+    assert (response.status_code, item.answers.count()) == (400, 0)
 
 
 @pytest.mark.parametrize("body", ["", "[]", "{", '{"revision": "1"}', '{"content": 3}'])
