@@ -34,7 +34,8 @@ def training_precision(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
-    if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+    # With AVX-512's bfloat16 instructions alone, a Xeon multiplies at half its fp32 speed.
+    if device.type == "cpu" and torch.cpu._is_amx_tile_supported():
         return torch.bfloat16
     return torch.float32
 
