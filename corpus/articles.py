@@ -1,7 +1,5 @@
 """Storing articles: each once, a changed one as a new version, its research links as citations."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -17,7 +15,7 @@ from corpus.models import Article, Citation, Project, Scope, Sentence
 from corpus.papers import find_papers
 from corpus.scopes import want_detection, widen
 from corpus.signals import article_replaced
-from corpus.text import storable
+from corpus.text import digest_of, storable
 from jobs.errors import UserError
 
 # Fewer sentences than this cannot show that two articles with one title are the same story.
@@ -38,7 +36,7 @@ def store_article(
     [(article, is_new)] = store()
     if article.replaced_by_id and article.story == _story(draft):
         # The story was changed back. The earlier copy gives up its digest to the new version.
-        article.digest = _hash([article.digest, article.pk])
+        article.digest = digest_of([article.digest, article.pk])
         article.save(update_fields=["digest"])
         [(article, is_new)] = store()
     if claims:
@@ -193,7 +191,7 @@ def _story(draft: ArticleDraft) -> str:
     if draft.url:
         return url_key(draft.url)
     if draft.title and len(draft.sentences) >= MIN_SENTENCES_TO_COMPARE:
-        return f"title:{_hash(draft.title)}"
+        return f"title:{digest_of(draft.title)}"
     return ""
 
 
@@ -204,11 +202,7 @@ def _digest(draft: ArticleDraft) -> str:
         links = [(link.start, link.end, url_key(link.url)) for link in sentence.links]
         return [storable(sentence.text), links]
 
-    return _hash([content(sentence) for sentence in draft.sentences])
-
-
-def _hash(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    return digest_of([content(sentence) for sentence in draft.sentences])
 
 
 def _check(draft: ArticleDraft) -> None:

@@ -1,7 +1,5 @@
 """Storing papers, so that all names of one paper lead to one row."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +11,7 @@ from corpus.drafts import PaperDraft
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
 from corpus.signals import papers_changed
-from corpus.text import storable
+from corpus.text import digest_of, storable
 
 _DETAILS = (
     *("pmid", "pmcid", "doi", "title", "journal", "year"),
@@ -165,5 +163,4 @@ def _details(paper: Paper) -> list[object]:
 
 
 def _digest(draft: PaperDraft, *extra: str) -> str:
-    words = [*extra, *(passage.text for passage in draft.passages)]
-    return hashlib.sha256(json.dumps(words).encode()).hexdigest()
+    return digest_of([*extra, *(passage.text for passage in draft.passages)])

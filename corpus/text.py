@@ -1,5 +1,7 @@
-"""Small repairs that all text gets on its way in."""
+"""Small repairs that all text gets on its way in, and the digest by which it is known again."""
 
+import hashlib
+import json
 import re
 
 # PostgreSQL refuses NUL, no UTF-8 encoder takes a lone surrogate, and lxml refuses the rest.
@@ -25,6 +27,10 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", storable(uncoloured(text)))
 
 
+def plain_line_ends(text: str) -> str:
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def one_line(text: str) -> str:
     return " ".join(visible(text).split())
 
@@ -36,3 +42,8 @@ def superscript(text: str) -> str:
     if text in {"st", "nd", "rd", "th", "TM"} or not re.search(r"\w", text):
         return text
     return f"^{text}" if text.isalnum() else f"^({text})"
+
+
+def digest_of(content: object) -> str:
+    """The SHA-256 of a JSON value. These are stored, so the way it is written must never change."""
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

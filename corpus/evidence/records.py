@@ -1,9 +1,9 @@
 """Evidence as plain data: read from a file or found by a search, and not yet stored."""
 
-import hashlib
-import json
 import re
 from dataclasses import dataclass
+
+from corpus.text import digest_of
 
 
 @dataclass(frozen=True)
@@ -34,4 +34,4 @@ def fingerprint(text: str) -> str:
 
 
 def digest(*parts: str) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return digest_of(parts)
