@@ -1,5 +1,6 @@
 """Pages that a browser saved as one file: Chrome's and Edge's MHTML, and Safari's web archive."""
 
+import codecs
 import email
 import plistlib
 import re
@@ -22,7 +23,7 @@ class SavedPage:
 def saved_page(data: bytes, subject: str) -> SavedPage | None:
     """The page without its images and frames, if the file is such an archive."""
     is_safari = data.startswith(b"bplist00")
-    if not (is_safari or _MHTML.match(data[:8192])):
+    if not (is_safari or _MHTML.match(_as_mail(data[:8192]))):
         return None
     try:
         page = _from_web_archive(data) if is_safari else _from_mhtml(data)
@@ -33,8 +34,14 @@ def saved_page(data: bytes, subject: str) -> SavedPage | None:
     return page
 
 
+def _as_mail(data: bytes) -> bytes:
+    """Undo an editor's byte-order mark and CR line ends. A binary part needs its own CRs kept."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return re.sub(rb"\r\n?", b"\n", data) if re.match(rb"[^\r\n]*\r(?!\n)", data) else data
+
+
 def _from_mhtml(data: bytes) -> SavedPage | None:
-    for part in email.message_from_bytes(data).walk():
+    for part in email.message_from_bytes(_as_mail(data)).walk():
         html = part.get_payload(decode=True) if part.get_content_type() == "text/html" else None
         if isinstance(html, bytes):
             return SavedPage(

@@ -36,6 +36,13 @@ def test_a_saved_page_reads_as_the_page_itself(save):
     assert read_article(save(), name="Tea") == read_article(PAGE, url=URL)
 
 
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_mhtml_reads_the_same_however_an_editor_saved_it(mark, line_end):
+    saved = mark + mhtml().replace(b"\n", line_end)
+    assert read_article(saved, name="Tea.mhtml") == read_article(PAGE, url=URL)
+
+
 def test_a_damaged_archive_is_refused():
     with pytest.raises(UserError, match="Save the page as HTML"):
         read_article(web_archive()[:60], name="Tea.webarchive")
