@@ -87,7 +87,8 @@ def _likeliest(chunks: Chunks, start: bytes, declared: str) -> Encoding:
         return Encoding("utf-8", "cp1252-fallback")
     with suppress(LookupError, ValueError):
         # As in browsers, a page that says Latin-1 is taken to mean cp1252.
-        is_other = not codecs.lookup(declared).name.startswith(("iso8859-1", "ascii", "utf"))
+        codec = codecs.lookup(declared).name
+        is_other = codec not in ("iso8859-1", "ascii") and not codec.startswith("utf")
         if is_other and start.decode(declared, "replace") and _fits(chunks(), declared):
             return Encoding(declared)
     telling = _first(_beyond_ascii(chunks()), _GUESSING_SAMPLE)

@@ -29,6 +29,13 @@ def test_a_declared_charset_counts_only_when_the_bytes_are_not_utf8():
     assert decode_text(b"caf\xe9", declared="base64") == "café"
 
 
+@pytest.mark.parametrize(
+    ("text", "declared"), [("5 € an œuf", "iso-8859-15"), ("Rīga", "iso-8859-13")]
+)
+def test_a_charset_whose_name_starts_like_latin_1_is_read_as_itself(text, declared):
+    assert decode_text(text.encode(declared), declared=declared) == text
+
+
 def test_another_script_is_detected():
     text = "Учёные выяснили, что зелёный чай помогает людям лучше спать по ночам. " * 3
     assert decode_text(text.encode("cp1251")) == text
