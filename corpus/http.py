@@ -199,6 +199,9 @@ class Client:
     def _read(self, url: str, response: requests.Response) -> Reply:
         name, status = self._name(url), response.status_code
         if status in _REDIRECT_STATUSES and (location := response.headers.get("Location")):
+            # Headers are read as Latin-1, but servers write an unescaped address in UTF-8.
+            with suppress(UnicodeError):
+                location = location.encode("latin-1").decode()
             return Reply(url, location=urljoin(url, location))
         if status in _TRANSIENT_STATUSES:
             trouble = "is limiting requests" if status == 429 else "has a fault"

@@ -63,6 +63,12 @@ def test_redirects_carry_cookies_and_have_an_end(server):
         fetch(server.on("/loop", redirect_to("/loop")))
 
 
+def test_a_redirect_to_an_address_in_raw_utf8_keeps_its_letters(server):
+    url = server.on("/moved", redirect_to("/café".encode().decode("latin-1")))
+    reply = Client(**UNPACED).get(url, lambda reply: reply, stop_at=lambda to: True)
+    assert reply.location == f"{server.url}/café"
+
+
 def test_the_size_cap_counts_unpacked_bytes(server):
     packed = Response(gzip.compress(bytes(2**21)), headers={"Content-Encoding": "gzip"})
     assert len(fetch(server.on("/big", packed))) == 2**21
