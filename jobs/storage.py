@@ -79,6 +79,11 @@ def delete_stored(name: str) -> None:
             Path(default_storage.path(folder.as_posix())).rmdir()
 
 
+def typed_path(path: str | Path) -> Path:
+    """With `~` as the home folder. `Path.expanduser` raises for a file such as `~draft.html`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def copy_with_digest(source: IO[bytes], target: IO[bytes] | None = None) -> str:
     """Read to the end in flat memory, and return the SHA-256."""
     digest = hashlib.sha256()

@@ -1,5 +1,5 @@
 import re
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from textwrap import shorten
 from urllib.parse import urlsplit
 
@@ -16,8 +16,9 @@ from corpus.reading.metadata import Metadata, page_metadata
 from corpus.reading.plain import markdown_blocks, text_blocks
 from corpus.reading.references import mark_references, resolve_markers
 from corpus.reading.saved import saved_page
-from corpus.text import one_line, storable, uncoloured
+from corpus.text import one_line, plain_line_ends, storable, uncoloured
 from jobs.errors import UserError
+from jobs.storage import typed_path
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -40,7 +41,7 @@ def read_source(source: str) -> ArticleDraft:
     """Read the article at a URL or in a file."""
     if re.match(r"\s*https?://", source, re.IGNORECASE):
         return read_url(source)
-    path = Path(source).expanduser()
+    path = typed_path(source)
     try:
         with path.open("rb") as file:
             content = file.read(limits.MAX_PAGE_BYTES + 1)
@@ -74,7 +75,7 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
     if isinstance(content, bytes) and (saved := saved_page(content, subject)):
         content, url = _decode(saved.html, name, saved.charset), url or web_url(saved.url)
     text = _decode(content, name) if isinstance(content, bytes) else content.replace("\x00", "")
-    text = re.sub(r"\r\n?", "\n", storable(uncoloured(text))).lstrip("\ufeff")
+    text = plain_line_ends(storable(uncoloured(text))).lstrip("\ufeff")
 
     blocks, metadata = _read_blocks(text, PurePath(name or urlsplit(url).path), url, subject)
     _check_size(blocks, subject)

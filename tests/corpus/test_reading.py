@@ -218,6 +218,12 @@ def test_a_source_is_a_file_or_a_url(tmp_path, server):
     assert read_source(str(tmp_path / "tea.html")).sentences == fetched.sentences
 
 
+def test_a_file_whose_name_starts_with_a_tilde_is_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~draft.txt").write_text("Tea helps.")
+    assert read_source("~draft.txt").sentences[0].text == "Tea helps."
+
+
 def test_a_missing_source_names_the_remedy(tmp_path, server):
     with pytest.raises(UserError, match="Give the path of a file, or a URL"):
         read_source(str(tmp_path / "gone.html"))

@@ -6,6 +6,7 @@ from corpus.evidence.documents import add_contents, checked_contents
 from corpus.files.archives import members_at
 from corpus.projects import find_or_create_project
 from jobs.commands import FactcheckCommand
+from jobs.storage import typed_path
 
 
 class Command(FactcheckCommand):
@@ -21,7 +22,7 @@ class Command(FactcheckCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         read = [
             checked_contents(
-                members_at(path.expanduser()),
+                members_at(typed_path(path)),
                 path.name or str(path),
                 skip_bad_rows=given["skip_bad_rows"],
                 on_progress=self.show_progress,
