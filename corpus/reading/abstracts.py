@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from corpus import limits
 from corpus.drafts import PassageDraft
 from corpus.reading.sentences import split_sentences
-from corpus.text import one_line, visible
+from corpus.text import one_line, plain_line_ends, visible
 from jobs.errors import UserError
 
 _LABEL_WORD = (
@@ -16,7 +16,7 @@ _LABEL_WORD = (
     r"|synthesis)"
 )
 _LABEL = rf"{_LABEL_WORD}(?:(?:,? and |, | & |/| ){_LABEL_WORD}){{0,5}}"
-_LABEL_LINE = re.compile(rf"^[ \t]*({_LABEL})[ \t]*:?[ \t]*\r?$", re.IGNORECASE | re.MULTILINE)
+_LABEL_LINE = re.compile(rf"^[ \t]*({_LABEL})[ \t]*:?[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _LABEL_PREFIX = re.compile(
     rf"(?=[A-Z])((?i:{_LABEL}))(?: ?:\s*|\.$|(?<=[A-Z]{{3}}) (?=[A-Z][a-z ]))"
 )
@@ -37,7 +37,7 @@ def section_passages(sections: Iterable[tuple[str, str]]) -> tuple[PassageDraft,
     """The sentences of an abstract given as (label, text) pairs."""
     passages = []
     for section, raw in sections:
-        text = _LABEL_LINE.sub(_as_prefix, _LABEL_NUMBER.sub("", visible(raw)))
+        text = _LABEL_LINE.sub(_as_prefix, _LABEL_NUMBER.sub("", plain_line_ends(visible(raw))))
         for start, end in split_sentences(text):
             sentence = one_line(text[start:end])
             while label := _LABEL_PREFIX.match(sentence):

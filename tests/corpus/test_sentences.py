@@ -65,6 +65,12 @@ def test_an_abstracts_labels_become_sections(text):
     ]
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_an_abstract_reads_the_same_with_any_line_ends(line_end):
+    text = "Background\nTea is common\n\nResults\nIt helped."
+    assert abstract_passages(text.replace("\n", line_end)) == abstract_passages(text)
+
+
 def test_a_sentence_that_starts_like_a_label_keeps_its_words():
     [passage] = abstract_passages("Results were mixed.")
     assert (passage.section, passage.text) == ("", "Results were mixed.")
