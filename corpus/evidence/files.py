@@ -20,7 +20,7 @@ from corpus.files.papers import (
     notice_in,
     pubmed_papers,
 )
-from corpus.files.problems import FieldError, Place, Problem, Row
+from corpus.files.problems import Place, Problem, Row, read_each
 from corpus.files.shapes import from_json
 from corpus.files.tables import JSON_SUFFIXES, Fields, read_table
 from corpus.models import Paper, Sentence
@@ -144,14 +144,8 @@ def _read_table(data: bytes, name: str) -> Iterator[DocumentDraft | Problem]:
     table = read_table(data, name, known_keys(FIELDS))
     if "evidences" not in match_columns(table.columns, FIELDS):
         check_columns(table, FIELDS, {}, required=["text"])
-    for row in rows_by_field(table, FIELDS, {}):
-        if isinstance(row, Problem):
-            yield row
-            continue
-        try:
-            yield from _excerpts(row, name)
-        except FieldError as error:
-            yield error.at(row.place)
+    for entry in read_each(rows_by_field(table, FIELDS, {}), lambda row: _excerpts(row, name)):
+        yield from [entry] if isinstance(entry, Problem) else entry
 
 
 def _excerpts(row: Row, name: str) -> list[DocumentDraft]:

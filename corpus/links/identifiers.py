@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
-from corpus.links.urls import host_of, split_url
+from corpus.links.urls import DOI_HOSTS, host_of, split_url
 
 Ids = dict[str, str]
 
@@ -112,7 +112,7 @@ def _ids_in_ncbi_query(place: str, query: Mapping[str, str]) -> Ids:
 
 def _trim_doi(doi: str, host: str) -> str:
     """Cut what a publisher's site puts after the DOI in its paths."""
-    if host in ("doi.org", "dx.doi.org"):
+    if host in DOI_HOSTS:
         return doi.rstrip("/.,")
     if host.endswith("rxiv.org"):
         return re.sub(r"(?<=\d)(v\d+|\.[a-z]).*", "", doi).rstrip("/")

@@ -5,7 +5,7 @@ from collections.abc import Container
 from urllib.parse import unquote
 
 from corpus.links.identifiers import identifiers_in
-from corpus.links.urls import host_of, split_url
+from corpus.links.urls import DOI_HOSTS, host_of, split_url
 
 # Journals run newsrooms too, and give their stories DOIs.
 _JOURNALISM = re.compile(r"\bd\d{5}-\d{3}-\d{5}-\w|science\.org/content/(article|blog-post)/")
@@ -43,5 +43,5 @@ def leads_to_research(url: str, domains: Container[str]) -> bool:
 
 def is_short_doi(url: str) -> bool:
     parts = split_url(url)
-    is_resolver = host_of(parts) in ("doi.org", "dx.doi.org")
+    is_resolver = host_of(parts) in DOI_HOSTS
     return is_resolver and bool(re.fullmatch(r"/(10/)?[a-z0-9]{2,8}", parts.path))

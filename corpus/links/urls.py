@@ -9,6 +9,7 @@ _WRAPPER = re.compile(
     r"(www\.)?google\.[a-z.]+/url|lm?\.facebook\.com/l\.php|[\w.]+\.safelinks\.protection\."
     r"outlook\.com/?|go\.(redirectingat|skimresources)\.com/?|click\.linksynergy\.com/\w+"
 )
+DOI_HOSTS = ("doi.org", "dx.doi.org")
 WITHOUT_SCHEME = r"www\.|(?:dx\.)?doi\.org/|pubmed\.gov/|(?:pubmed\.|pmc\.)?ncbi\.nlm\."
 _ARCHIVED = re.compile(r"https?://web\.archive\.org/web/\w+/(https?://.+)")
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from corpus.drafts import PaperDraft
 from corpus.http import Client, Reply
 from corpus.links import Ids, clean_ids, identifiers_in
-from corpus.links.urls import host_of, split_url
+from corpus.links.urls import DOI_HOSTS, host_of, split_url
 from corpus.reading.articles import decode_page
 from corpus.reading.markup import parse_html
 from corpus.reading.metadata import meta_tags
@@ -33,7 +33,7 @@ class Landing:
 def visit(url: str, *, to_the_end: bool = False) -> Landing:
     """Follow a link until an address names the paper, since publishers often refuse scripts."""
     parts = split_url(url)
-    if host_of(parts) in ("doi.org", "dx.doi.org"):
+    if host_of(parts) in DOI_HOSTS:
         url = settings.DOI_URL.rstrip("/") + quote(unquote(parts.path))
     else:
         url = parts.geturl()
