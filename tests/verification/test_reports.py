@@ -261,3 +261,22 @@ def test_a_large_reports_totals_are_dated_and_its_list_is_live(
     client.post(url)
     run_jobs("intake")
     assert dict(client.get(url).context["figures"]["counts"])["supported"] == 0
+
+
+def test_an_override_is_exported_without_the_score_that_it_overrode(project, reviewer, export):
+    def scores():
+        [row] = csv.DictReader(io.StringIO(export("csv", q="oats")))
+        return row["score"], "5.0 of 5" in " ".join(export("text", q="oats").split())
+
+    assert scores() == ("5", True)
+    rule(project.verdicts.get(label="supported"), reviewer, outcome="unrelated")
+    assert scores() == ("", False)
+
+
+def test_a_disputed_claim_shows_both_sides(project, reviewer, client_of):
+    item = suggest(rating_item(make_span_item(project, suggested="Coffee")), ratings(4, 5, "x"))
+    url = reverse("verification:article", args=[project.slug, item.sentence.article_id])
+    card = client_of(reviewer).get(url).text.partition("The whole abstract")[0]
+    assert [passage in card for passage in PASSAGES] == [False, True, True]
+    rule(project.verdicts.get(reason="disputed"), reviewer, outcome="contradicted")
+    assert "For the claim" not in client_of(reviewer).get(url).text

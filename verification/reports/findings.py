@@ -50,6 +50,20 @@ class Finding:
         return next((scored for scored in self.evidence if scored.is_deciding), None)
 
     @property
+    def score(self) -> float | None:
+        """The deciding passage's. A ruling rates no passage, so it rests on no score."""
+        return self.deciding.score if self.deciding and not self.verdict.is_ruling else None
+
+    @property
+    def other_side(self) -> str:
+        """The deciding passage of a disputed claim speaks against it, so this quotes one for it."""
+        backing = [scored for scored in self.evidence if scored.stance == SUPPORTS]
+        if self.verdict.reason != Reason.DISPUTED or not backing:
+            return ""
+        best = max(backing, key=lambda scored: scored.score or 0)
+        return f"For the claim: “{best.passage.text}”"
+
+    @property
     def paper(self) -> Paper | None:
         return self.verdict.citation.paper if self.verdict.citation else None
 
@@ -84,7 +98,7 @@ class Finding:
         if citation and not self.evidence:
             evidence = "the cited paper"
         meaning = MEANINGS.get(verdict.reason) or MEANINGS.get(verdict.label, MEANINGS["unrelated"])
-        return f"{of_search} {meaning.format(evidence)}".strip()
+        return f"{of_search} {meaning.format(evidence)} {self.other_side}".strip()
 
     @property
     def is_confirmed(self) -> bool:

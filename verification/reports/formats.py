@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 
 from corpus.files.writing import encoded, json_array_chunks
 from corpus.models import Project
+from ml.records import REFUTES
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, Finding
@@ -79,8 +80,8 @@ def download(
 
 def _text_lines(found: Finding) -> Iterator[str]:
     verdict, deciding = found.verdict, found.deciding
-    score = f" ({deciding.score:.1f} of 5)" if deciding and deciding.score else ""
-    is_against = deciding and deciding.stance == "REFUTES"
+    score = f" ({found.score:.1f} of 5)" if found.score else ""
+    is_against = deciding and deciding.stance == REFUTES
     fields = [
         (verdict.label.upper(), str(verdict.claim or verdict.sentence)),
         ("  cites", str(verdict.citation or "")),

@@ -79,7 +79,7 @@ def _row(found: Finding) -> list[object]:
         "claim": record["text"],
         "meaning": record["explanation"],
         "deciding_passage": deciding.get("text"),
-        "score": deciding.get("score"),
+        "score": found.score,
         "passage_source": deciding.get("source"),
         "confirmed_by_a_person": "yes" if record["confirmed"] else "no",
         "flags": "; ".join(flag["kind"] for flag in record["flags"]),
