@@ -275,3 +275,26 @@ def test_the_html_and_csv_of_a_check_give_each_claims_contribution(project):
         "1.0",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("scores", "contribution", "explained"),
+    [
+        ((5, 5), -2.0, ""),
+        ((5, "x"), -0.4, "(1 uncertain). An uncertain claim weighs too"),
+        ((1, 2), 0.0, "(1 unsupported). A claim that is unsupported but not contradicted"),
+    ],
+)
+def test_an_article_verdict_says_why_it_differs_from_its_claims(
+    project, client, scores, contribution, explained
+):
+    find_evidence(detect(article := make_story(project)), scores=scores, contribution=contribution)
+    page = page_of_article(client, article)
+    assert explained in page
+    assert ("adding their weights" in page) == bool(explained)
+
+
+@pytest.mark.parametrize(("contribution", "shown"), [(0.0, "0"), (0.003, "+0.003"), (-1, "-1.00")])
+def test_a_weight_is_never_printed_as_a_signed_zero(project, contribution, shown):
+    find_evidence(detect(article := make_story(project)), scores=(5, 3), contribution=contribution)
+    assert f" {shown}  in all" in b"".join(article_report(article, "text")).decode()

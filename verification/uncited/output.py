@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from textwrap import shorten
+from textwrap import shorten, wrap
 
 from corpus.files.writing import encoded
 from corpus.models import Article
 from verification.reports.article import verdicts_of
 from verification.reports.formats import for_a_pipe, printable
 from verification.reports.report import Report
+from verification.templatetags.figures import weight
 from verification.uncited.weighing import ArticleVerdict, article_verdict
 
 
@@ -27,9 +28,12 @@ def article_report(article: Article, format_name: str) -> Iterable[bytes]:
 
 def _lines(verdict: ArticleVerdict) -> Iterator[str]:
     yield ""
-    yield f"{'ARTICLE':13}{verdict.summary}"
+    yield from wrap(
+        verdict.summary, 100, initial_indent="ARTICLE".ljust(13), subsequent_indent=" " * 13
+    )
     for term in verdict.terms:
         if term.contribution:
             claim = shorten(str(term.verdict.claim), 87, placeholder="…")
-            yield f"{term.contribution:+11.2f}  {claim}"
-    yield f"{verdict.total:+11.2f}  in all. Below zero supports the article; above, it is refuted."
+            yield f"{weight(term.contribution):>11}  {claim}"
+    total = weight(verdict.total)
+    yield f"{total:>11}  in all. Below zero supports the article; above, it is refuted."

@@ -1,6 +1,8 @@
 """The verdict on a whole article: the sum of its uncited claims' log-likelihood ratios."""
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -16,6 +18,12 @@ SUMMARIES = {
     SUPPORTS: "On balance, the evidence supports this article’s uncited claims.",
     REFUTES: "On balance, the evidence speaks against this article’s uncited claims.",
     NOT_ENOUGH_INFO: "There is not enough evidence to judge this article’s uncited claims.",
+}
+# The verdict of a claim that says the same as each label of an article.
+ALIKE = {
+    SUPPORTS: Verdict.Label.SUPPORTED,
+    REFUTES: Verdict.Label.UNSUPPORTED,
+    NOT_ENOUGH_INFO: Verdict.Label.UNCERTAIN,
 }
 
 
@@ -66,7 +74,20 @@ class ArticleVerdict:
         if not self.contributions:
             return "None of this article’s uncited claims has been checked yet."
         left = f" This leaves out {self.unchecked} unchecked." if self.unchecked else ""
-        return SUMMARIES[self.label] + left
+        return " ".join([SUMMARIES[self.label], *self._differences()]) + left
+
+    def _differences(self) -> Iterator[str]:
+        """Why the sum says one thing, if some of the claims' own verdicts say another."""
+        checked = [term for term in self.terms if term.contribution is not None]
+        counts = Counter(term.verdict.label for term in checked)
+        if set(counts) == {ALIKE[self.label]}:
+            return
+        own = ", ".join(f"{counts[it]} {it}" for it in Verdict.Label.values if counts[it])
+        yield f"That comes from adding their weights, not from counting their verdicts ({own})."
+        if any(it.contribution and it.verdict.label == Verdict.Label.UNCERTAIN for it in checked):
+            yield "An uncertain claim weighs too, if its passages take sides."
+        if any(it.verdict.reason == Verdict.Reason.UNRELATED for it in checked):
+            yield "A claim that is unsupported but not contradicted weighs nothing."
 
     def as_record(self) -> ArticleVerdictRecord:
         return {
