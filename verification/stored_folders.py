@@ -6,19 +6,25 @@ of the list, so the name in the database vouches for every byte.
 
 import hashlib
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path, PurePosixPath
 from uuid import uuid4
 
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from jobs.errors import UserError
 from jobs.storage import copy_with_digest, delete_stored, replacing, stored_under
 
 FORMAT = 1
+DIGEST = re.compile("[0-9a-f]{64}")
+# Until then, another worker may still be writing the folder.
+ABANDONED_AFTER = timedelta(days=1)
 
 
 def store(kind: str, folder: Path, files: Iterable[Path]) -> str:
@@ -50,6 +56,26 @@ def listing_of(name: str) -> str:
 def delete(name: str) -> None:
     for file in (listing_of(name), *stored_under(name)):
         delete_stored(file)
+
+
+def delete_abandoned(kind: str, in_use: Container[str]) -> None:
+    """Delete what a process left when it was killed while storing or deleting a folder.
+
+    A complete folder stays even if no row names it: this may not be the database that stored it.
+    """
+    try:
+        folders, files = default_storage.listdir(kind)
+    except FileNotFoundError:
+        return
+    long_ago = timezone.now() - ABANDONED_AFTER
+    for folder in folders:
+        name = f"{kind}/{folder}"
+        if listing_of(folder) in files or name in in_use or not DIGEST.fullmatch(folder):
+            continue
+        with suppress(FileNotFoundError):  # Another process is deleting it.
+            times = list(map(default_storage.get_modified_time, stored_under(name)))
+            if times and max(times) < long_ago:
+                delete(name)
 
 
 def copy_out(name: str, folder: Path) -> None:

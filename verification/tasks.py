@@ -12,10 +12,13 @@ from corpus.models import Project
 from jobs.kinds import JobKind, job
 from jobs.models import Queue
 from jobs.running import Attempt
+from jobs.storage import using_storage
 from ml.progress import OnProgress
-from verification.dataset_files import fetch_public_data
-from verification.models import ModelVersion, TrainingRun
+from verification.dataset_files import DATASETS, fetch_public_data
+from verification.model_files import MODELS
+from verification.models import ModelVersion, StoredDataset, TrainingRun
 from verification.prefill import prefill, projects_with_work, unsynced_citations
+from verification.stored_folders import delete_abandoned
 from verification.training.comparing import compare_with_active
 from verification.training.running import carry_out
 from verification.uncited.gathering import gather, projects_with_searches
@@ -63,6 +66,13 @@ def catch_up(attempt: Attempt) -> None:
         gather_evidence.enqueue(project_id=project_id)
     yesterday = timezone.now() - timedelta(days=1)
     Project.objects.filter(is_scratch=True, created_at__lt=yesterday).delete()
+
+
+@job(Queue.INTAKE, every=timedelta(days=1))
+def clear_storage(attempt: Attempt) -> None:
+    with using_storage("delete half-stored models and data sets"):
+        for kind, rows in ((MODELS, ModelVersion.objects), (DATASETS, StoredDataset.objects)):
+            delete_abandoned(kind, set(rows.values_list("storage_folder", flat=True)))
 
 
 @job(Queue.TRAINING)

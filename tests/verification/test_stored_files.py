@@ -2,6 +2,7 @@
 
 import resource
 from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -18,6 +19,7 @@ from ml.progress import ignore_progress
 from ml.recipes import RECIPES
 from ml.recipes.encoders import TINY_RANKER
 from tests.support.public_data import write_public_data
+from verification import stored_folders, tasks
 from verification.dataset_files import data_folder, fetch_public_data, is_fetched
 from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, TrainingRun
@@ -81,6 +83,26 @@ def test_a_model_is_copied_once_and_dropped_when_it_is_deleted(
     assert not copy.exists()
     assert all(name.startswith(twin.storage_folder) for name in stored_under("models"))
     assert contents(local_folder(twin)) == FILES
+
+
+@pytest.mark.parametrize("place", ["home", "s3"])
+def test_what_a_killed_worker_half_stored_is_deleted_later(
+    use_storage, store_version, tmp_path, monkeypatch, place
+):
+    use_storage("trainer", place)
+    tasks.clear_storage.function(None)
+    store_version()
+    store_folder(tmp_path / "model")  # Whole, and perhaps another database's.
+    default_storage.delete(stored_folders.listing_of(store_version().storage_folder))
+    default_storage.save("models/notes/mine.txt", ContentFile(b"mine"))
+    kept = set(stored_under("models"))
+    half = default_storage.save(f"models/{'0' * 64}/encoder/weights", ContentFile(b"w"))
+
+    tasks.clear_storage.function(None)
+    assert set(stored_under("models")) == kept | {half}
+    monkeypatch.setattr(stored_folders, "ABANDONED_AFTER", timedelta(minutes=-1))
+    tasks.clear_storage.function(None)
+    assert set(stored_under("models")) == kept
 
 
 def test_one_machine_uses_a_model_where_it_is_stored(use_storage, store_version, settings):
