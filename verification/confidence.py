@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models.functions import Coalesce
 
-from annotations.models import Basis
+from annotations.standings import PEOPLE
 from corpus.models import Project
 from ml.cards import STARTERS
 from ml.evaluation.confidence import Decided, coverage
@@ -25,7 +25,7 @@ def project_curves(project: Project) -> list[Curve]:
     """On claims that a model judged before people did, and so cannot have been trained on."""
     rows = project.verdicts.filter(
         is_current=True,
-        basis__in=[Basis.ANNOTATORS, Basis.REVIEWER],
+        basis__in=PEOPLE,
         item__suggestion__created_at__lt=Coalesce("item__settled_at", "decided_at"),
     ).order_by("-pk")
     groups: dict[bool, list[Decided]] = {True: [], False: []}
