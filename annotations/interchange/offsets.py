@@ -14,6 +14,8 @@ _ELLIPSIS = re.compile(r"\s*(?:\[…\]|\[\.\.\.\]|…|\.\.\.)\s*")
 
 
 def checked_span(text: str, start: object, end: object, field: str) -> Span:
+    if start is None or end is None:
+        raise FieldError(field, "An offset is missing. Give both the start and the end.")
     if type(start) is not int or type(end) is not int:
         raise FieldError(
             field, f"The offsets {quoted(start)}, {quoted(end)} are not whole numbers."
@@ -38,17 +40,24 @@ def verified(text: str, spans: Sequence[Span], words: str, field: str) -> tuple[
     """The spans that hold `words`, whichever way of counting their writer used."""
     # Label Studio writes a line break inside a span as a backslash and an n.
     wanted = (words, words.replace("\\n", "\n"))
-    for compared in (str, str.split):  # Exactly if possible, and else whatever the white space.
+    for compared in (str, _plain_words):  # Exactly if possible.
         for convert in _countings(text):
             converted = [(convert(start), convert(end)) for start, end in spans]
             is_inside = all(0 <= start < end <= len(text) for start, end in converted)
             if is_inside and compared(joined(text, converted)) in map(compared, wanted):
                 return checked_fragments(text, converted, field)
+    covered = joined(text, spans)
+    found = quoted(covered) if covered.strip() else "no words"
     raise FieldError(
         field,
-        f"The offsets cover {quoted(joined(text, spans))}, and not {quoted(words)}. "
+        f"The offsets cover {found}, and not {quoted(words)}. "
         "Was the text changed after it was marked?",
     )
+
+
+def _plain_words(text: str) -> list[str]:
+    """The same whatever the white space, and however accents are encoded."""
+    return unicodedata.normalize("NFC", text).split()
 
 
 def _countings(text: str) -> Iterator[Callable[[int], int]]:

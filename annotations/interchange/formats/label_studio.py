@@ -53,7 +53,8 @@ class _Task:
         self.keys = match_columns(self.data, FIELDS, reading.options.columns)
 
     def read(self) -> MarkedText | Pair | BadPair:
-        if "claim" in self.keys and "passage" in self.keys:
+        halves = {"claim", "passage"} & set(self.keys)
+        if len(halves) == 2 or (halves and "text" not in self.keys and self._is_only_rated()):
             return self._pair()
         text = self._text()
         markings = [
@@ -66,6 +67,19 @@ class _Task:
         ]
         links = marked.link_beside(text, self.data, "data.")
         return MarkedText(self.row.place, text, markings, links)
+
+    def _is_only_rated(self) -> bool:
+        """Then it is a pair that lacks a half, and not a text in which nobody found a claim."""
+        works = self.row.values.get("annotations", self.row.values.get("completions"))
+        types = [
+            result.get("type")
+            for work, path in _objects(works, "annotations")
+            for result, _ in _objects(work.get("result"), f"{path}.result")
+        ]
+        return "rating" in types and "labels" not in types
+
+    def _half(self, name: str) -> str:
+        return pairs.pair_text(self.data.get(self.keys.get(name, "")), f"data.{name}")
 
     def _text(self) -> str:
         """Projects name this key freely, so the only other string will do."""
@@ -130,8 +144,8 @@ class _Task:
     def _pair(self) -> Pair | BadPair:
         claim, is_first = "", self.data.get("position") == 1
         try:
-            claim = pairs.pair_text(self.data[self.keys["claim"]], "data.claim")
-            passage = pairs.pair_text(self.data[self.keys["passage"]], "data.passage")
+            claim = self._half("claim")
+            passage = self._half("passage")
             given = [(self._answer(*each), _rating(*each)) for each in self._annotations()]
         except FieldError as error:
             return BadPair(error.at(self.row.place), claim, is_first)

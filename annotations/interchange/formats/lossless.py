@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from annotations.interchange.checks import checked
 from annotations.interchange.reading import Entry, Reading
 from annotations.interchange.records import Document
+from corpus.files import values
 from corpus.files.problems import FieldError, Problem, Row, quoted, read_each
 from corpus.files.shapes import from_json, to_json
 from corpus.files.writing import json_lines_chunks
@@ -21,7 +22,9 @@ def write(documents: Iterable[Document]) -> Iterator[bytes]:
 
 
 def _document(row: Row) -> Document:
-    if (version := row.values.get(KEY)) != VERSION:
+    if (version := values.whole_number(row.values.get(KEY), KEY)) is None:
+        raise FieldError(KEY, f'It is missing. Give each line "{KEY}": {VERSION}.')
+    if version != VERSION:
         raise FieldError(
             KEY, f"The format's version is {quoted(version)}, and this Factcheck reads {VERSION}."
         )

@@ -94,8 +94,8 @@ class _Reader:
             text = text.strip()  # No offset depends on the spaces around the cell.
         document = self.documents.get(text) or Document((SentenceDraft(text),))
 
-        if isinstance(get("citations"), list):
-            links = _listed_links(text, get("citations"))
+        if isinstance(listed := get("citations"), list):
+            links = _listed_links(text, listed)
         else:
             links = self._links(row, document, offsets)
         check_count(len(document.links) + len(links), "url")
@@ -181,7 +181,8 @@ class _Reader:
         same.spans = span_task(self.author, list(claims)) if claims else None
 
 
-def _listed_links(text: str, listed: object) -> list[LinkRecord]:
+def _listed_links(text: str, listed: list[object]) -> list[LinkRecord]:
+    listed = [_with_numbers(each, f"citations[{n}]") for n, each in enumerate(listed)]
     return [
         LinkRecord(
             0,
@@ -190,3 +191,14 @@ def _listed_links(text: str, listed: object) -> list[LinkRecord]:
         )
         for n, each in enumerate(from_json(list[_Citation], listed, "citations"))
     ]
+
+
+def _with_numbers(citation: object, path: str) -> object:
+    """Offsets may be in quotes, as those of a flat row may."""
+    if not isinstance(citation, dict):
+        return citation
+    return citation | {
+        key: values.whole_number(citation[key], f"{path}.{key}")
+        for key in ("start", "end")
+        if isinstance(citation.get(key), str)
+    }
