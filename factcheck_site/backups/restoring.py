@@ -26,6 +26,7 @@ from factcheck_site.backups.archive import (
     stored_files,
     table_member,
 )
+from factcheck_site.serving import is_served
 from jobs.database import prepare_database, schema_lock, unknown_migrations
 from jobs.errors import UserError
 from jobs.models import Worker
@@ -56,6 +57,11 @@ def _refuse_if_in_use(replace: bool) -> None:
         raise UserError(
             "Workers are using this database. Stop `factcheck serve` and every worker, and try "
             "again. One that was killed counts as running for up to a minute."
+        )
+    if is_served():
+        raise UserError(
+            "A web server is using this database. Stop `factcheck serve` on every machine, and "
+            "try again."
         )
     held = (
         User.objects.all(),

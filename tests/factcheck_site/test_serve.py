@@ -61,3 +61,14 @@ def test_a_database_that_is_down_is_named(installation):
     assert failed.returncode == 1
     assert "DATABASE_URL" in failed.stderr
     assert "Traceback" not in failed.stderr
+
+
+def test_nothing_is_restored_under_a_web_server_with_no_workers(installation):
+    installation.serve("--workers")
+    installation.run("backup", "site.zip")
+    refused = installation.run("restore", "site.zip", "--replace", check=False)
+    assert refused.returncode == 1
+    assert "A web server is using this database" in refused.stderr
+
+    assert installation.press_ctrl_c() == 0
+    installation.run("restore", "site.zip", "--replace")

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from factcheck_site import machines, supervisor
 from factcheck_site.first_admin import setup_path
+from factcheck_site.serving import serving
 from jobs.commands import FactcheckCommand
 from jobs.models import Queue
 
@@ -46,7 +47,8 @@ class Command(FactcheckCommand):
             supervisor.web_server(listener, [name]),
             *(supervisor.worker(Queue(queue)) for queue in workers),
         ]
-        supervisor.supervise(children, listener, on_ready=lambda: self.note(welcome))
+        with serving():
+            supervisor.supervise(children, listener, on_ready=lambda: self.note(welcome))
 
 
 def _public_host() -> str:
