@@ -3,6 +3,7 @@ import json
 import threading
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -15,6 +16,7 @@ from django.db.models import JSONField, Value
 from django.test import Client
 from django.utils import timezone
 
+from corpus.models import Project
 from factcheck_site.backups.archive import stored_files
 from factcheck_site.backups.making import back_up
 from factcheck_site.machines import agree_on_secret_key
@@ -24,6 +26,7 @@ from tests.support.stack import Installation
 from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, StoredDataset
 
+FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "backup-format-1.zip"
 AWKWARD = {"text": "😀 “café”\t\\N\r\n\u2028%s", "numbers": [0.1, 2**53 + 1], "none": None}
 
 
@@ -268,3 +271,28 @@ def test_format_1_opens_and_is_migrated_forward(transactional_db, use_storage, t
     assert read(f"{StoredDataset.objects.get().storage_folder}/train.csv") == b"a,b,5"
     assert StoredDataset.objects.create(name="next").pk == 10
     call_command("migrate", "--check")
+
+
+def test_a_whole_site_from_the_first_release_is_restored(transactional_db, use_storage, client_of):
+    """The first release wrote this archive, with rows in all our tables. Never make it again."""
+    use_storage("home")
+    call_command("restore", FIRST_RELEASE)
+    call_command("migrate", "--check")
+
+    manifest = json.loads(members(FIRST_RELEASE)["manifest.json"])
+    held = {label: table["rows"] for label, table in manifest["tables"].items()}
+    held["jobs.worker"] = 0
+    for label in ("auth.permission", "contenttypes.contenttype"):  # A later release adds to these.
+        assert apps.get_model(label).objects.count() >= held.pop(label)
+    rows = {label.lower(): len(found) for label, found in everything()[0].items()}
+    assert {label: rows[label] for label in held} == held
+    assert set(stored_files()) == set(manifest["files"])
+
+    assert Job.objects.get(kind="json null").arguments == AWKWARD
+    project = Project.objects.get(name="The quokka desk")
+    assert bytes(project.library_uploads.get(name=AWKWARD["text"]).content) == bytes(range(256))
+    version = ModelVersion.objects.exclude(storage_folder="").get()
+    assert (local_folder(version) / "weights").read_bytes() == b"\0weights"
+    client, api = client_of(User.objects.get(username="admin")), f"/api/v1/projects/{project.slug}"
+    assert "Psst-answer" in client.get(f"{api}/items/").text
+    assert "Valley survey" in client.get(f"{api}/claims/").text
