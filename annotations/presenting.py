@@ -115,11 +115,13 @@ def _asked(item: Item) -> Json:
     sentences = sentences_in_view(item)
     links = _links_between(article.pk, sentences[0].position, sentences[-1].position)
     paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
+    # A typed claim is its own title.
+    title = "" if article.title == item.sentence.text else article.title
     asked: Json = {
         "id": item.pk,
         "kind": item.kind,
         "is_detection": item.is_detection,
-        "article": {"title": article.title, "publisher": article.publisher},
+        "article": {"title": title, "publisher": article.publisher},
         "sentence": item.sentence_id,
         "sentences": [{"id": each.pk, "text": each.text} for each in sentences],
         "links": [

@@ -6,7 +6,7 @@ from annotations.adjudication import mark_as_claim, review, set_gold
 from annotations.errors import InvalidAnswerError, UnavailableError
 from annotations.interchange.exporting import ANNOTATION_FORMATS, export
 from annotations.models import Item, Search, Verdict
-from annotations.presenting import present
+from annotations.presenting import present, question
 from annotations.quality.figures import project_figures
 from annotations.quality.filters import item_filter
 from annotations.searches import due_searches, record_evidence
@@ -198,3 +198,9 @@ def test_imported_articles_and_sentences_follow_the_project(project):
     waiting = Sentence.objects.filter(needs_detection=True)
     assert [each.text for each in waiting] == [CLAIM, "Snow is rarer now."]
     assert not Search.objects.exists()
+
+
+def test_a_title_that_is_the_sentence_itself_is_not_shown_again(item):
+    assert question(item)["article"]["title"] == "High valley"
+    item.project.articles.update(title=CLAIM)
+    assert question(item)["article"]["title"] == ""
