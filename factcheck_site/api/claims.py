@@ -30,11 +30,7 @@ from verification.reports.report import Report
 ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
 RulingSerializer = serializer_of("Ruling", RulingForm.base_fields)
 A_FILE = {(200, "application/json"): OpenApiTypes.ANY, (200, "*/*"): OpenApiTypes.BINARY}
-
-A_REPORT = {
-    (200, "application/json"): OpenApiTypes.ANY,
-    (200, "application/ld+json"): OpenApiTypes.ANY,
-} | A_FILE
+A_REPORT = A_FILE | {(200, "application/ld+json"): OpenApiTypes.ANY}
 
 
 class ArticleRecord(TypedDict):
