@@ -3,13 +3,12 @@
 As JSON they are the project's own lossless format, so a field is never renamed or removed.
 """
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
+from corpus.text import digest_of
 from ml.judging.records import Flag
 
 Span = tuple[int, int]
@@ -170,7 +169,7 @@ class Document:
     def digest_of_words(self) -> str:
         """Links do not count, so that a later file can add some to a text that is stored."""
         words = [[each.text for each in self.sentences], [each.passages for each in self.uncited]]
-        return hashlib.sha256(json.dumps(words).encode()).hexdigest()
+        return digest_of(words)
 
     def text_of(self, claim: ClaimRecord) -> str:
         return joined(self.sentences[claim.sentence].text, claim.fragments)

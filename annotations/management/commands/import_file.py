@@ -7,6 +7,7 @@ from annotations.interchange.detection import FORMATS
 from annotations.interchange.importing import ImportOptions, import_path
 from jobs.commands import FactcheckCommand
 from jobs.models import Job
+from jobs.storage import typed_path
 
 
 def field_and_column(text: str) -> tuple[str, str]:
@@ -51,7 +52,7 @@ class Command(FactcheckCommand):
             annotator=given["annotator"],
             skip_bad_rows=given["skip_bad_rows"],
         )
-        summary = import_path(given["project"], given["file"].expanduser(), options, self.progress)
+        summary = import_path(given["project"], typed_path(given["file"]), options, self.progress)
         self.progress(0, 0, "")
         self.stdout.write(summary.headline)
         for line in [*summary.notes, *(f"Skipped {problem}" for problem in summary.skipped)]:
