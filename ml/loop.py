@@ -45,6 +45,7 @@ class _Standing:
     epoch_loss: float = 0.0
     best_merit: float = -math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    last_epoch: dict[str, Any] = field(default_factory=dict)
 
 
 class Loop(Generic[Item]):
@@ -97,9 +98,9 @@ class Loop(Generic[Item]):
                 self._report(epoch=epoch, loss=self.standing.epoch_loss / done)
         loss = self.standing.epoch_loss / self.steps_per_epoch
         self.standing.epoch_loss = 0.0
-        dev = self._judge(epoch)
+        self.standing.last_epoch = {"epoch": epoch, "loss": loss, "dev": self._judge(epoch)}
         self._save()
-        self._report(epoch=epoch, loss=loss, dev=dev, message=f"Finished epoch {epoch}")
+        self._report_epoch()
 
     def _step(self, batch: Sequence[Item]) -> float:
         # Seeding each step makes a resumed run the same as one that was never stopped.
@@ -142,6 +143,12 @@ class Loop(Generic[Item]):
             self.network.load_state_dict(state["weights"], strict=False)
             self.optimizing.load_state_dict(state["optimizing"])
             self._report(message=f"Resumed from the checkpoint at step {self.standing.step}")
+            if self.standing.step % self.steps_per_epoch == 0:
+                self._report_epoch()  # The stop may have come between its checkpoint and report.
+
+    def _report_epoch(self) -> None:
+        figures = self.standing.last_epoch
+        self._report(**figures, message=f"Finished epoch {figures['epoch']}")
 
     def _report(self, **details: Any) -> None:
         progress = Progress(self.stage.name, self.standing.step, self.total, **details)

@@ -89,6 +89,21 @@ def test_a_run_resumes_in_the_middle_of_an_epoch(launch, span_examples, vectors,
         assert [event.done for event in events if event.loss] == steps
 
 
+def test_an_epoch_whose_report_was_lost_is_reported_on_resuming(launch, span_examples, vectors):
+    events = []
+
+    def lose_the_first(progress):
+        if progress.dev:
+            raise ConnectionError
+
+    changes = {"word_vectors": vectors, "epochs": 2, "batch_size": 6, "hidden_size": 8}
+    with pytest.raises(ConnectionError):
+        launch("spans-glove", span_examples, lose_the_first, **changes)
+    launch("spans-glove", span_examples, events.append, **changes)
+    assert {event.epoch for event in events if event.loss and not event.dev} == {2}
+    assert [event.epoch for event in events if event.dev] == [1, 2]
+
+
 def test_a_damaged_vector_file_is_named(launch, span_examples, tmp_path):
     (tmp_path / "bad.txt").write_text("tea one two\n")
     with pytest.raises(ModelError, match=r"bad\.txt cannot be loaded"):

@@ -44,7 +44,9 @@ class Recorder:
             "loss": progress.loss,
             "dev": dev,
         }
-        # A resumed run may repeat its last epoch.
+        # A resumed run reports its last epoch again, and may have to repeat the next.
+        if point in self.run.curve:
+            return
         earlier = [
             other
             for other in self.run.curve
