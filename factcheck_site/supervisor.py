@@ -43,7 +43,7 @@ class Child:
             env={**os.environ, **self.environment},
             stdin=subprocess.DEVNULL,
             pass_fds=self.inherits,
-            preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+            preexec_fn=_follow_the_parent,
         )
 
 
@@ -142,5 +142,8 @@ def _stop(processes: Sequence[subprocess.Popen[bytes]]) -> None:
             process.wait()
 
 
-def _die_with_parent() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+def _follow_the_parent() -> None:
+    # Ctrl-C reaches every child, and one that is still starting would print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)

@@ -167,7 +167,8 @@ def test_a_model_trained_on_the_command_line_can_be_evaluated(factcheck, public_
     assert active_version("support").is_starter
     for model in (card["version"], tmp_path / "model"):
         printed = factcheck("evaluate", "support", *data, "--split", "dev", "--model", model)
-        assert json.loads(printed)["mse"] == pytest.approx(card["dev_metrics"]["mse"], abs=1e-4)
+        # The card's figure is in full precision, and the model may be served with 8-bit weights.
+        assert json.loads(printed)["mse"] == pytest.approx(card["dev_metrics"]["mse"], rel=0.02)
 
 
 def test_export_writes_what_import_file_read(factcheck, tmp_path):
