@@ -296,3 +296,16 @@ def test_a_whole_site_from_the_first_release_is_restored(transactional_db, use_s
     client, api = client_of(User.objects.get(username="admin")), f"/api/v1/projects/{project.slug}"
     assert "Psst-answer" in client.get(f"{api}/items/").text
     assert "Valley survey" in client.get(f"{api}/claims/").text
+
+
+def test_a_missing_folder_does_not_become_a_file_that_each_backup_replaces(small_site, tmp_path):
+    nightly = tmp_path / "nightly"
+    with pytest.raises(CommandError, match="nightly/ is not a folder"):
+        call_command("backup", f"{nightly}/")
+    assert not nightly.exists()
+
+    small_site.rename(nightly)
+    earlier = nightly.read_bytes()
+    with pytest.raises(CommandError, match="nightly is not a folder"):
+        call_command("backup", nightly)
+    assert nightly.read_bytes() == earlier

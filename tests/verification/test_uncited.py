@@ -128,7 +128,9 @@ def test_a_tenth_of_the_other_sentences_is_put_to_annotators_with_no_verdict(pro
 def test_a_typed_claim_is_one_sentence_and_needs_no_detector(project, check):
     typed = "Ice melts. <b>Always</b>."
     for _ in range(2):
-        assert "&lt;b&gt;Always" in check(claim=typed)
+        page = check(claim=typed)
+        assert "&lt;b&gt;Always" in page
+        assert "Article verdict" not in page
     assert Search.objects.get().claim.text == typed
     assert (project.items.get().state, project.items.get().basis) == ("settled", "reviewer")
     assert unclaimed(list(unread_sentences(project))) == []

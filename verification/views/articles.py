@@ -49,7 +49,9 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
     # Read first: work that ends while the rest is read then costs one more refresh, not the last.
     progress = checks.progress_of(shown)
     counts = Report(str(shown), verdicts_of(shown)).counts()
-    paragraphs, balance = lay_out(shown), article_verdict(shown)
+    paragraphs = lay_out(shown)
+    # A typed claim is no article, and its own verdict says all that there is to say.
+    balance = article_verdict(shown) if shown.sentences.count() > 1 else None
     context = {
         "article": shown,
         "jobs": progress.jobs,

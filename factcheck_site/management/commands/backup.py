@@ -18,19 +18,27 @@ class Command(FactcheckCommand):
         parser.add_argument(
             "file",
             nargs="?",
-            type=Path,
-            default=Path(),
+            default=".",
             help="the archive, or a folder for one named by the time (default: this folder)",
         )
 
-    def handle(self, *, file: Path, **_: Any) -> None:
-        if file.is_dir():
-            file /= f"factcheck-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
-        manifest, lacking = back_up(file, self.show_progress)
-        self.stdout.write(str(file))
+    def handle(self, *, file: str, **_: Any) -> None:
+        archive = _archive_at(file)
+        manifest, lacking = back_up(archive, self.show_progress)
+        self.stdout.write(str(archive))
         if lacking:
             raise UserError(
                 f"The backup was written, but without the files of model {', '.join(lacking)}, "
                 f"which are not in {storage_place()}. Check FACTCHECK_STORAGE on this machine."
             )
         self.note(f"Backed up {manifest}. Keep it private: it holds sign-ins and all your texts.")
+
+
+def _archive_at(place: str) -> Path:
+    path = Path(place)
+    if path.is_dir():
+        return path / f"factcheck-{timezone.localtime():%Y%m%d-%H%M%S}.zip"
+    # Were a folder meant, each night's backup would replace the last.
+    if place.endswith("/") or (not path.suffix and path.is_file() and path.stat().st_size):
+        raise UserError(f"{place} is not a folder. Make one, or give a name that ends in .zip.")
+    return path
