@@ -1,5 +1,7 @@
 """Choosing a device and its precision, and advice when its memory runs out."""
 
+import ctypes
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -45,6 +47,13 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     if precision == torch.float32:
         return torch.autocast("cpu", enabled=False)
     return torch.autocast(device.type, precision)
+
+
+def release_memory() -> None:
+    """Return freed memory to the system. glibc would keep most of a discarded encoder's."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @contextmanager

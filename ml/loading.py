@@ -12,7 +12,7 @@ from typing import Any
 from safetensors import SafetensorError
 
 from ml.cards import CARD_FILE, Card, read_card
-from ml.devices import choose_device, memory_advice
+from ml.devices import choose_device, memory_advice, release_memory
 from ml.errors import ExportError, ModelError
 from ml.int8.exports import find_or_make
 from ml.prediction_cache import PredictionCache
@@ -105,7 +105,9 @@ def int8_model(recipe: Recipe, runtime: Runtime, saved: Path, exports: Path) -> 
     def export(folder: Path) -> None:
         message = f"Preparing {recipe.name} for this machine (once only)"
         runtime.on_progress(Progress("export", message=message))
+        release_memory()
         frozen_model(recipe, on_cpu, saved).export(folder)
+        release_memory()
 
     exported = find_or_make(exports, _version(recipe, runtime, saved), export)
     try:
