@@ -14,9 +14,9 @@ from benchmarks.scale.processes import measuring
 from benchmarks.scale.tools import ANNOTATORS, Annotator, Tool
 
 OPEN_ITEMS = 1_000
-WARM_UP, ALONE = 3, 30
+WARM_UP, ALONE = 10, 150
 PAUSE_SECONDS, CROWD_SECONDS = 2, 24
-PAGE_VISITS = 11
+PAGE_VISITS = 41
 PAGES = {
     "items": "items/",
     "items, a search with many matches": "items/?q=coffee",
