@@ -103,6 +103,7 @@ def test_a_reviewer_goes_from_the_list_through_an_override_to_each_export(
     assert_accessible(page)
     first.get_by_role("button", name="Save the verdict").click()
     expect(first).to_contain_text("Tea is calming")
+    expect(page.get_by_text("Saved as unsupported")).to_be_in_viewport()
     first.get_by_role("button", name="Confirm").click()
     expect(page.get_by_text("Nothing needs review")).to_be_visible()
 
