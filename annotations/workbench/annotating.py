@@ -1,7 +1,6 @@
 """The annotator's page. It is one shell, and its items come and go as JSON."""
 
-from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -31,16 +30,20 @@ def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpRespon
 
 @endpoint(Role.ANNOTATOR)
 def next_tasks(request: ProjectRequest, body: Json) -> Json:
-    return _top_up(request, body)()
+    return _top_up(request, *_checked_wish(body))
 
 
-def _top_up(request: ProjectRequest, wish: object) -> Callable[[], Json]:
-    """Checks a request for tasks. Its `have` lists the items that the page has loaded already."""
-    fields = wish if isinstance(wish, dict) else {"have": None}
-    kind, have = fields.get("kind"), fields.get("have", [])
-    if kind not in (None, *queue.ALL_KINDS) or not isinstance(have, list):
-        raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
-    return partial(present_queue, request.project, request.user, kind, ITEMS_IN_HAND, have)
+def _checked_wish(wish: object) -> tuple[str | None, list[Any]]:
+    """The `kind` of task that is wanted, and `have`: the items that the page has loaded already."""
+    if isinstance(wish, dict):
+        kind, have = wish.get("kind"), wish.get("have", [])
+        if kind in (None, *queue.ALL_KINDS) and isinstance(have, list):
+            return kind, have
+    raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
+
+
+def _top_up(request: ProjectRequest, kind: str | None, have: list[Any]) -> Json:
+    return present_queue(request.project, request.user, kind, ITEMS_IN_HAND, have)
 
 
 @endpoint(Role.ANNOTATOR)
@@ -65,13 +68,13 @@ def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
 def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
     """A first answer, or with `revision` a change to it. `next` asks for tasks in the same trip."""
     item, user = item_of(request, item_id), request.user
-    top_up = _top_up(request, body["next"]) if "next" in body else None
+    wish = _checked_wish(body["next"]) if "next" in body else None
     content, comment = body.get("content"), body.get("comment", "")
     if revision := whole_number(body, "revision"):
         stored = answers.change(item, user, content, comment, revision=revision)
     else:
         stored = answers.submit(item, user, content, comment, body.get("seconds"))
-    return {"revision": stored.revision} | ({"next": top_up()} if top_up else {})
+    return {"revision": stored.revision} | ({"next": _top_up(request, *wish)} if wish else {})
 
 
 @endpoint(Role.ANNOTATOR)

@@ -70,10 +70,9 @@ class _Task:
 
     def _is_only_rated(self) -> bool:
         """Then it is a pair that lacks a half, and not a text in which nobody found a claim."""
-        works = self.row.values.get("annotations", self.row.values.get("completions"))
         types = [
             result.get("type")
-            for work, path in _objects(works, "annotations")
+            for work, path in self._all_annotations()
             for result, _ in _objects(work.get("result"), f"{path}.result")
         ]
         return "rating" in types and "labels" not in types
@@ -93,9 +92,12 @@ class _Task:
             raise FieldError("data.text", f"It is missing. Say which key holds the text: {keys}.")
         return values.required_text(self.data[key], f"data.{key}")
 
-    def _annotations(self) -> Iterator[tuple[Json, str]]:
+    def _all_annotations(self) -> Iterator[tuple[Json, str]]:
         key = "annotations" if "annotations" in self.row.values else "completions"
-        for work, path in _objects(self.row.values.get(key), key):
+        return _objects(self.row.values.get(key), key)
+
+    def _annotations(self) -> Iterator[tuple[Json, str]]:
+        for work, path in self._all_annotations():
             if work.get("was_cancelled") or work.get("skipped"):
                 self._note("Annotations that were skipped in Label Studio, left out")
             else:
