@@ -98,6 +98,7 @@ def test_a_cancelled_run_resumes_to_the_same_model(run, tmp_path):
     run.launch(tmp_path / "model", on_progress=events.append)
     if run.recipe.architecture != "ensemble":
         assert {event.epoch for event in events if event.loss and not event.dev} == {2, 3}
+        assert [event.epoch for event in events if event.dev] == [1, 2, 3]
     resumed = load_model(tmp_path / "model", device="cpu").predict(run.dev)
     expected = [it.confidence for it in run.model.predict(run.dev)]
     assert [it.confidence for it in resumed] == pytest.approx(expected, abs=0.02)

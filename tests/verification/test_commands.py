@@ -159,7 +159,11 @@ def test_evaluate_reproduces_the_papers_bert_row(factcheck, shared, settings, tm
 
 
 @pytest.mark.models
-def test_a_model_trained_on_the_command_line_can_be_evaluated(factcheck, public_data, tmp_path):
+def test_a_model_trained_on_the_command_line_can_be_evaluated(
+    factcheck, public_data, tmp_path, monkeypatch
+):
+    # The card's figure is in full precision. Whether 8-bit weights pass depends on the processor.
+    monkeypatch.setattr("ml.int8.agreement.MAX_CHANGED_SHARE", 0)
     data = ["--dataset", "beyond_belief"]
     small = ["--encoder", SMALL_ENCODER, "--epochs", 1, "--set", "batch_size=8"]
     card = json.loads(factcheck("train", "support", *data, *small, "--output", tmp_path / "model"))
@@ -167,8 +171,7 @@ def test_a_model_trained_on_the_command_line_can_be_evaluated(factcheck, public_
     assert active_version("support").is_starter
     for model in (card["version"], tmp_path / "model"):
         printed = factcheck("evaluate", "support", *data, "--split", "dev", "--model", model)
-        # The card's figure is in full precision, and the model may be served with 8-bit weights.
-        assert json.loads(printed)["mse"] == pytest.approx(card["dev_metrics"]["mse"], rel=0.02)
+        assert json.loads(printed)["mse"] == pytest.approx(card["dev_metrics"]["mse"], abs=1e-4)
 
 
 def test_export_writes_what_import_file_read(factcheck, tmp_path):
