@@ -37,7 +37,7 @@ class Lookup:
 
     def take(self, service: Service, scheme: str, records: Sequence[PaperDraft]) -> None:
         """Searches match loosely, so only a record with the very identifier counts."""
-        [key] = id_keys({scheme: self.ids[scheme]})
+        key = self._key(scheme)
         self._asked.add((service.name, key))
         if matching := [record for record in records if key in keys_of(record)]:
             self._answered.add(service.name)
@@ -48,7 +48,10 @@ class Lookup:
         self.ids = self.ids | ids_of(self.record)
 
     def _is_new(self, service: Service, scheme: str) -> bool:
-        return (service.name, *id_keys({scheme: self.ids[scheme]})) not in self._asked
+        return (service.name, self._key(scheme)) not in self._asked
+
+    def _key(self, scheme: str) -> str:
+        return id_keys({scheme: self.ids[scheme]})[0]
 
 
 def ask_services(lookups: Sequence[Lookup]) -> Iterator[list[Lookup]]:

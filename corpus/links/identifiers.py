@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
+from corpus.links.dois import plain_doi, without_site_path
 from corpus.links.urls import DOI_HOSTS, host_of, split_url
+from corpus.text import visible
 
 Ids = dict[str, str]
 
@@ -62,17 +64,13 @@ _FORMS = {
     "book": (r"NBK(\d{1,9})", "NBK{}"),
     "ppr": (r"PPR(\d{1,9})", "PPR{}"),
 }
-_VIEW_SUFFIX = re.compile(
-    r"(?:[/.](?:full|fulltext|full-text|abstract|summary|short|long|e?pdf|html?|meta|metrics"
-    r"|references|suppinfo|(?:figures|tables)/\d+)|\+html|/)+$",
-    re.IGNORECASE,
-)
 
 
 def identifiers_in(url: str) -> Ids:
     parts = split_url(url)
     # Twice, because download links often encode an already encoded DOI.
-    host, path = host_of(parts), re.sub("/+", "/", unquote(unquote(parts.path[:1000])))
+    host, written = host_of(parts), unquote(unquote(parts.path[:1000]))
+    path = visible(re.sub("/+", "/", written))
     query = {name.lower(): value for name, value in parse_qsl(parts.query)}
     for pattern, scheme, template in _RULES:
         if found := pattern.match(host + path):
@@ -83,9 +81,12 @@ def identifiers_in(url: str) -> Ids:
         return ids
     if host.endswith("ssrn.com") and query.get("abstract_id", "").isdigit():
         return clean_ids({"doi": f"10.2139/ssrn.{query['abstract_id']}"})
-    if found := re.search(rf"(?<![\w.]){DOI}", path):
-        return clean_ids({"doi": _trim_doi(found[0], host)})
-    return clean_ids({"doi": query.get("doi") or query.get("id", ""), "pii": query.get("pii", "")})
+    if found := re.search(rf"(?<![\w.]){DOI}", written):
+        if host in DOI_HOSTS:
+            return clean_ids({"doi": plain_doi(found[0]).rstrip("/")})
+        return clean_ids({"doi": without_site_path(found[0], host, written[: found.start()])})
+    doi = plain_doi(query.get("doi") or query.get("id", ""))
+    return clean_ids({"doi": doi, "pii": query.get("pii", "")})
 
 
 def clean_ids(raw: Mapping[str, object]) -> Ids:
@@ -108,15 +109,3 @@ def _ids_in_ncbi_query(place: str, query: Mapping[str, str]) -> Ids:
     names = ("list_uids", "termtosearch", "uid", "pubmedid", "id", "term")
     value = next((query[name] for name in names if query.get(name)), "")
     return clean_ids({"pmid": re.sub(r"\s*\[(uid|pmid)]$", "", value, flags=re.IGNORECASE)})
-
-
-def _trim_doi(doi: str, host: str) -> str:
-    """Cut what a publisher's site puts after the DOI in its paths."""
-    if host in DOI_HOSTS:
-        return doi.rstrip("/.,")
-    if host.endswith("rxiv.org"):
-        return re.sub(r"(?<=\d)(v\d+|\.[a-z]).*", "", doi).rstrip("/")
-    doi = _VIEW_SUFFIX.sub("", re.sub(r";jsessionid=.*", "", doi, flags=re.IGNORECASE))
-    if host == "academic.oup.com":
-        return re.sub(r"/\d{6,}(/.*)?$", "", doi)
-    return doi

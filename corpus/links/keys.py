@@ -15,7 +15,13 @@ _TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|cmpid|ocid|smid|via|rss",
 
 
 def id_keys(ids: Mapping[str, str]) -> list[str]:
-    return [_key(scheme, value.lower()) for scheme, value in ids.items() if value]
+    """Some DOIs are registered with two slashes and cited with one, so those have both keys."""
+    return [
+        _key(scheme, spelling.lower())
+        for scheme, value in ids.items()
+        if value
+        for spelling in dict.fromkeys([re.sub("/+", "/", value), value])
+    ]
 
 
 def url_key(url: str) -> str:

@@ -1,31 +1,20 @@
 import re
-from urllib.parse import SplitResult, parse_qsl, urljoin, urlsplit
+from urllib.parse import SplitResult, urljoin, urlsplit
 
 from corpus import limits
+from corpus.links.wrappers import unwrapped
 from corpus.text import storable
 
-# Mail filters, documents and social sites wrap links in their own.
-_WRAPPER = re.compile(
-    r"(www\.)?google\.[a-z.]+/url|lm?\.facebook\.com/l\.php|[\w.]+\.safelinks\.protection\."
-    r"outlook\.com/?|go\.(redirectingat|skimresources)\.com/?|click\.linksynergy\.com/\w+"
-)
 DOI_HOSTS = ("doi.org", "dx.doi.org")
 WITHOUT_SCHEME = r"www\.|(?:dx\.)?doi\.org/|pubmed\.gov/|(?:pubmed\.|pmc\.)?ncbi\.nlm\."
-_ARCHIVED = re.compile(r"https?://web\.archive\.org/web/\w+/(https?://.+)")
 
 
 def split_url(url: str) -> SplitResult:
     """The parts of the URL that a link really leads to; empty ones if it is malformed."""
     try:
-        parts = urlsplit(url.strip())
-        if archived := _ARCHIVED.match(url):
-            return urlsplit(archived[1])
-        if _WRAPPER.fullmatch(f"{parts.hostname}{parts.path}"):
-            targets = (value for _, value in parse_qsl(parts.query) if value.startswith("http"))
-            return urlsplit(next(targets, url))
+        return unwrapped(urlsplit(url.strip()))
     except ValueError:
         return urlsplit("")
-    return parts
 
 
 def host_of(parts: SplitResult) -> str:

@@ -8,17 +8,10 @@ from lxml.html import HtmlElement
 
 from corpus import limits
 from corpus.drafts import Link, SentenceDraft
-from corpus.links.identifiers import DOI
 from corpus.links.journals import DEFAULT_DOMAINS
 from corpus.links.research import leads_to_research
-from corpus.links.urls import WITHOUT_SCHEME, web_url
+from corpus.reading.bare_links import bare_links
 from corpus.reading.sentences import Span, split_sentences, trimmed
-
-_BARE_LINK = re.compile(
-    rf"(?<![\w@/.])(?:(?:https?://|{WITHOUT_SCHEME})[^\s<>\"“”]+"
-    rf"|doi: ?{DOI}|PMID:? ?(?P<pmid>\d{{4,9}})\b|(?P<pmcid>PMC\d{{5,9}})\b)",
-    re.IGNORECASE,
-)
 
 _BRACKETED = re.compile(r"(?:(?:\([^()]{1,120}\)|\[[^\[\]]{1,120}\])[,;]? ?){1,10}(?:\. ?)?")
 
@@ -61,24 +54,7 @@ class Block:
 def link_bare_urls(block: Block) -> None:
     """Make links of the URLs, DOIs and PMIDs that are written out in the text."""
     free = block.free_positions()
-    for found in _BARE_LINK.finditer(block.text):
-        written = _without_punctuation(found[0])
-        start, end = found.start(), found.start() + len(written)
-        pubmed = found["pmid"] and f"https://pubmed.ncbi.nlm.nih.gov/{found['pmid']}/"
-        pmc = found["pmcid"] and f"https://pmc.ncbi.nlm.nih.gov/articles/{found['pmcid']}/"
-        if all(free[start:end]) and (url := pubmed or pmc or web_url(written)):
-            block.links.append(Link(start, end, url))
-
-
-def _without_punctuation(url: str) -> str:
-    """Leave out what belongs to the sentence. A DOI's own brackets come in pairs, and stay."""
-    depth = 0
-    for position, character in enumerate(url):
-        depth += (character in "([") - (character in ")]")
-        if depth < 0:
-            url = url[:position]
-            break
-    return url.rstrip(".,;:!?'’*…")
+    block.links += [link for link in bare_links(block.text) if all(free[link.start : link.end])]
 
 
 def sentences_of(blocks: Sequence[Block]) -> Iterator[SentenceDraft]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, takewhile
 
 from django.utils.text import slugify
 from lxml.html import HtmlElement
@@ -47,10 +48,21 @@ def without_chrome(blocks: Sequence[Block], located: Collection[Block] = ()) -> 
     vouched = {element for block in located if block.links for element in block.lineage}
     # An article's footer may be its reference list.
     openers = {element: block for block in reversed(rest) for element in block.lineage}
+    asides = {
+        each for each in weights if each.tag == "aside" or each.get("role") == "complementary"
+    }
+    citing = {
+        element
+        for block in rest
+        if not asides.isdisjoint(block.lineage) and block.cites_research
+        for element in block.lineage
+    }
+    fact_boxes = {aside for aside in asides & citing if _is_fact_box(aside, weights, half)}
     chrome = {
         element
         for element, weight in weights.items()
-        if _is_chrome(element, holds_most_prose=weight > half, is_vouched=element in vouched)
+        if element not in fact_boxes
+        and _is_chrome(element, holds_most_prose=weight > half, is_vouched=element in vouched)
         and not (is_reference_label(openers[element].text) and element.xpath("ancestor::article"))
     }
     return _without_labelled_boxes(_outside(rest, chrome), weights, half) or list(blocks)
@@ -112,6 +124,25 @@ def _is_chrome(element: HtmlElement, *, holds_most_prose: bool, is_vouched: bool
     # A wrapper of the story may be called anything, as in `layout-sidebar`, unless the page
     # shows that its story is elsewhere.
     return not holds_most_prose or _story_is_elsewhere(element)
+
+
+def _is_fact_box(aside: HtmlElement, weights: Weights, half: float) -> bool:
+    """Whether it stands among the story's paragraphs, or closes the story under its own heading."""
+    if _SURE_NAMES.search(re.sub(r"side ?bar", "", _names(aside))):
+        return False
+    holders = aside.xpath("ancestor::article[1] | parent::*[count(p) > 1]")
+    return any(
+        weights[holder] - weights[aside] > half - weights[aside] / 2
+        and (aside.xpath(".//h2 | .//h3 | .//h4 | .//h5") or _goes_on(holder, aside, weights))
+        for holder in holders
+    )
+
+
+def _goes_on(story: HtmlElement, aside: HtmlElement, weights: Weights) -> bool:
+    inside = takewhile(lambda each: each is not story, chain([aside], aside.iterancestors()))
+    return any(
+        weights[later] for each in inside for later in each.itersiblings("p", "div", "section")
+    )
 
 
 def _story_is_elsewhere(element: HtmlElement) -> bool:

@@ -27,6 +27,8 @@ _NEVER_TEXT = {
     *("audio", "canvas", "iframe", "input", "noscript", "object", "script", "select", "style"),
     *("svg", "template", "textarea", "title", "video"),
 }
+_STRUCK = {"del", "s", "strike"}
+_STRUCK_STYLE = re.compile(r"text-decoration(-line)?\s*:[^;]*line-through", re.IGNORECASE)
 _FOR_SCREEN_READERS = re.compile(r"sr-only|\bsro\b|screen-?reader|visually-?hidden", re.IGNORECASE)
 _MARKER = re.compile(rf"{NUMBERS},?")
 _NOTE_PLACE = re.compile(
@@ -67,7 +69,7 @@ def html_blocks(root: HtmlElement, url: str = "") -> list[Block]:
     for event, element in walk:
         if event == "end":
             writer.close(element)
-        elif _is_unseen(element):
+        elif _is_unseen(element) or _is_struck(element):
             walk.skip_subtree()
         elif marker := _scripted_marker(element):
             writer.write_marker(*marker)
@@ -83,6 +85,11 @@ def _is_unseen(element: HtmlElement) -> bool:
     # A hidden span is a tooltip. A hidden block is more often text behind “Read more”.
     is_hidden = "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
     return element.get("role") == "tooltip" or (element.tag == "span" and bool(is_hidden))
+
+
+def _is_struck(element: HtmlElement) -> bool:
+    """What a correction has crossed out is no longer part of the sentence."""
+    return element.tag in _STRUCK or bool(_STRUCK_STYLE.search(element.get("style", "")))
 
 
 def _scripted_marker(element: HtmlElement) -> tuple[str, str] | None:

@@ -45,6 +45,19 @@ _OPENER = re.compile(
     r"|Another|Such|No|Not|Now|Still|Thus|Also|Moreover|Furthermore|Additionally|Finally|According"
     r"|Researchers|Studies|People|Patients|Results|[A-Z]{4,}:)(?![\w.])"
 )
+# A place after “in the”, a time and a firm often close a sentence.
+_OFTEN_FINAL = re.compile(
+    r"(?:\b(?:in|across|throughout|outside|within|around|from|to|of|for|than|and|or|like|as) the "
+    r"(?:U\.[SKN]|E\.U|U\.S\.A|U\.A\.E)|, D\.C|\d ?[ap]\.m|\w,? (?:Inc|Ltd|Corp))$"
+)
+# What goes on from one of those: a name of several words, an acronym, or one of these words.
+_NAME_GOES_ON = re.compile(
+    r"\s+(?:[^A-Z]|[A-Z]{2}|[\w'’.-]+ (?:(?:and|of|for|on|&) (?:the )?)?[A-Z]"
+    r"|(?:Senate|Congress|House|Parliament|Government|Cabinet|Treasury|Army|Navy|Marines|Military"
+    r"|Embassy|Capitol|Census|Constitution|Biobank|Commission|Council|President|Open|Midwest|Arctic"
+    r"|(?:North|South)(?:east|west)?|East|West|Pacific|Atlantic|Medicare|Medicaid|Hispanic|Latino"
+    r"|Black|White|Asian|African|Muslim|Jewish|Eastern|Central|Mountain|[A-Z][a-z]{2,5}day)\b)"
+)
 _NAMES_BY_LETTER = re.compile(
     r"(?i:vitamins?|hepatitis|type|group|class|phase|stage|influenza|protein|factor|degrees?) $"
 )
@@ -102,7 +115,10 @@ def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
     if _SOMETIMES_FINAL.fullmatch(last[0]):
         if len(last[0]) == 1 and _NAMES_BY_LETTER.search(before[:-1]):
             return True
-        return bool(_OPENER.match(word)) and "(" not in opening
+        is_final = (last[0] == "etc" and word[0].isupper()) or (
+            _OFTEN_FINAL.search(before) and not _NAME_GOES_ON.match(text, ending.end())
+        )
+        return bool(is_final or _OPENER.match(word)) and "(" not in opening
     is_list_number = re.search(r"(^|\n|: |([a-z]{4}|\b[a-z]{2,3})\. )\s*\d{1,2}$", before)
     return not is_list_number
 

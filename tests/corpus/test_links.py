@@ -1,7 +1,11 @@
+from base64 import urlsafe_b64encode
+from urllib.parse import quote
+
 import pytest
 
 from corpus.links import identifiers_in, leads_to_research, link_key, url_key
 from corpus.links.journals import DEFAULT_DOMAINS
+from corpus.links.urls import split_url
 
 NCBI = "www.ncbi.nlm.nih.gov"
 
@@ -127,3 +131,82 @@ def test_the_addresses_of_report_series_give_their_dois(url, doi):
 )
 def test_a_paper_is_told_from_the_rest_of_its_site_by_its_path(url, is_research):
     assert leads_to_research(url, DEFAULT_DOMAINS) == is_research
+
+
+PAPER = "https://doi.org/10.1000/tea.7"
+ESCAPED = quote(PAPER, safe="")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://doi-org.ezproxy.college.example/10.1000/tea.7",
+        "http://dx.doi.org.libaccess.college.example:2048/10.1000/tea.7",
+        f"https://proxy.college.example/login?auth=staff&url={PAPER}",
+        f"https://proxy.college.example/login?qurl={ESCAPED}",
+        "https://proxy.college.example/login?url=https://j.example/article?type=a&id=10.1000/tea.7",
+        f"https://go.openathens.net/redirector/college.example?url={ESCAPED}",
+        f"https://urldefense.com/v3/__{PAPER}__;!!Qx!a-b$",
+        "https://urldefense.us/v3/__https:/doi.org/10.1000*tea.7*top__;LyM!!Qx!a-b$",
+        "https://urldefense.proofpoint.com/v2/url?u=https-3A__doi.org_10.1000_tea.7&d=Dw&e=",
+        f"https://mail.example/CL0/{ESCAPED}/2/0a1b-77/Qq=9",
+        "https://mail.example/3s/doi.org%2F10.1000%2Ftea.7/Ab/9",
+        f"https://mail.example/a1/b2/{urlsafe_b64encode(PAPER.encode()).decode()}",
+        f"https://mail.example/click?id=4&redirect_url={quote(ESCAPED)}",
+        f"https://archive.example/newest/{PAPER}",
+        "https://eur01.safelinks.protection.outlook.com/?data=5&url="
+        + quote(f"https://urldefense.com/v3/__https://www.google.com/url?q={ESCAPED}__;!!Q$", ""),
+    ],
+)
+def test_a_wrapped_link_is_the_link_inside(url):
+    assert identifiers_in(url) == {"doi": "10.1000/tea.7"}
+
+
+@pytest.mark.parametrize(
+    ("proxied", "host"),
+    [
+        ("pubmed-ncbi-nlm-nih-gov.db.college.example", "pubmed.ncbi.nlm.nih.gov"),
+        ("www-thieme-connect-de.college.idm.oclc.org", "thieme-connect.de"),
+        ("0-gut-bmj-com.catalogue.college.example", "gut.bmj.com"),
+        ("www.nature.com.remote.college.example", "nature.com"),
+        ("tea--letters-org.eu1.proxy.openathens.net", "tea-letters.org"),
+    ],
+)
+def test_a_proxys_host_name_stands_for_the_publishers(proxied, host):
+    assert url_key(f"https://{proxied}/content/12") == url_key(f"https://{host}/content/12")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        f"https://news.example/tea?ref={ESCAPED}",
+        f"https://news.example/tea?utm_source={ESCAPED}",
+        f"https://engine.example/search?q={ESCAPED}",
+        f"https://social.example/intent/post?url={ESCAPED}",
+        "https://health-net.news.example/tea",
+    ],
+)
+def test_a_link_that_only_mentions_another_is_not_unwrapped(url):
+    assert split_url(url).geturl() == url
+
+
+@pytest.mark.parametrize(
+    ("url", "doi"),
+    [
+        ("j.example/tea/article/doi/10.1000/tea.7/45001", "10.1000/tea.7"),
+        ("j.example/tea/article-pdf/doi/10.1000/tea.7/45001/tea7.pdf", "10.1000/tea.7"),
+        ("j.example/doi/10.1000/tea.7/45001/Tea-at-night", "10.1000/tea.7"),
+        ("j.example/books/10.1000/978-5/tea-at-night-lind", "10.1000/978-5"),
+        ("j.example/article/10.1000/1748-9326/8/2/024001", "10.1000/1748-9326/8/2/024001"),
+        ("doi.org/10.1000/tea.7%E2%80%8B", "10.1000/tea.7"),
+        ("doi.org/10.1000/tea.7),", "10.1000/tea.7"),
+        ("doi.org/10.1000/tea.7%5D", "10.1000/tea.7"),
+        ("doi.org/10.1000/s1%E2%80%93020%E2%80%93x", "10.1000/s1-020-x"),
+        ("doi.org/10.1000/(TEA)07(2008)1:4(390)", "10.1000/(TEA)07(2008)1:4(390)"),
+        ("doi.org/10.1000/9(2006)8[14:TEA]2.0.CO;2", "10.1000/9(2006)8[14:TEA]2.0.CO;2"),
+        ("doi.org/10.1000/1<3::AID-T>3.0.CO;2-#", "10.1000/1<3::AID-T>3.0.CO;2-#"),
+        ("doi.org/10.1000//0001-2.3", "10.1000//0001-2.3"),
+    ],
+)
+def test_a_doi_ends_where_it_should(url, doi):
+    assert identifiers_in(f"https://{url}") == {"doi": doi}
