@@ -1,4 +1,7 @@
-"""What annotations does when something changes in the corpus or the team."""
+"""What annotations does when something changes in the corpus or the team.
+
+Every command loads this file, so each receiver imports its own work.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,13 +11,7 @@ from django.db import transaction
 from django.db.models.signals import post_save, pre_delete, pre_save
 from django.dispatch import receiver
 
-from annotations.blinding import redraw_blind
-from annotations.items import retire_article, sync_citations
-from annotations.leases import end_leases
 from annotations.models import Lease
-from annotations.resolutions import apply_overlap, behind_overlap
-from annotations.suggestions import follow_records, request_fresh_detection
-from annotations.tasks import follow_overlap
 from corpus.bulk import BATCH_SIZE
 from corpus.models import Membership, Project
 from corpus.signals import article_replaced, citations_changed, papers_changed
@@ -22,21 +19,29 @@ from corpus.signals import article_replaced, citations_changed, papers_changed
 
 @receiver(citations_changed)
 def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
+    from annotations.items import sync_citations
+
     sync_citations(citation_ids)
 
 
 @receiver(papers_changed)
 def follow_changed_records(paper_ids: Iterable[int], **_: Any) -> None:
+    from annotations.suggestions import follow_records
+
     follow_records(paper_ids)
 
 
 @receiver(article_replaced)
 def retire_replaced_article(article_id: int, **_: Any) -> None:
+    from annotations.items import retire_article
+
     retire_article(article_id)
 
 
 @receiver(pre_save, sender=Project)
 def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
+    from annotations.blinding import redraw_blind
+
     stored = Project.objects.filter(pk=instance.pk)
     if not raw and stored.exclude(blind_percent=instance.blind_percent).exists():
         redraw_blind(instance)
@@ -44,6 +49,8 @@ def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
 
 @receiver(pre_save, sender=Project)
 def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
+    from annotations.suggestions import request_fresh_detection
+
     stored = Project.objects.filter(pk=instance.pk)
     threshold = instance.detection_threshold
     if not raw and stored.exclude(detection_threshold=threshold).exists():
@@ -55,6 +62,9 @@ def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
 
 @receiver(post_save, sender=Project)
 def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -> None:
+    from annotations.resolutions import apply_overlap, behind_overlap
+    from annotations.tasks import follow_overlap
+
     if created or raw:
         return
     if behind_overlap(instance)[BATCH_SIZE:].exists():
@@ -65,9 +75,13 @@ def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -
 
 @receiver(pre_delete, sender=Membership)
 def free_leases_of_removed_member(instance: Membership, **_: Any) -> None:
+    from annotations.leases import end_leases
+
     end_leases(Lease.objects.filter(user=instance.user_id, item__project=instance.project_id))
 
 
 @receiver(pre_delete, sender=User)
 def free_leases_of_deleted_user(instance: User, **_: Any) -> None:
+    from annotations.leases import end_leases
+
     end_leases(Lease.objects.filter(user=instance))

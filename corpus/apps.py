@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
@@ -6,8 +8,12 @@ class CorpusConfig(AppConfig):
     name = "corpus"
 
     def ready(self) -> None:
-        from corpus.domains import seed_domains
-        from corpus.evidence.credible import seed_credible_sources
+        post_migrate.connect(_seed_lists, sender=self)
 
-        post_migrate.connect(seed_domains, sender=self)
-        post_migrate.connect(seed_credible_sources, sender=self)
+
+def _seed_lists(*, using: str, **_: Any) -> None:
+    from corpus.domains import seed_domains
+    from corpus.evidence.credible import seed_credible_sources
+
+    seed_domains(using)
+    seed_credible_sources(using)

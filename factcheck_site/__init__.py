@@ -1,3 +1,12 @@
-from factcheck_site.celery import app as celery_app
+import os
+from importlib import import_module
+from typing import Any
 
-__all__ = ["celery_app"]
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "factcheck_site.settings")
+
+
+def __getattr__(name: str) -> Any:
+    """`celery_app` is loaded on first use, since most commands queue nothing."""
+    if name == "celery_app":
+        return import_module("factcheck_site.celery").app
+    raise AttributeError(name)

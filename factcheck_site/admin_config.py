@@ -2,7 +2,9 @@ import axes.apps
 from django.contrib.admin import apps
 
 
-class AdminConfig(apps.AdminConfig):
+class AdminConfig(apps.SimpleAdminConfig):
+    """The admin pages are loaded with the URLs, since commands have no use for them."""
+
     default_site = "factcheck_site.admin_site.FactcheckAdminSite"
 
 

@@ -143,6 +143,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DATABASES["default"] |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+JOBS_CELERY_APP = "factcheck_site.celery.app"
 EMBEDDED_BROKER = FACTCHECK_HOME / "broker.sqlite3"
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{EMBEDDED_BROKER}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -4,6 +4,8 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from factcheck_site.views import accounts, errors, projects
 
+admin.autodiscover()
+
 project_pages: list[URLPattern | URLResolver] = [
     path("", projects.project_home, name="project"),
     path("", include("annotations.workbench.urls")),

@@ -16,12 +16,17 @@ from datetime import timedelta
 from typing import Any
 
 from celery import shared_task
+from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 from jobs.models import Job, Queue
 from jobs.running import execute
 
 logger = logging.getLogger(__name__)
+
+# Loaded with the first kind of job, so that a command that queues none starts without Celery.
+import_string(settings.JOBS_CELERY_APP)
 
 KINDS: dict[str, "JobKind"] = {}
 

@@ -1,6 +1,5 @@
 """A Celery worker with a heartbeat, which also recovers and schedules jobs."""
 
-import os
 import signal
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -56,8 +55,6 @@ def run_worker(queues: Sequence[str]) -> None:
     upkeep = Upkeep(queues)
     # This transport polls, by default once a second, and takes no option for it.
     embedded_broker.Transport.polling_interval = 0.15
-    # Django's checks would import every view, and so delay each restart.
-    os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
     # Now, so that the apps' own `worker_ready` receivers run before the first heartbeat.
     current_app.loader.init_worker()
 

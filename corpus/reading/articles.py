@@ -1,12 +1,12 @@
 import re
 from pathlib import PurePath
 from textwrap import shorten
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from corpus import limits
 from corpus.decoding import decode_text
 from corpus.drafts import ArticleDraft
-from corpus.http import Client, FetchError, Reply
 from corpus.links.urls import host_of, web_url
 from corpus.reading.blocks import Block, link_bare_urls, sentences_of
 from corpus.reading.body import body_blocks
@@ -19,6 +19,9 @@ from corpus.reading.saved import saved_page
 from corpus.text import one_line, plain_line_ends, storable, uncoloured
 from jobs.errors import UserError
 from jobs.storage import typed_path
+
+if TYPE_CHECKING:
+    from corpus.http import Reply
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -54,6 +57,8 @@ def read_source(source: str) -> ArticleDraft:
 
 
 def read_url(url: str, *, rests: bool = False) -> ArticleDraft:
+    from corpus.http import Client, FetchError  # Reading a file need not wait for it to load.
+
     try:
         reply = Client(rests=rests).get(url.strip(), lambda reply: reply)
     except FetchError as error:
@@ -62,7 +67,7 @@ def read_url(url: str, *, rests: bool = False) -> ArticleDraft:
     return read_article(decode_page(reply), url=reply.url)
 
 
-def decode_page(reply: Reply) -> str:
+def decode_page(reply: "Reply") -> str:
     return _decode(reply.body, reply.url, reply.charset)
 
 

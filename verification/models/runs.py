@@ -1,5 +1,6 @@
 from datetime import timedelta
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
@@ -7,8 +8,10 @@ from django.utils import timezone
 
 from corpus.models import Citation, Project
 from jobs.models import Job
-from ml.recipes import Recipe
 from verification.models.versions import ModelVersion, Task
+
+if TYPE_CHECKING:
+    from ml.recipes import Recipe
 
 
 class TrainingRun(models.Model):
@@ -49,7 +52,9 @@ class TrainingRun(models.Model):
         return f"Run {self.pk}: {self.recipe.name}"
 
     @cached_property
-    def recipe(self) -> Recipe:
+    def recipe(self) -> "Recipe":
+        from ml.recipes import Recipe  # It loads the hub's client, which would slow every command.
+
         return Recipe.from_dict(self.stored_recipe)
 
     @property

@@ -9,7 +9,6 @@ from django.db.models import Q
 
 from corpus.models import Project
 from ml import records
-from ml.cards import read_card, starter_folder
 from ml.int8.agreement import Agreement
 
 
@@ -59,6 +58,8 @@ class ModelVersion(models.Model):
     def card(self) -> dict[str, Any]:
         """Its recipe, seed, data digest and dev scores."""
         if self.is_starter:
+            from ml.cards import read_card, starter_folder  # Too slow to load for every command.
+
             return read_card(starter_folder(self.task)).to_dict()
         return dict(self.stored_card)
 
