@@ -9,17 +9,17 @@ from jobs.models import Queue
 from jobs.running import Attempt
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="annotations.tasks.import_upload")
 def import_upload(attempt: Attempt, *, upload_id: int) -> dict[str, Any] | None:
     return uploads.run_import(upload_id, attempt.report)
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="annotations.tasks.follow_overlap")
 def follow_overlap(attempt: Attempt, *, project_id: int) -> None:
     if project := Project.objects.filter(pk=project_id).first():
         apply_overlap(project, attempt.report)
 
 
-@job(Queue.INTAKE, every=timedelta(days=1))
+@job(Queue.INTAKE, name="annotations.tasks.remove_stale_uploads", every=timedelta(days=1))
 def remove_stale_uploads(attempt: Attempt) -> None:
     uploads.remove_stale_files()

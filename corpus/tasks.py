@@ -20,7 +20,7 @@ CITATIONS_PER_JOB = 200
 PAPERS_PER_JOB = 100
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.fetch_article")
 def fetch_article(
     attempt: Attempt, *, project_id: int, url: str, user_id: int | None = None, claims: str = ""
 ) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def fetch_article(
     return {"article_id": article.pk, "created": created}
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.resolve_project")
 def resolve_project(attempt: Attempt, *, project_id: int) -> None:
     due = resolution.due_citations().filter(sentence__article__project=project_id)
     # The newest first: somebody is probably watching those.
@@ -47,21 +47,21 @@ def resolve_project(attempt: Attempt, *, project_id: int) -> None:
         resolve_project.enqueue(project_id=project_id)
 
 
-@job(Queue.INTAKE, every=timedelta(minutes=5))
+@job(Queue.INTAKE, name="corpus.tasks.retry_citations", every=timedelta(minutes=5))
 def retry_citations(attempt: Attempt) -> None:
     due = resolution.due_citations().order_by()
     for project_id in due.values_list("sentence__article__project", flat=True).distinct():
         resolve_project.enqueue(project_id=project_id)
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.refresh_paper")
 def refresh_paper(attempt: Attempt, *, paper_id: int) -> None:
     papers = list(Paper.objects.filter(pk=paper_id))
     if refreshing.refresh_papers(papers) < len(papers):
         raise UserError("A paper service did not answer. `factcheck doctor` says which, and why.")
 
 
-@job(Queue.INTAKE, every=timedelta(hours=1))
+@job(Queue.INTAKE, name="corpus.tasks.refresh_stale_papers", every=timedelta(hours=1))
 def refresh_stale_papers(attempt: Attempt) -> None:
     if not settings.OFFLINE:
         papers = list(refreshing.stale_papers()[:PAPERS_PER_JOB])
@@ -69,21 +69,21 @@ def refresh_stale_papers(attempt: Attempt) -> None:
             refresh_stale_papers.enqueue()
 
 
-@job(Queue.INTAKE, every=timedelta(minutes=5))
+@job(Queue.INTAKE, name="corpus.tasks.poll_feeds", every=timedelta(minutes=5))
 def poll_feeds(attempt: Attempt) -> None:
     if not settings.OFFLINE:
         for feed in feeds.due_feeds():
             poll_feed.enqueue(feed_id=feed.pk)
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.poll_feed")
 def poll_feed(attempt: Attempt, *, feed_id: int) -> None:
     if feed := Feed.objects.filter(pk=feed_id).first():
         feeds.poll(feed)
         read_feed_entry.enqueue(feed_id=feed_id)
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.read_feed_entry")
 def read_feed_entry(attempt: Attempt, *, feed_id: int) -> None:
     if entry := feeds.waiting_entries(feed_id).first():
         feeds.read_entry(entry)

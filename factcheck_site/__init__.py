@@ -2,6 +2,8 @@ import os
 from importlib import import_module
 from typing import Any
 
+import ml  # noqa: F401 - keeps the import paths of earlier releases working
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "factcheck_site.settings")
 
 

@@ -1,0 +1,1 @@
+import ml  # noqa: F401 - keeps the import paths of earlier releases working

@@ -1,6 +1,6 @@
 """Declaring background work, and asking for it.
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.tasks.poll_feed")
 def poll_feed(attempt: Attempt, *, feed_id: int) -> None: ...
 
 poll_feed.enqueue(feed_id=feed.pk)
@@ -36,8 +36,10 @@ _suppressed = ContextVar("jobs_suppressed", default=False)
 class JobKind:
     """A function that runs as a Celery task, with a Job row for each call."""
 
-    def __init__(self, function: Callable[..., Any], queue: Queue, every: timedelta | None) -> None:
-        self.name = f"{function.__module__}.{function.__name__}"
+    def __init__(
+        self, function: Callable[..., Any], queue: Queue, every: timedelta | None, name: str = ""
+    ) -> None:
+        self.name = name or f"{function.__module__}.{function.__name__}"
         self.function = function
         self.queue = queue
         self.every = every
@@ -86,9 +88,15 @@ class JobKind:
         return hashlib.sha256(call.encode()).hexdigest()
 
 
-def job(queue: Queue, *, every: timedelta | None = None) -> Callable[[Callable[..., Any]], JobKind]:
-    """Declare a kind of job. Its function must be safe to run twice. `every` schedules it."""
-    return lambda function: JobKind(function, queue, every)
+def job(
+    queue: Queue, *, name: str = "", every: timedelta | None = None
+) -> Callable[[Callable[..., Any]], JobKind]:
+    """Declare a kind of job. Its function must be safe to run twice. `every` schedules it.
+
+    Stored jobs find their function by `name`, so it must never change. Without one the function's
+    import path is used, and moving the function strands the jobs that are waiting.
+    """
+    return lambda function: JobKind(function, queue, every, name)
 
 
 @contextmanager

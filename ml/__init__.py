@@ -1,0 +1,3 @@
+from ml import aliases
+
+aliases.install()

@@ -26,12 +26,12 @@ from verification.uncited.gathering import gather, projects_with_searches
 TURN_SECONDS = 10
 
 
-@job(Queue.CHECKS)
+@job(Queue.CHECKS, name="verification.tasks.prefill_project")
 def prefill_project(attempt: Attempt, *, project_id: int) -> None:
     _take_turn(prefill_project, prefill, attempt, project_id)
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="verification.tasks.gather_evidence")
 def gather_evidence(attempt: Attempt, *, project_id: int) -> None:
     """On the queue that waits for the network, so that the models never do."""
     _take_turn(gather_evidence, gather, attempt, project_id)
@@ -52,7 +52,7 @@ def _take_turn(
                 return
 
 
-@job(Queue.CHECKS, every=timedelta(minutes=10))
+@job(Queue.CHECKS, name="verification.tasks.catch_up", every=timedelta(minutes=10))
 def catch_up(attempt: Attempt) -> None:
     """Pick up work whose signal was lost in a crash, whose model or whose search had failed."""
     sync_citations(unsynced_citations())
@@ -68,25 +68,25 @@ def catch_up(attempt: Attempt) -> None:
     Project.objects.filter(is_scratch=True, created_at__lt=yesterday).delete()
 
 
-@job(Queue.INTAKE, every=timedelta(days=1))
+@job(Queue.INTAKE, name="verification.tasks.clear_storage", every=timedelta(days=1))
 def clear_storage(attempt: Attempt) -> None:
     with using_storage("delete half-stored models and data sets"):
         for kind, rows in ((MODELS, ModelVersion.objects), (DATASETS, StoredDataset.objects)):
             delete_abandoned(kind, set(rows.values_list("storage_folder", flat=True)))
 
 
-@job(Queue.TRAINING)
+@job(Queue.TRAINING, name="verification.tasks.train")
 def train(attempt: Attempt, *, run_id: int) -> dict[str, int]:
     return {"version_id": carry_out(TrainingRun.objects.get(pk=run_id), attempt.on_progress).pk}
 
 
-@job(Queue.TRAINING)
+@job(Queue.TRAINING, name="verification.tasks.compare")
 def compare(attempt: Attempt, *, version_id: int, project_id: int | None) -> dict[str, int]:
     version = ModelVersion.objects.get(pk=version_id)
     project = Project.objects.get(pk=project_id) if project_id else None
     return {"comparison_id": compare_with_active(version, project, attempt.on_progress).pk}
 
 
-@job(Queue.TRAINING)
+@job(Queue.TRAINING, name="verification.tasks.fetch_dataset")
 def fetch_dataset(attempt: Attempt, *, name: str) -> None:
     fetch_public_data(name, None, attempt.on_progress)

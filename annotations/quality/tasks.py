@@ -5,7 +5,7 @@ from jobs.models import Job, Queue
 from jobs.running import Attempt
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="annotations.quality.tasks.count_figures")
 def count_figures(attempt: Attempt, *, project_id: int) -> ProjectFigures | None:
     """The job's result is the stored copy of the figures."""
     forget_earlier_counts(attempt)

@@ -35,7 +35,7 @@ def latest_uploads(project: Project) -> QuerySet[LibraryUpload]:
     return project.library_uploads.defer("content").select_related("job").order_by("-pk")
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="corpus.evidence.uploads.add_to_library")
 def add_to_library(attempt: Attempt, *, project_id: int, upload_id: int) -> dict[str, Any] | None:
     row = LibraryUpload.objects.filter(project=project_id, pk=upload_id)
     upload = row.first()

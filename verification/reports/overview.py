@@ -40,7 +40,7 @@ def current_overview(project: Project, *, with_spread: bool) -> snapshots.Snapsh
     return snapshots.Snapshot(_overview(project, with_spread=with_spread))
 
 
-@job(Queue.INTAKE)
+@job(Queue.INTAKE, name="verification.reports.overview.count_report")
 def count_report(attempt: Attempt, *, project_id: int) -> Overview | None:
     forget_earlier_counts(attempt)
     project = Project.objects.filter(pk=project_id).first()

@@ -12,7 +12,7 @@ from verification.models.unlabelled import UnlabelledSet
 from verification.unlabelled.building import Build
 
 
-@job(Queue.TRAINING)
+@job(Queue.TRAINING, name="verification.unlabelled.launching.build_unlabelled_set")
 def build_unlabelled_set(attempt: Attempt, *, project_id: int) -> dict[str, list[str]] | None:
     unlabelled = UnlabelledSet.objects.filter(project=project_id).first()
     return {"failures": Build(unlabelled, attempt.on_progress).run()} if unlabelled else None
