@@ -17,9 +17,18 @@ from annotations.interchange.formats import (
 from annotations.interchange.reading import Entry, ImportOptions, Reading
 from corpus.decoding import decode_text
 from corpus.files.archives import Member, is_zip
+from corpus.files.bibliographies import csl, kinds
 from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
 from corpus.files.json_rows import looks_like_json
-from corpus.files.papers import PAPER_FIELDS, is_pubmed_xml, papers_in, pubmed_papers
+from corpus.files.papers import (
+    PAPER_FIELDS,
+    csl_papers,
+    is_pubmed_xml,
+    listed_papers,
+    papers_in,
+    pubmed_papers,
+    required_of_papers,
+)
 from corpus.files.problems import Problem, Row, quoted
 from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, table_in
 from corpus.files.text import Text
@@ -31,7 +40,7 @@ from jobs.errors import UserError
 PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES)
 # In a zip or a folder, files with any other ending are left out.
-SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, ".txt", ".xml", ".conll")
+SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, *kinds.SUFFIXES, ".txt", ".xml", ".conll")
 
 
 @dataclass(frozen=True)
@@ -46,9 +55,11 @@ class Format:
 FORMATS = {
     "sentences": Format("Table of sentences", sentences.read, sentences.FIELDS, ["text"]),
     "papers": Format(
-        "Table of papers", lambda rows, _: papers_in(rows), PAPER_FIELDS, ["abstract"]
+        "Table of papers", lambda rows, reading: papers_in(rows, reading.notes.count), PAPER_FIELDS
     ),
     "pubmed": Format("PubMed XML"),
+    **{kind: Format(label) for kind, label in kinds.LABELS.items()},
+    "csl-json": Format("CSL-JSON", lambda rows, reading: csl_papers(rows, reading.notes.count)),
     "article": Format("Article"),
     "jsonl": Format("Factcheck JSON lines", lossless.read),
     "beyond-belief-columns": Format("Beyond Belief columns"),
@@ -76,6 +87,8 @@ class Source:
         data, name = self.member.read(), self.member.name
         if self.format == "pubmed":
             return iter(pubmed_papers(data, name))
+        if self.format in kinds.LABELS:
+            return islice(listed_papers(data, name, self.format, reading.notes.count), row_limit)
         if self.format == "article":
             return iter([read_article(data, name=name)])
         read = span_columns.read(decode_text(data, name), name, reading)
@@ -88,7 +101,8 @@ class Source:
             reading.notes.say(note)
         if not form.fields:
             return form.read_rows(islice(table.rows(), row_limit), reading)
-        check_columns(table, form.fields, chosen, form.required)
+        required = required_of_papers(table, chosen) if self.format == "papers" else form.required
+        check_columns(table, form.fields, chosen, required)
         used = match_columns(table.columns, form.fields, chosen).values()
         if unused := [quoted(column) for column in table.columns if column not in used]:
             reading.notes.say(f"Columns that were not read: {', '.join(unused[:30])}.")
@@ -109,6 +123,8 @@ def _format_of_text(member: Member, options: ImportOptions) -> str:
     start = member.start()
     if is_pubmed_xml(start):
         return "pubmed"
+    if kind := kinds.bibliography_kind(start, member.name):
+        return kind
     if member.suffix in PAGE_SUFFIXES:
         return "article"
     if member.suffix == ".xml":
@@ -139,6 +155,8 @@ def _format_of_table(table: Table, options: ImportOptions) -> str:
         return "jsonl"
     if {"claim", "evidences"} <= set(table.columns):
         return "climate-fever"
+    if csl.is_csl(table) and not options.columns:
+        return "csl-json"
     if any(map(label_studio.is_task, sample)):
         return "label-studio"
     if any(map(doccano.has_spans, sample)) and not options.columns:
@@ -150,7 +168,8 @@ def _format_of_table(table: Table, options: ImportOptions) -> str:
         return "beyond-belief-pairs"
     # With an anchor or a claim, it is a table of sentences whose text has another name.
     of_sentences = has(sentences.FIELDS, "anchor") or has(sentences.FIELDS, "claim")
-    is_papers = has(PAPER_FIELDS, "abstract") or has(PAPER_FIELDS, "pmid")
+    is_listed = not required_of_papers(table, options.columns)
+    is_papers = is_listed or has(PAPER_FIELDS, "abstract") or has(PAPER_FIELDS, "pmid")
     return "papers" if is_papers and not of_sentences else "sentences"
 
 

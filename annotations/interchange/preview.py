@@ -103,7 +103,8 @@ def _examples(contents: Contents) -> Iterator[Example]:
     for paper in contents.papers:
         name = paper.url or paper.doi or paper.pmcid or f"PMID {paper.pmid}"
         abstract = f"Abstract of {counted(len(paper.passages), 'sentence')}"
-        yield Example([Piece(paper.title or "Untitled paper")], [name, abstract])
+        details = [name, abstract if paper.passages else "No abstract yet"]
+        yield Example([Piece(paper.title or "Untitled paper")], details)
 
 
 def _link_example(document: Document, link: LinkRecord) -> Example:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from corpus.decoding import decode_text
 from corpus.evidence.records import DocumentDraft
 from corpus.files import values
 from corpus.files.archives import Member, is_zip
+from corpus.files.bibliographies import csl, kinds
 from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
 from corpus.files.json_rows import looks_like_json
 from corpus.files.papers import (
@@ -18,22 +20,23 @@ from corpus.files.papers import (
     identified_url,
     is_pubmed_xml,
     notice_in,
-    pubmed_papers,
+    read_papers,
 )
 from corpus.files.problems import Place, Problem, Row, read_each
 from corpus.files.shapes import from_json
-from corpus.files.tables import JSON_SUFFIXES, Fields, read_table
+from corpus.files.tables import JSON_SUFFIXES, Fields, column_key, read_table
 from corpus.models import Paper, Sentence
 from corpus.reading import read_article, split_sentences
 from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from corpus.reading.saved import SAVED_SUFFIXES
+from corpus.reading.tagged import has_tags, markup_passages
 from corpus.text import one_line
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
 PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES, ".txt")
-SUFFIXES = (*TABLE_SUFFIXES, *PAGE_SUFFIXES, ".xml")
+SUFFIXES = (*TABLE_SUFFIXES, *PAGE_SUFFIXES, *kinds.SUFFIXES, ".xml")
 MAX_HEADER_WORDS = 4
 
 FIELDS: Fields = {
@@ -100,16 +103,23 @@ def _is_readable(member: Member) -> bool:
 
 def _read(member: Member) -> Iterator[DocumentDraft | Problem]:
     data, name = member.read(), member.name
-    if is_pubmed_xml(data):
-        for paper in pubmed_papers(data, name):
-            if paper.notice != Paper.Notice.RETRACTED:
-                sentences = tuple(passage.text for passage in paper.passages)
-                url = Paper(doi=paper.doi, pmid=paper.pmid).url
-                yield DocumentDraft(sentences, paper.title, url, name)
+    if is_pubmed_xml(data) or kinds.bibliography_kind(data, name):
+        yield from _read_abstracts(data, name)
     elif _is_table(member, data):
         yield from _read_table(data, name)
     else:
         yield _read_page(data, name)
+
+
+def _read_abstracts(data: bytes, name: str) -> Iterator[DocumentDraft]:
+    papers = [paper for paper in read_papers(data, name) if paper.passages]
+    if not papers:
+        raise UserError(f"“{name}” lists papers, but no abstracts. Export it with its abstracts.")
+    for paper in papers:
+        if paper.notice != Paper.Notice.RETRACTED:
+            sentences = tuple(passage.text for passage in paper.passages)
+            url = Paper(doi=paper.doi, pmid=paper.pmid, pmcid=paper.pmcid).url or paper.url
+            yield DocumentDraft(sentences, paper.title, url, name)
 
 
 def _is_table(member: Member, data: bytes) -> bool:
@@ -142,13 +152,18 @@ def _read_page(data: bytes, name: str) -> DocumentDraft:
 
 def _read_table(data: bytes, name: str) -> Iterator[DocumentDraft | Problem]:
     table = read_table(data, name, known_keys(FIELDS))
+    if csl.is_csl(table):
+        yield from _read_abstracts(data, name)
+        return
     if "evidences" not in match_columns(table.columns, FIELDS):
         check_columns(table, FIELDS, {}, required=["text"])
-    for entry in read_each(rows_by_field(table, FIELDS, {}), lambda row: _excerpts(row, name)):
+    column = match_columns(table.columns, FIELDS).get("text", "")
+    read = partial(_excerpts, name=name, is_abstract=column_key(column) in PAPER_FIELDS["abstract"])
+    for entry in read_each(rows_by_field(table, FIELDS, {}), read):
         yield from [entry] if isinstance(entry, Problem) else entry
 
 
-def _excerpts(row: Row, name: str) -> list[DocumentDraft]:
+def _excerpts(row: Row, name: str, is_abstract: bool) -> list[DocumentDraft]:
     get = row.values.get
     if notice_in(row.values) == Paper.Notice.RETRACTED:
         return []
@@ -163,7 +178,12 @@ def _excerpts(row: Row, name: str) -> list[DocumentDraft]:
     if isinstance(given := get("text"), list):
         sentences = tuple(filter(None, (one_line(values.text(each, "text")) for each in given)))
     else:
-        sentences = sentences_in(values.required_text(given, "text"))
+        text = values.required_text(given, "text")
+        is_tagged = is_abstract and has_tags(text)
+        sentences = (
+            tuple(p.text for p in markup_passages(text)) if is_tagged else sentences_in(text)
+        )
     title = one_line(values.optional_text(get("title"), "title"))
-    url = values.address(get("url"), "url") or values.hyperlink(get("title")) or identified_url(row)
+    urls = values.addresses(get("url"), "url")
+    url = urls[0] if urls else values.hyperlink(get("title")) or identified_url(row)
     return [DocumentDraft(sentences, title, url, name, is_excerpt=True)]

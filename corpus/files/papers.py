@@ -1,21 +1,45 @@
-"""Files of papers: a table with abstracts, or PubMed XML."""
+"""Files of papers: a table, PubMed XML, or a list of references."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
-from corpus.drafts import PaperDraft, PassageDraft
+from corpus.decoding import decode_text
+from corpus.drafts import PaperDraft
 from corpus.files import limits, values
+from corpus.files.bibliographies import bibtex, csl, medline, ris
+from corpus.files.bibliographies.kinds import LABELS, bibliography_kind
+from corpus.files.bibliographies.references import NAMELESS, Note, Reference, papers_from
 from corpus.files.columns import check_columns, known_keys, match_columns, rows_by_field
-from corpus.files.problems import BadRowsError, FieldError, Problem, Row, quoted, read_each
-from corpus.files.tables import Fields, read_table
+from corpus.files.problems import (
+    BadRowsError,
+    FieldError,
+    Place,
+    Problem,
+    Row,
+    counted,
+    quoted,
+    read_each,
+)
+from corpus.files.records import NO_ABSTRACT_YET, Addresses, passages_of
+from corpus.files.tables import Fields, Table, read_table
+from corpus.links import identifiers_in
+from corpus.links.dois import plain_doi
 from corpus.models import Paper
 from corpus.papers import gravest_notice
-from corpus.reading import abstract_passages
+from corpus.reading.tagged import without_markup
 from corpus.services.pubmed import parse_pubmed_xml
+from corpus.text import plain_line_ends
 from jobs.errors import UserError
 from ml.judging.records import PaperFacts
+
+__all__ = [
+    *("NOTICE_FIELDS", "PAPER_FIELDS", "csl_papers", "identified_url", "is_pubmed_xml"),
+    *("listed_papers", "notice_in", "paper_facts", "papers_in", "passages_of", "pubmed_papers"),
+    *("read_papers", "required_of_papers"),
+]
 
 # A record may speak of its notices in several fields at once, and a retraction must not be missed.
 NOTICE_FIELDS: Fields = {
@@ -25,13 +49,13 @@ NOTICE_FIELDS: Fields = {
 }
 PAPER_FIELDS: Fields = {
     "abstract": ("abstract", "abstracttext", "abstractnote"),
-    "title": ("title", "papertitle", "articletitle"),
-    "url": ("url", "link", "paperurl", "href"),
+    "title": ("title", "papertitle", "articletitle", "primarytitle", "titleprimary"),
+    "url": ("url", "link", "paperurl", "href", "urls", "links"),
     "doi": ("doi",),
-    "pmid": ("pmid", "pubmedid"),
+    "pmid": ("pmid", "pubmedid", "medlinepmid"),
     "pmcid": ("pmcid", "pmc"),
     "journal": ("journal", "journalbook", "publicationtitle", "sourcetitle"),
-    "year": ("year", "publicationyear"),
+    "year": ("year", "publicationyear", "pubyear"),
     **NOTICE_FIELDS,
     "preprint": ("preprint", "ispreprint"),
     "species": ("species", "mesh", "meshterms"),
@@ -44,10 +68,13 @@ _IDENTIFIERS = {
         r"(?:doi:?\s*|(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/\S{1,280})",
         "10.1000/xyz",
     ),
-    "pmid": (r"(?:pmid:?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?", "12345678"),
+    "pmid": (
+        r"(?:(?:pmid|pubmed(?: id)?):?\s*|\S+nih\.gov/(?:pubmed/)?)?(\d{1,9})(?:/|[.,]0)?",
+        "12345678",
+    ),
     "pmcid": (r"(?:pmcid:?\s*|\S+/articles/)?(?:pmc)?(\d{1,9})/?", "PMC1234567"),
 }
-_NO_ABSTRACT = re.compile(r"\[?(no abstract( available)?|abstract not available)\.?\]?", re.I)
+_READERS = {"medline": medline.read, "ris": ris.read, "bibtex": bibtex.read}
 _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "none", "")
 # By the stem that announces each. The gravest comes first.
 _NOTICES = {"retract": "retracted", "withdraw": "retracted", "concern": "concern"}
@@ -57,14 +84,20 @@ _GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
 
 
-def read_papers(data: bytes, name: str) -> list[PaperDraft]:
+def _ignore(what: str, place: Place) -> None: ...
+
+
+def read_papers(data: bytes, name: str, note: Note = _ignore) -> list[PaperDraft]:
     """Every paper in the file, or a UserError that lists the rows that cannot be read."""
     if is_pubmed_xml(data):
         entries: list[PaperDraft | Problem] = [*pubmed_papers(data, name)]
+    elif kind := bibliography_kind(data, name):
+        entries = list(listed_papers(data, name, kind, note))
+    elif csl.is_csl(table := read_table(data, name, known_keys(PAPER_FIELDS))):
+        entries = list(csl_papers(table.rows(), note))
     else:
-        table = read_table(data, name, known_keys(PAPER_FIELDS))
-        check_columns(table, PAPER_FIELDS, {}, required=["abstract"])
-        entries = list(papers_in(rows_by_field(table, PAPER_FIELDS, {})))
+        check_columns(table, PAPER_FIELDS, {}, required_of_papers(table, {}))
+        entries = list(papers_in(rows_by_field(table, PAPER_FIELDS, {}), note))
     if problems := [entry for entry in entries if isinstance(entry, Problem)]:
         raise BadRowsError(problems, "Mend the file of papers and try again.")
     if not entries:
@@ -82,12 +115,40 @@ def pubmed_papers(data: bytes, name: str) -> list[PaperDraft]:
     return list(parse_pubmed_xml(data))
 
 
-def papers_in(rows: Iterable[Row | Problem]) -> Iterator[PaperDraft | Problem]:
+def listed_papers(data: bytes, name: str, kind: str, note: Note) -> Iterator[PaperDraft | Problem]:
+    """The papers in a list of references. `kind` is what `bibliography_kind` found."""
+    limits.check_size(len(data), name)
+    # Files that were joined have a byte-order mark at each seam.
+    text = plain_line_ends(decode_text(data, name)).replace("\ufeff", "")
+    entries = _READERS[kind](text, name)
+    if (first := next(entries, None)) is None:
+        raise UserError(f"“{name}” holds no entry in {LABELS[kind]}. Export it again.")
+    return _some_papers(chain([first], entries), note)
+
+
+def csl_papers(rows: Iterable[Row | Problem], note: Note) -> Iterator[PaperDraft | Problem]:
+    return _some_papers(csl.read(rows), note)
+
+
+def required_of_papers(table: Table, chosen: Mapping[str, str]) -> list[str]:
+    """A table that plainly lists papers needs no abstracts, since those can be looked up."""
+    matched = match_columns(table.columns, PAPER_FIELDS, chosen)
+    is_list = "title" in matched or len(matched) == len(table.columns)
+    return [] if is_list and not matched.keys().isdisjoint(_IDENTIFIERS) else ["abstract"]
+
+
+def papers_in(
+    rows: Iterable[Row | Problem], note: Note = _ignore
+) -> Iterator[PaperDraft | Problem]:
     """A paper for each row, whose values are named after `PAPER_FIELDS`."""
     first_rows: dict[tuple[str, str], tuple[Row, PaperDraft]] = {}
+    addresses = Addresses()
 
     def read(row: Row) -> PaperDraft:
-        paper = _paper(row)
+        paper = _paper(row, addresses)
+        if not paper.passages:
+            note(NO_ABSTRACT_YET, row.place)
+            return paper
         for field in ("url", *_IDENTIFIERS):
             if identifier := getattr(paper, field):
                 first, same = first_rows.setdefault((field, identifier), (row, paper))
@@ -96,18 +157,6 @@ def papers_in(rows: Iterable[Row | Problem]) -> Iterator[PaperDraft | Problem]:
         return paper
 
     return read_each(rows, read)
-
-
-def passages_of(abstract: object) -> tuple[PassageDraft, ...]:
-    """An abstract given as one text, or as a JSON list of its sentences."""
-    if not isinstance(abstract, list):
-        text = values.optional_text(abstract, "abstract")
-        try:
-            return abstract_passages(text) if text and not _NO_ABSTRACT.fullmatch(text) else ()
-        except UserError as error:
-            raise FieldError("abstract", str(error)) from error
-    sentences = (values.text(sentence, "abstract") for sentence in abstract)
-    return tuple(PassageDraft(sentence) for sentence in sentences if sentence)
 
 
 def identified_url(row: Row) -> str:
@@ -139,10 +188,33 @@ def notice_in(given: Mapping[str, object]) -> str:
     return gravest_notice(_notice(given.get(field), field) for field in NOTICE_FIELDS)
 
 
+def _some_papers(
+    entries: Iterable[Reference | Problem], note: Note
+) -> Iterator[PaperDraft | Problem]:
+    """Refuses a list that gives no paper at all."""
+    left_out: list[Place] = []
+
+    def noted(what: str, place: Place) -> None:
+        note(what, place)
+        if what == NAMELESS:
+            left_out.append(place)
+
+    count = 0
+    for count, paper in enumerate(papers_from(entries, noted), 1):
+        limits.check_rows(count, "The list of references")
+        yield paper
+    if left_out and not count:
+        raise UserError(
+            f"“{left_out[0].file}” lists {counted(len(left_out), 'reference')}, but none has a "
+            "DOI, PMID or PMCID, or a URL with an abstract, so no link could lead to one. Add "
+            "those in your reference manager, and export it again."
+        )
+
+
 def _described(given: Mapping[str, object]) -> PaperDraft:
     get = given.get
     return PaperDraft(
-        title=values.optional_text(get("title"), "title"),
+        title=without_markup(values.optional_text(get("title"), "title")),
         journal=values.optional_text(get("journal"), "journal"),
         notice=notice_in(given),
         is_preprint=_is_preprint(get("preprint")),
@@ -151,7 +223,7 @@ def _described(given: Mapping[str, object]) -> PaperDraft:
     )
 
 
-def _paper(row: Row) -> PaperDraft:
+def _paper(row: Row, addresses: Addresses) -> PaperDraft:
     get = row.values.get
     year = values.whole_number(get("year"), "year")
     if year is not None and not 1500 <= year <= 2999:
@@ -160,16 +232,18 @@ def _paper(row: Row) -> PaperDraft:
     paper = replace(
         _described(row.values),
         passages=passages_of(get("abstract")),
-        url=values.address(get("url"), "url") or values.hyperlink(get("title")),
         doi=_identifier(row, "doi").lower(),
         pmid=_identifier(row, "pmid"),
         pmcid=pmcid and f"PMC{pmcid}",
         year=year,
     )
-    if not paper.passages:
-        raise FieldError("abstract", "It is missing or empty. Fill it in.")
-    if not (paper.url or paper.doi or paper.pmid or paper.pmcid):
+    urls = values.addresses(get("url"), "url") or [values.hyperlink(get("title"))]
+    paper = addresses.given_to(paper, list(filter(None, urls)))
+    is_identified = paper.doi or paper.pmid or paper.pmcid or identifiers_in(paper.url)
+    if not (is_identified or paper.url):
         raise FieldError("url", "No link could lead to it. Give a url, doi, pmid or pmcid.")
+    if not (is_identified or paper.passages):
+        raise FieldError("abstract", "It is missing. Fill it in, or give a doi, pmid or pmcid.")
     return paper
 
 
@@ -208,6 +282,12 @@ def _identifier(row: Row, field: str) -> str:
     # A spreadsheet's 3.1E+07 has lost digits, unless it shows as many as its exponent says.
     elif (found := _EXPONENT.fullmatch(written)) and len(found[2]) == int(found[3]):
         written = found[1] + found[2]
+    # Screening tools write 0 where a record has none.
+    if re.fullmatch(r"0([.,]0)?", written):
+        return ""
+    if field == "doi":
+        in_url = identifiers_in(written) if written.startswith("http") else {}
+        written = in_url.get("doi") or plain_doi(written.removesuffix(" [doi]"))
     form, example = _IDENTIFIERS[field]
     found = re.fullmatch(form, written, re.IGNORECASE | re.ASCII)
     if written and not found:

@@ -114,6 +114,14 @@ def address(value: object, field: str) -> str:
     return written
 
 
+def addresses(value: object, field: str) -> list[str]:
+    """A cell that may list several addresses of one thing."""
+    parts = re.split(r"(?<![,;|\s])[,;|\s]++(?=https?://)", optional_text(value, field))
+    if len(parts) == 1 or not re.match("https?://", parts[0]):
+        return list(filter(None, [address(value, field)]))
+    return [address(part.rstrip(",;|"), field) for part in parts]
+
+
 def _is_one_web_address(written: str) -> bool:
     try:
         parts = urlsplit(written)

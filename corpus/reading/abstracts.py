@@ -25,12 +25,16 @@ _LABEL_NUMBER = re.compile(rf"\(\d\) (?={_LABEL}:)", re.IGNORECASE)
 
 def abstract_passages(text: str) -> tuple[PassageDraft, ...]:
     """The sentences of an abstract given as plain text. `RESULTS:` becomes their section."""
-    if len(text) > limits.MAX_ABSTRACT_CHARACTERS:
+    check_abstract_length(len(text))
+    return section_passages([("", text)])
+
+
+def check_abstract_length(characters: int) -> None:
+    if characters > limits.MAX_ABSTRACT_CHARACTERS:
         raise UserError(
             f"The abstract is longer than the limit of {limits.MAX_ABSTRACT_CHARACTERS:,} "
             "characters. Give the abstract alone, not the whole paper."
         )
-    return section_passages([("", text)])
 
 
 def section_passages(sections: Iterable[tuple[str, str]]) -> tuple[PassageDraft, ...]:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from corpus import limits
 from corpus.decoding import decode_text
 from corpus.drafts import ArticleDraft
+from corpus.files.bibliographies.kinds import LABELS, bibliography_kind
 from corpus.links.urls import host_of, web_url
 from corpus.reading.blocks import Block, link_bare_urls, sentences_of
 from corpus.reading.body import body_blocks
@@ -81,6 +82,11 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
         content, url = _decode(saved.html, name, saved.charset), url or web_url(saved.url)
     text = _decode(content, name) if isinstance(content, bytes) else content.replace("\x00", "")
     text = plain_line_ends(storable(uncoloured(text))).lstrip("\ufeff")
+    if kind := bibliography_kind(text, name):
+        raise UserError(
+            f"{subject} is a list of references ({LABELS[kind]}), with no story to check. Give it "
+            "as papers: on the Files page, beside an article on the Check page, or with --papers."
+        )
 
     blocks, metadata = _read_blocks(text, PurePath(name or urlsplit(url).path), url, subject)
     _check_size(blocks, subject)

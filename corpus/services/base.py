@@ -4,29 +4,26 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from html import unescape
 from typing import Any, ClassVar, TypeVar
 
 from corpus import limits
-from corpus.drafts import PaperDraft, PassageDraft
+from corpus.drafts import PaperDraft
 from corpus.http import BadReplyError, Client, FetchError
-from corpus.reading.abstracts import section_passages
-from corpus.text import one_line, superscript
+from corpus.reading.tagged import markup_passages, plain_text
 
 T = TypeVar("T")
 Record = dict[str, Any]
 
-# Abstracts hold a bare `<` (P<0.05) beside their tags, so only known tags are taken for tags.
-_INLINE_TAG = re.compile(
-    r"</?(?:\w+:[\w-]+|i|b|u|a|em|strong|italic|bold|sub|sup|sc|scp|span|xref|ext-link)"
-    r"(?:\s+[\w:-]+=(?:\"[^\"]*\"|'[^']*'))*\s*/?>",
-    re.IGNORECASE,
-)
-_BLOCK_TAG = re.compile(
-    r"</?(?:jats:)?(?:p|sec|br|div|li|list-item|ul|ol)(?:\s[^<>]*=[^<>]*)? ?/?>"
-)
-_HEADING = re.compile(r"<(?:jats:)?(?:title|h\d)>(.{0,200}?)</(?:jats:)?(?:title|h\d)>", re.DOTALL)
-_RAISED = re.compile(r"\s*\n\s*(?=<jats:su[bp]>)|<(?:jats:)?sup>(.{0,100}?)</(?:jats:)?sup>")
+__all__ = [
+    "Record",
+    "Service",
+    "load_json",
+    "markup_passages",
+    "parsed",
+    "plain_text",
+    "species_among",
+    "year_in",
+]
 
 
 class Service(ABC):
@@ -64,8 +61,11 @@ class Service(ABC):
                 url, lambda reply: parsed(reply.body, parse), {**params, **credentials}
             )
         except FetchError as error:
-            if self.key_variable and error.status in (400, 401, 403):
+            if "api_key" in credentials and error.status in (400, 401, 403):
                 raise FetchError(f"{error} Check {self.key_variable}.", error.status) from None
+            if self.key_variable and error.status in (401, 403):
+                remedy = f"It may want a key, in {self.key_variable}."
+                raise FetchError(f"{error} {remedy}", error.status) from None
             raise
 
     def get_one(self, path: str, parse: Callable[[bytes], list[PaperDraft]]) -> list[PaperDraft]:
@@ -101,19 +101,6 @@ def load_json(body: bytes) -> Record:
     return record
 
 
-def plain_text(markup: str | None) -> str:
-    return one_line(_without_tags(markup or ""))
-
-
-def markup_passages(markup: str | None) -> tuple[PassageDraft, ...]:
-    """The sentences of an abstract in HTML or JATS, with its headings as their sections."""
-    first, *rest = _HEADING.split(markup or "")
-    sections = [("", first), *zip(rest[::2], rest[1::2], strict=True)]
-    return section_passages(
-        (plain_text(label).rstrip(":."), _without_tags(text)) for label, text in sections
-    )
-
-
 def year_in(value: object) -> int | None:
     found = re.search(r"(?<!\d)(1[6-9]|20)\d\d(?!\d)", str(value), re.ASCII)
     return int(found[0]) if found else None
@@ -131,12 +118,3 @@ _SPECIES = {
     *("Macaca", "Macaca mulatta", "Macaca fascicularis", "Drosophila", "Drosophila melanogaster"),
     "Caenorhabditis elegans",
 }
-
-
-def _without_tags(markup: str) -> str:
-    # Some publishers escape their tags once more.
-    markup = re.sub(r"&lt;(/?(?:i|b|p|em|strong|su[bp]))&gt;", r"<\1>", markup)
-    text = _RAISED.sub(
-        lambda raised: superscript(unescape(_INLINE_TAG.sub("", raised[1] or "")).strip()), markup
-    )
-    return unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub("\n\n", re.sub(r"\s+", " ", text))))

@@ -116,9 +116,11 @@ class Papers(ProjectEndpoint):
         responses={201: AddedPapersSerializer},
     )
     def create(self, request: Request, slug: str) -> Response:
-        """Add papers, as JSON or as a file of CSV, JSON lines or PubMed XML. All or none are added.
+        """Add papers, as JSON or as a file: a table, a PubMed export, RIS, BibTeX or CSL-JSON.
 
-        Each needs an `abstract`. Links that wait for its `url`, `doi`, `pmid` or `pmcid` get it.
+        One bad row stops all. Links that wait for a paper's `url`, `doi`, `pmid` or `pmcid` get it.
+        A paper with an identifier needs no `abstract`, which is then looked up. An entry of a
+        reference list that no link could lead to is left out.
         """
         if request.FILES:
             file = self.body(FileSerializer)["file"]

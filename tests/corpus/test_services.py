@@ -132,3 +132,10 @@ def test_the_probe_tells_of_each_service(services):
         ("OpenAlex", True),
     ]
     assert "HTTP 503" in probes[2].detail
+
+
+def test_a_refusal_does_not_blame_a_key_that_is_not_set(server, settings):
+    settings.PUBMED_URL, settings.NCBI_API_KEY = server.url, ""
+    server.on("/efetch.fcgi", Response(status=400))
+    with pytest.raises(FetchError, match=r"refused the request \(HTTP 400\)\.$"):
+        PUBMED.fetch("pmid", ["11"])

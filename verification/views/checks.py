@@ -41,7 +41,7 @@ class CheckForm(forms.Form):
     papers = forms.FileField(
         label="Abstracts of your own (optional)",
         required=False,
-        help_text="CSV, JSON lines or PubMed XML, for papers that no service has.",
+        help_text="A table, a PubMed export, RIS, BibTeX or CSL-JSON. They are tried first.",
     )
 
     def clean_claim(self) -> str:

@@ -67,8 +67,8 @@ def test_two_addresses_in_one_cell_are_not_taken_for_one():
 
 
 def test_a_databases_words_for_no_abstract_are_no_abstract():
-    [problem] = sheet([["pmid", "abstract"], [1, "[No abstract available]"]]).problems
-    assert problem.field == "abstract"
+    [paper] = sheet([["pmid", "abstract"], [1, "[No abstract available]"]]).papers
+    assert (paper.pmid, paper.passages) == ("1", ())
 
 
 def test_a_numbers_document_is_told_how_to_be_saved():

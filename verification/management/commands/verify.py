@@ -4,6 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
+from annotations.interchange.reading import Notes
+from corpus.drafts import PaperDraft
 from corpus.evidence import add_documents, outside_services
 from corpus.files.papers import read_papers
 from corpus.library import add_papers
@@ -28,7 +30,11 @@ class Command(FactcheckCommand):
             default=Scope.CITED,
             help="those with a link to research (the default), those with none, or both",
         )
-        parser.add_argument("--papers", type=Path, help="abstracts: JSON lines, CSV or PubMed XML")
+        parser.add_argument(
+            "--papers",
+            type=Path,
+            help="abstracts: a table, a PubMed export, RIS, BibTeX or CSL-JSON",
+        )
         parser.add_argument(
             "--library",
             type=Path,
@@ -48,7 +54,7 @@ class Command(FactcheckCommand):
         like = find_project(options["project"]) if options["project"] else None
         draft = read_source(source)
         with scratch_project(like) as project:
-            add_papers(project, read_papers(read_file(papers), papers.name) if papers else [])
+            add_papers(project, self.read_papers(papers) if papers else [])
             if claims != Scope.CITED:
                 self.prepare_sources(project, like, options["library"])
             elif options["library"]:
@@ -58,6 +64,13 @@ class Command(FactcheckCommand):
                 hint = " For its uncited claims, add --claims all." if claims == Scope.CITED else ""
                 self.note(note + hint)
             self.emit(article_report(article, options["format"]))
+
+    def read_papers(self, file: Path) -> list[PaperDraft]:
+        notes = Notes()
+        drafts = read_papers(read_file(file), file.name, notes.count)
+        for line in notes.lines():
+            self.note(line)
+        return drafts
 
     def prepare_sources(self, project: Project, like: Project | None, files: list[Path]) -> None:
         for file in files:
