@@ -9,15 +9,15 @@ from django.db import transaction
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
-from annotations.bulk import lock, save_fields
-from annotations.claims import ClaimKey, claims_for, new_rating_item
-from annotations.content import Content, MarkedClaim
-from annotations.items import sync_citations, sync_items, sync_new_links
+from annotations.answers.content import Content, MarkedClaim
+from annotations.answers.saving import revise
+from annotations.answers.validation import clean_comment, clean_ratings, clean_spans
+from annotations.consensus.storing import announce_settled, apply_answers, settle_locked
+from annotations.items.claims import ClaimKey, claims_for, new_rating_item
+from annotations.items.locking import lock, save_fields
+from annotations.items.sync import sync_citations, sync_items, sync_new_links
 from annotations.models import Answer, Evidence, Item, passage_lookups
-from annotations.resolutions import announce_settled, apply_answers, settle_locked
-from annotations.revisions import revise
 from annotations.signals import announce, suggestions_wanted
-from annotations.validation import clean_comment, clean_ratings, clean_spans
 from corpus.bulk import batches, insert
 from corpus.models import Passage, Project, Sentence
 

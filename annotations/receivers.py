@@ -19,28 +19,28 @@ from corpus.signals import article_replaced, citations_changed, papers_changed
 
 @receiver(citations_changed)
 def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
-    from annotations.items import sync_citations
+    from annotations.items.sync import sync_citations
 
     sync_citations(citation_ids)
 
 
 @receiver(papers_changed)
 def follow_changed_records(paper_ids: Iterable[int], **_: Any) -> None:
-    from annotations.suggestions import follow_records
+    from annotations.items.suggestions import follow_records
 
     follow_records(paper_ids)
 
 
 @receiver(article_replaced)
 def retire_replaced_article(article_id: int, **_: Any) -> None:
-    from annotations.items import retire_article
+    from annotations.items.sync import retire_article
 
     retire_article(article_id)
 
 
 @receiver(pre_save, sender=Project)
 def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
-    from annotations.blinding import redraw_blind
+    from annotations.queue.blinding import redraw_blind
 
     stored = Project.objects.filter(pk=instance.pk)
     if not raw and stored.exclude(blind_percent=instance.blind_percent).exists():
@@ -49,7 +49,7 @@ def apply_changed_blind_share(instance: Project, raw: bool, **_: Any) -> None:
 
 @receiver(pre_save, sender=Project)
 def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
-    from annotations.suggestions import request_fresh_detection
+    from annotations.items.suggestions import request_fresh_detection
 
     stored = Project.objects.filter(pk=instance.pk)
     threshold = instance.detection_threshold
@@ -62,7 +62,7 @@ def apply_changed_threshold(instance: Project, raw: bool, **_: Any) -> None:
 
 @receiver(post_save, sender=Project)
 def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -> None:
-    from annotations.resolutions import apply_overlap, behind_overlap
+    from annotations.consensus.storing import apply_overlap, behind_overlap
     from annotations.tasks import follow_overlap
 
     if created or raw:
@@ -75,13 +75,13 @@ def apply_saved_overlap(instance: Project, created: bool, raw: bool, **_: Any) -
 
 @receiver(pre_delete, sender=Membership)
 def free_leases_of_removed_member(instance: Membership, **_: Any) -> None:
-    from annotations.leases import end_leases
+    from annotations.queue.leases import end_leases
 
     end_leases(Lease.objects.filter(user=instance.user_id, item__project=instance.project_id))
 
 
 @receiver(pre_delete, sender=User)
 def free_leases_of_deleted_user(instance: User, **_: Any) -> None:
-    from annotations.leases import end_leases
+    from annotations.queue.leases import end_leases
 
     end_leases(Lease.objects.filter(user=instance))

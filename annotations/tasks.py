@@ -1,8 +1,8 @@
 from datetime import timedelta
 from typing import Any
 
+from annotations.consensus.storing import apply_overlap
 from annotations.interchange import uploads
-from annotations.resolutions import apply_overlap
 from corpus.models import Project
 from jobs.kinds import job
 from jobs.models import Queue

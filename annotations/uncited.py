@@ -11,12 +11,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import prefetch_related_objects
 
-from annotations.bulk import locking, save_fields
-from annotations.claims import claims_for, current_keys, new_span_item
+from annotations.items.claims import claims_for, current_keys, new_span_item
+from annotations.items.locking import locking, save_fields
 from annotations.models import DETECTIONS, Basis, Claim, Item, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
-from annotations.standings import Standing
-from annotations.verdicts import load_scores, standing_of, withdrawn, write_verdicts
+from annotations.verdicts.rules import VerdictState
+from annotations.verdicts.storing import load_scores, state_of, withdrawn, write_verdicts
 from corpus.bulk import batches
 from corpus.models import Project, Sentence
 
@@ -136,13 +136,13 @@ def _sync_verdicts(
                 sentence_id=claim.sentence_id,
                 claim=claim,
             )
-            wanted.append((verdict, standing_of(item) if item else _standing(searches[claim.pk])))
+            wanted.append((verdict, state_of(item) if item else _standing(searches[claim.pk])))
         wanted += [(verdict, withdrawn(verdict)) for verdict in each.verdicts.values()]
     write_verdicts(wanted, by)
 
 
-def _standing(search: Search) -> Standing:
+def _standing(search: Search) -> VerdictState:
     if search.state == Search.State.NOTHING_FOUND:
         label, reason = Verdict.Label.UNSUPPORTED, Verdict.Reason.UNRELATED
-        return Standing(label, reason, Basis.MODEL, search.model_version)
-    return Standing(reason=REASON_FOR_NO_SEARCH.get(search.state, Verdict.Reason.PENDING))
+        return VerdictState(label, reason, Basis.MODEL, search.model_version)
+    return VerdictState(reason=REASON_FOR_NO_SEARCH.get(search.state, Verdict.Reason.PENDING))

@@ -32,7 +32,7 @@ def main() -> None:
     django.setup()
     from corpus.evidence import add_documents, retrieve
     from jobs.database import prepare_database
-    from verification.scratch import scratch_project
+    from verification.pipeline.scratch import scratch_project
 
     examples = datasets.load("climate_fever", "stance", "train", given.data)
     passages = [passage for example in examples for passage in example.passages]

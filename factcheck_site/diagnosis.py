@@ -23,10 +23,10 @@ from jobs.storage import storage_place, using_storage
 from ml.errors import ModelError
 from ml.progress import OnProgress
 from ml.records import EvidenceExample, SentenceExample, SpanExample, SupportExample
-from verification import inference
-from verification.model_files import local_folder
 from verification.models import ModelVersion, Task
-from verification.versions import active_version
+from verification.registry import serving
+from verification.registry.model_files import local_folder
+from verification.registry.versions import active_version
 
 PARTS = ("database", "workers", "models", "services")
 LOW_DISK_BYTES = 10**9
@@ -122,6 +122,6 @@ def _worker(queue: Queue) -> str:
 
 
 def _model(version: ModelVersion, on_progress: OnProgress) -> str:
-    model = inference.load(version.task, local_folder(version), on_progress)
+    model = serving.load(version.task, local_folder(version), on_progress)
     model.model.predict([SAMPLES[version.task]])  # Not from the cache, which proves nothing.
     return f"{version} loads and predicts{', with 8-bit weights' if model.is_int8 else ''}"

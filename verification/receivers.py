@@ -12,10 +12,10 @@ from verification.models import ModelVersion, TrainingRun
 
 
 @receiver([suggestions_wanted, detection_wanted])
-def queue_prefill(*, project_id: int, **_: Any) -> None:
-    from verification.tasks import prefill_project
+def queue_pipeline(*, project_id: int, **_: Any) -> None:
+    from verification.tasks import run_pipeline
 
-    prefill_project.enqueue(project_id=project_id)
+    run_pipeline.enqueue(project_id=project_id)
 
 
 @receiver(evidence_wanted)
@@ -34,7 +34,7 @@ def queue_retraining(*, project_id: int, **_: Any) -> None:
 
 @receiver(post_delete, sender=ModelVersion)
 def delete_model_files(*, instance: ModelVersion, **_: Any) -> None:
-    from verification.model_files import delete_folder
+    from verification.registry.model_files import delete_folder
 
     if instance.storage_folder:
         transaction.on_commit(lambda: delete_folder(instance.storage_folder), robust=True)

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 import verification.reports.overview
-import verification.unlabelled.launching  # noqa: F401 - declares its job
-from annotations.items import retire_article, sync_citations
+import verification.training.unlabelled.launching  # noqa: F401 - declares its job
+from annotations.items.sync import retire_article, sync_citations
 from annotations.models import Item
 from corpus.models import Project
 from jobs.kinds import JobKind, job
@@ -14,21 +14,21 @@ from jobs.models import Queue
 from jobs.running import Attempt
 from jobs.storage import using_storage
 from ml.progress import OnProgress
-from verification.dataset_files import DATASETS, fetch_public_data
-from verification.model_files import MODELS
 from verification.models import ModelVersion, StoredDataset, TrainingRun
-from verification.prefill import prefill, projects_with_work, unsynced_citations
-from verification.stored_folders import delete_abandoned
+from verification.pipeline.gathering import gather, projects_with_searches
+from verification.pipeline.steps import projects_with_work, run_steps, unsynced_citations
+from verification.registry.dataset_files import DATASETS, fetch_public_data
+from verification.registry.model_files import MODELS
+from verification.registry.stored_folders import delete_abandoned
 from verification.training.comparing import compare_with_active
 from verification.training.running import carry_out
-from verification.uncited.gathering import gather, projects_with_searches
 
 TURN_SECONDS = 10
 
 
 @job(Queue.CHECKS, name="verification.tasks.prefill_project")
-def prefill_project(attempt: Attempt, *, project_id: int) -> None:
-    _take_turn(prefill_project, prefill, attempt, project_id)
+def run_pipeline(attempt: Attempt, *, project_id: int) -> None:
+    _take_turn(run_pipeline, run_steps, attempt, project_id)
 
 
 @job(Queue.INTAKE, name="verification.tasks.gather_evidence")
@@ -61,7 +61,7 @@ def catch_up(attempt: Attempt) -> None:
     for article_id in set(unretired.values_list("sentence__article", flat=True)):
         retire_article(article_id)
     for project_id in projects_with_work():
-        prefill_project.enqueue(project_id=project_id)
+        run_pipeline.enqueue(project_id=project_id)
     for project_id in projects_with_searches():
         gather_evidence.enqueue(project_id=project_id)
     yesterday = timezone.now() - timedelta(days=1)

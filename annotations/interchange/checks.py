@@ -2,6 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from annotations.answers.validation import (
+    NEIGHBOURS,
+    clean_comment,
+    clean_detection,
+    clean_ratings,
+    clean_spans,
+)
 from annotations.interchange.contents import rating_content, span_content
 from annotations.interchange.offsets import checked_fragments
 from annotations.interchange.records import (
@@ -13,14 +20,7 @@ from annotations.interchange.records import (
     Task,
 )
 from annotations.models import Answer, FlagKind, Verdict
-from annotations.rulings import OUTCOMES
-from annotations.validation import (
-    NEIGHBOURS,
-    clean_comment,
-    clean_detection,
-    clean_ratings,
-    clean_spans,
-)
+from annotations.review.verdicts import OUTCOMES
 from corpus.drafts import Link
 from corpus.files.problems import FieldError, quoted
 from corpus.limits import MAX_LINKS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, cast
 
-from annotations.content import FlagContent, MarkedClaim, RatingContent, SpanContent
+from annotations.answers.content import FlagContent, MarkedClaim, RatingContent, SpanContent
 from annotations.interchange.records import ClaimRecord, Judgement, RatingRecord
 from ml.judging.records import Flag
 

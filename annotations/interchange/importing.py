@@ -20,7 +20,7 @@ from annotations.interchange.storing import store_documents
 from annotations.interchange.storing.citations import counting_papers
 from annotations.interchange.storing.tasks import CHANGED_ANSWER
 from annotations.interchange.unpacking import Contents, Progress, read_contents, silent
-from annotations.items import sync_citations
+from annotations.items.sync import sync_citations
 from corpus.articles import store_articles
 from corpus.bulk import BATCH_SIZE, batches
 from corpus.files.archives import Member, members_at

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, zip_longest
 from typing import TypedDict
 
-from annotations.content import SpanContent
+from annotations.answers.content import SpanContent
 from annotations.quality.coefficients import ordinal_alpha, weighted_kappa
 from annotations.quality.readings import ALPHA, KAPPA, Figure, figure, share
 from annotations.quality.spans import agree_by_overlap, agree_exactly

@@ -10,11 +10,11 @@ from django.db.models import Count, OuterRef, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
+from annotations.answers.prefilling import whole_ratings
 from annotations.models import Answer, Item
 from annotations.quality.activity import KINDS, Activity, ActivityFigures
 from annotations.quality.comparisons import ComparisonFigures, Comparisons
 from annotations.quality.records import AnsweredItem, Person, Work
-from annotations.settlement import whole_ratings
 from corpus.models import Citation, Project
 
 COUNTED_STATES = (Item.State.OPEN, Item.State.REVIEW, Item.State.SETTLED)

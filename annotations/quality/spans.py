@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from annotations.content import MarkedClaim, SpanContent
+from annotations.answers.content import MarkedClaim, SpanContent
 
 
 def agree_exactly(first: SpanContent, second: SpanContent) -> bool:

@@ -10,7 +10,7 @@ from annotations.quality import plots
 from annotations.quality.figures import ProjectFigures
 from annotations.quality.filters import item_filter
 from annotations.quality.listing import around_link, attach_answers, item_page
-from annotations.quality.qualifying import standings
+from annotations.quality.qualifying import round_results
 from annotations.quality.snapshots import current_figures
 from annotations.quality.tables import GROUP_NAMES, agreement_table
 from annotations.quality.tasks import count_figures
@@ -45,7 +45,7 @@ def dashboard(request: ProjectRequest) -> HttpResponse:
     figures, job = current_figures(request.project)
     context: dict[str, Any] = {"figures": figures, "job": job}
     if request.project.pass_percent is not None:
-        context["standings"] = standings(request.project)
+        context["round_results"] = round_results(request.project)
     if figures:
         pairs = Paginator(figures["agreement"]["pairs"], PAIRS_PER_PAGE)
         context |= _laid_out(figures) | {"page": pairs.get_page(request.GET.get("page"))}

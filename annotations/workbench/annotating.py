@@ -6,10 +6,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotations import answers, queue
+from annotations.answers import annotating
 from annotations.errors import AnnotationError
 from annotations.models import Answer
-from annotations.presenting import Json, present, present_queue
+from annotations.queue import ordering
+from annotations.queue.presenting import Json, present, present_queue
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
@@ -37,7 +38,7 @@ def _checked_wish(wish: object) -> tuple[str | None, list[Any]]:
     """The `kind` of task that is wanted, and `have`: the items that the page has loaded already."""
     if isinstance(wish, dict):
         kind, have = wish.get("kind"), wish.get("have", [])
-        if kind in (None, *queue.ALL_KINDS) and isinstance(have, list):
+        if kind in (None, *ordering.ALL_KINDS) and isinstance(have, list):
             return kind, have
     raise AnnotationError("“kind” is “spans”, “rating” or null, and “have” is a list of ids.")
 
@@ -48,7 +49,7 @@ def _top_up(request: ProjectRequest, kind: str | None, have: list[Any]) -> Json:
 
 @endpoint(Role.ANNOTATOR)
 def previous_task(request: ProjectRequest, body: Json) -> Json:
-    item = answers.previous_item(request.project, request.user, whole_number(body, "before"))
+    item = annotating.previous_item(request.project, request.user, whole_number(body, "before"))
     return {"task": item and present(item, request.user)}
 
 
@@ -60,7 +61,7 @@ def open_task(request: ProjectRequest, body: Json, item_id: int) -> Json:
 @endpoint(Role.ANNOTATOR)
 def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
     item = item_of(request, item_id)
-    answers.save_draft(item, request.user, body.get("content"), body.get("comment", ""))
+    annotating.save_draft(item, request.user, body.get("content"), body.get("comment", ""))
     return {}
 
 
@@ -71,18 +72,18 @@ def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
     wish = _checked_wish(body["next"]) if "next" in body else None
     content, comment = body.get("content"), body.get("comment", "")
     if revision := whole_number(body, "revision"):
-        stored = answers.change(item, user, content, comment, revision=revision)
+        stored = annotating.change(item, user, content, comment, revision=revision)
     else:
-        stored = answers.submit(item, user, content, comment, body.get("seconds"))
+        stored = annotating.submit(item, user, content, comment, body.get("seconds"))
     return {"revision": stored.revision} | ({"next": _top_up(request, *wish)} if wish else {})
 
 
 @endpoint(Role.ANNOTATOR)
 def skip(request: ProjectRequest, body: Json, item_id: int) -> Json:
-    answers.skip(item_of(request, item_id), request.user, body.get("comment", ""))
+    annotating.skip(item_of(request, item_id), request.user, body.get("comment", ""))
     return {}
 
 
 @endpoint(Role.ANNOTATOR)
 def unskip(request: ProjectRequest, body: Json) -> Json:
-    return {"restored": queue.restore_skipped(request.project, request.user)}
+    return {"restored": ordering.restore_skipped(request.project, request.user)}

@@ -6,11 +6,12 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any, cast
 
-from annotations.claims import claim_text
-from annotations.content import Content, RatingContent
+from annotations.answers.content import Content, RatingContent, marked_characters
+from annotations.answers.prefilling import prefill
+from annotations.answers.validation import sentences_in_view
+from annotations.items.claims import claim_text
 from annotations.models import Answer, Item, Verdict, VerdictChange
-from annotations.settlement import marked_characters, prefill, verdict_from_ratings
-from annotations.validation import sentences_in_view
+from annotations.verdicts.ratings import verdict_from_ratings
 from corpus.models import Sentence
 
 

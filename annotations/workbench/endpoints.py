@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotations.errors import AnnotationError
 from annotations.models import Item
-from annotations.presenting import Json
+from annotations.queue.presenting import Json
 from corpus.access import ProjectRequest, View, project_view
 from corpus.models import Role
 from corpus.prepared import prepared

@@ -7,12 +7,13 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations import adjudication, qualification
 from annotations.errors import AnnotationError
 from annotations.models import Item, Lease
 from annotations.paging import page_of, tally
-from annotations.presenting import Json, present_suggestion, question
 from annotations.quality.listing import around_link
+from annotations.queue import qualification
+from annotations.queue.presenting import Json, present_suggestion, question
+from annotations.review import items as item_reviews
 from annotations.workbench.comparison import Comparison
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
@@ -26,7 +27,7 @@ PAGE_SIZE = 50
 def queue(request: ProjectRequest) -> HttpResponse:
     project = request.project
     lists = {
-        "disputes": adjudication.items_in_review(project),
+        "disputes": item_reviews.items_in_review(project),
         "comments": project.items.filter(has_comment=True).order_by("pk"),
         "gold": project.items.filter(is_gold=True).order_by("pk"),
     }
@@ -55,7 +56,7 @@ def queue(request: ProjectRequest) -> HttpResponse:
 def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
     # Read first, so that an answer which comes in while the page is built makes it stale.
-    seen = adjudication.answers_version(item)
+    seen = item_reviews.answers_version(item)
     comparison = Comparison(item)
     # A dispute is between people, and the model's view is not laid over it.
     suggestion = None if item.dispute else present_suggestion(item, item.suggestion)
@@ -72,8 +73,8 @@ def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
         "columns": comparison.columns(),
         "history": comparison.history(),
         "skips": item.leases.filter(state=Lease.State.SKIPPED).select_related("user"),
-        "siblings": adjudication.siblings_of(item).exclude(state=Item.State.RETIRED),
-        "following": adjudication.next_in_review(item),
+        "siblings": item_reviews.siblings_of(item).exclude(state=Item.State.RETIRED),
+        "following": item_reviews.next_in_review(item),
         "return_to": return_to(request),
     }
     return render(request, "workbench/review.html", context)
@@ -83,10 +84,10 @@ def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
 def decide(request: ProjectRequest, body: Json, item_id: int) -> Json:
     item = item_of(request, item_id)
     content, note, seen = body.get("content"), body.get("note", ""), whole_number(body, "seen")
-    adjudication.review(item, request.user, content, note, seen=seen)
+    item_reviews.review(item, request.user, content, note, seen=seen)
     messages.success(request, f"Your decision on item {item.pk} is saved.")
     # Only someone who is working through the disputes is led on to the next.
-    following = adjudication.next_in_review(item) if item.dispute else item
+    following = item_reviews.next_in_review(item) if item.dispute else item
     if following:
         onward = _url(request, "workbench:review", following)
     else:
@@ -99,7 +100,7 @@ def decide(request: ProjectRequest, body: Json, item_id: int) -> Json:
 def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
     try:
-        adjudication.set_gold(item, request.POST.get("gold") == "yes")
+        item_reviews.set_gold(item, request.POST.get("gold") == "yes")
     except AnnotationError as error:
         messages.error(request, str(error))
     return redirect(_url(request, "workbench:review", item))
@@ -109,7 +110,7 @@ def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
 @require_POST
 def dismiss(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
-    adjudication.dismiss_comments(item)
+    item_reviews.dismiss_comments(item)
     return redirect(return_to(request) or _url(request, "workbench:review", item))
 
 

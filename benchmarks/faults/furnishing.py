@@ -26,9 +26,9 @@ def furnish(encoder: Path) -> dict[str, str]:
     from corpus.projects import create_project
     from factcheck_site.tokens import issue_token
     from jobs.database import prepare_database
-    from verification.model_files import store_folder
     from verification.models import ModelVersion
-    from verification.versions import activate
+    from verification.registry.model_files import store_folder
+    from verification.registry.versions import activate
 
     prepare_database()
     admin = User.objects.create_superuser(ADMIN)

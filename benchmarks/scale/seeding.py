@@ -9,7 +9,7 @@ from django.test import Client
 
 from annotations.models import Answer, Basis, Verdict
 from annotations.quality.tasks import count_figures
-from annotations.standings import Standing
+from annotations.verdicts.rules import VerdictState
 from benchmarks.scale.factcheck import PROJECT
 from benchmarks.scale.tasks import OVERLAP
 from benchmarks.scale.tools import ANNOTATORS
@@ -48,7 +48,7 @@ def fill_report() -> None:
     project = Project.objects.get(slug=PROJECT)
     claims = project.verdicts.exclude(claim=None).alias(turn=Mod("pk", len(OUTCOMES)))
     for turn, (label, reason) in enumerate(OUTCOMES):
-        rank = Standing(label, reason).rank
+        rank = VerdictState(label, reason).rank
         claims.filter(turn=turn).update(
             label=label, reason=reason, rank=rank, basis=Basis.MODEL, confidence=0.9
         )

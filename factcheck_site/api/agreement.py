@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Qualification
-from annotations.qualification import allow_retake, has_passed
 from annotations.quality.figures import ProjectFigures
 from annotations.quality.snapshots import current_figures
 from annotations.quality.tasks import count_figures
+from annotations.queue.qualification import allow_retake, has_passed
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer, shaped

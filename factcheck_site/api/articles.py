@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.adjudication import mark_as_claim
+from annotations.review.items import mark_as_claim
 from corpus.articles import cite_link
 from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Role, Scope, Sentence
@@ -18,10 +18,10 @@ from factcheck_site.api.claims import ClaimSerializer
 from factcheck_site.api.fields import Serializer, shaped
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
-from verification import checks
+from verification.pipeline import checks
 from verification.reports.article import verdicts_of
+from verification.reports.article_verdict import ArticleVerdictRecord, article_verdict
 from verification.reports.filters import current_articles
-from verification.uncited.weighing import ArticleVerdictRecord, article_verdict
 
 
 class OtherLink(TypedDict):

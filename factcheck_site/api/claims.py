@@ -9,9 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.content import FlagContent
+from annotations.answers.content import FlagContent
 from annotations.models import Basis, ReviewCause, Verdict, VerdictChange
-from annotations.rulings import rule
+from annotations.review.verdicts import rule
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import (

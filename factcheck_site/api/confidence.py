@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer, shaped
-from verification.confidence import MIN_CLAIMS, project_curves, starter_curves
+from verification.reports.confidence import MIN_CLAIMS, project_curves, starter_curves
 
 
 class Point(TypedDict):

@@ -14,7 +14,7 @@ from annotations.errors import AnnotationError
 from corpus.limits import MEGABYTE
 from jobs.errors import UserError
 from ml.errors import ModelError
-from verification.versions import WorseModelError
+from verification.registry.versions import WorseModelError
 
 WHOLE_REQUEST = (django.NON_FIELD_ERRORS, "non_field_errors")
 

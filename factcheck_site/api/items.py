@@ -6,12 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import adjudication
-from annotations.content import Content
+from annotations.answers.content import Content
 from annotations.models import Answer, Item, Lease
-from annotations.presenting import present_suggestion, question
 from annotations.quality.filters import ReviewerItemFilter, item_filter
 from annotations.quality.listing import attach_answers
+from annotations.queue.presenting import present_suggestion, question
+from annotations.review import items as item_reviews
 from annotations.workbench.comparison import Comparison
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
@@ -147,27 +147,27 @@ class Items(ProjectEndpoint):
     @action(["post"], detail=True)
     def review(self, request: Request, slug: str, pk: int) -> Response:
         """Decide the item, with one of its answers' content or the reviewer's own."""
-        adjudication.review(self.get_object(), self.user, **self.body(ReviewSerializer))
+        item_reviews.review(self.get_object(), self.user, **self.body(ReviewSerializer))
         return self._in_review()
 
     @extend_schema(request=GoldSerializer)
     @action(["put"], detail=True)
     def gold(self, request: Request, slug: str, pk: int) -> Response:
         """Put a settled item in the qualification round, or take it out."""
-        adjudication.set_gold(self.get_object(), **self.body(GoldSerializer))
+        item_reviews.set_gold(self.get_object(), **self.body(GoldSerializer))
         return self._in_review()
 
     @extend_schema(request=None)
     @action(["post"], detail=True, url_path="dismiss-comments")
     def dismiss_comments(self, request: Request, slug: str, pk: int) -> Response:
         """Mark the item's comments as read."""
-        adjudication.dismiss_comments(self.get_object())
+        item_reviews.dismiss_comments(self.get_object())
         return self._in_review()
 
     def _in_review(self) -> Response:
         item = self.get_object()
         # Read first, so that an answer which comes in meanwhile makes it stale.
-        seen = adjudication.answers_version(item)
+        seen = item_reviews.answers_version(item)
         attach_answers([item])
         return self.show(
             {

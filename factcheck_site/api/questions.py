@@ -4,7 +4,7 @@ from typing import Literal, TypedDict
 
 from rest_framework import serializers
 
-from annotations.content import Content, Rating, SpanContent
+from annotations.answers.content import Content, Rating, SpanContent
 from annotations.models import Item
 from factcheck_site.api.fields import Serializer, shaped
 

@@ -7,10 +7,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import answers, queue
-from annotations.content import Content, SpanContent
+from annotations.answers import annotating
+from annotations.answers.content import Content, SpanContent
 from annotations.models import Answer, Item
-from annotations.presenting import present, present_queue
+from annotations.queue import ordering
+from annotations.queue.presenting import present, present_queue
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer, shaped
@@ -85,14 +86,14 @@ class Queue(ProjectEndpoint):
     @action(detail=False)
     def previous(self, request: Request, slug: str) -> Response:
         """What the caller answered last, or last before the item with the id `before`."""
-        item = answers.previous_item(self.project, self.user, **self.query(BeforeSerializer))
+        item = annotating.previous_item(self.project, self.user, **self.query(BeforeSerializer))
         return Response({"task": item and present(item, self.user)})
 
     @extend_schema(request=None, responses=RestoredSerializer)
     @action(["post"], detail=False)
     def unskip(self, request: Request, slug: str) -> Response:
         """Put what the caller skipped back in their queue."""
-        return Response({"restored": queue.restore_skipped(self.project, self.user)})
+        return Response({"restored": ordering.restore_skipped(self.project, self.user)})
 
 
 class Tasks(ProjectEndpoint):
@@ -112,7 +113,7 @@ class Tasks(ProjectEndpoint):
     @action(["put"], detail=True)
     def draft(self, request: Request, slug: str, pk: int) -> Response:
         """Keep unfinished work, and renew the lease."""
-        answers.save_draft(self.get_object(), self.user, **self.body(DraftSerializer))
+        annotating.save_draft(self.get_object(), self.user, **self.body(DraftSerializer))
         return Response(status=204)
 
     @extend_schema(request=FirstAnswerSerializer, responses={201: OwnAnswerSerializer})
@@ -120,18 +121,20 @@ class Tasks(ProjectEndpoint):
     def answer(self, request: Request, slug: str, pk: int) -> Response:
         """Give a first answer. Sending the same one again is harmless."""
         item = self.get_object()
-        return self.show(answers.submit(item, self.user, **self.body(FirstAnswerSerializer)), 201)
+        return self.show(
+            annotating.submit(item, self.user, **self.body(FirstAnswerSerializer)), 201
+        )
 
     @extend_schema(request=ChangedAnswerSerializer)
     @answer.mapping.put
     def change(self, request: Request, slug: str, pk: int) -> Response:
         """Replace the caller's answer. An out-of-date `revision` gives 409, with code `stale`."""
         item = self.get_object()
-        return self.show(answers.change(item, self.user, **self.body(ChangedAnswerSerializer)))
+        return self.show(annotating.change(item, self.user, **self.body(ChangedAnswerSerializer)))
 
     @extend_schema(request=CommentSerializer, responses={204: None})
     @action(["post"], detail=True)
     def skip(self, request: Request, slug: str, pk: int) -> Response:
         """Leave a held item to others."""
-        answers.skip(self.get_object(), self.user, **self.body(CommentSerializer))
+        annotating.skip(self.get_object(), self.user, **self.body(CommentSerializer))
         return Response(status=204)

@@ -14,8 +14,8 @@ from factcheck_site.api.fields import Serializer, shaped
 from factcheck_site.api.jobs import JobSerializer
 from ml.datasets import DATASETS
 from ml.recipes import RECIPES, Recipe
-from verification.dataset_files import is_fetched
 from verification.models import Task
+from verification.registry.dataset_files import is_fetched
 from verification.tasks import fetch_dataset
 from verification.training.recipes import SETTINGS
 

@@ -7,7 +7,7 @@ from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer
 from factcheck_site.api.jobs import JobWithResultSerializer
 from verification.models.unlabelled import MAX_KEYWORDS_LENGTH
-from verification.unlabelled import contents, launching
+from verification.training.unlabelled import contents, launching
 
 
 class StepSerializer(Serializer):

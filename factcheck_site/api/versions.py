@@ -13,8 +13,9 @@ from corpus.models import Project, Role
 from factcheck_site.api.base import AdminEndpoint
 from factcheck_site.api.fields import Serializer, shaped
 from factcheck_site.api.jobs import JobSerializer
-from verification import tasks, versions
+from verification import tasks
 from verification.models import Comparison, ModelVersion, Task
+from verification.registry import versions
 
 
 class ScopeSerializer(Serializer):

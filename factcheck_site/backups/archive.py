@@ -15,8 +15,8 @@ from zipfile import BadZipFile, ZipFile
 
 from jobs.errors import UserError
 from jobs.storage import copy_with_digest, stored_under
-from verification.dataset_files import DATASETS
-from verification.model_files import MODELS
+from verification.registry.dataset_files import DATASETS
+from verification.registry.model_files import MODELS
 
 FORMAT = 1
 MANIFEST = "manifest.json"

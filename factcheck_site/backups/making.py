@@ -24,7 +24,7 @@ from jobs.errors import UserError
 from jobs.storage import copy_with_digest, lack_of_room, replacing, using_storage
 from ml.progress import OnProgress, Progress
 from verification.models import ModelVersion
-from verification.stored_folders import listing_of
+from verification.registry.stored_folders import listing_of
 
 ATTEMPTS = 5
 BEGIN_SNAPSHOT = {

@@ -11,7 +11,7 @@ from tests.support import newsroom
 from tests.support.builders import answer, ratings, spans
 from tests.support.newsroom import OURS
 from tests.support.routes import CONTENT, Visitor, all_routes, urls_of
-from verification.versions import starter
+from verification.registry.versions import starter
 
 
 class Needs(IntEnum):

@@ -23,8 +23,8 @@ from factcheck_site.machines import agree_on_secret_key
 from jobs.models import Job, Worker
 from tests.support.newsroom import build_newsroom
 from tests.support.stack import Installation
-from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, StoredDataset
+from verification.registry.model_files import local_folder, store_folder
 
 FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "backup-format-1.zip"
 AWKWARD = {"text": "😀 “café”\t\\N\r\n\u2028%s", "numbers": [0.1, 2**53 + 1], "none": None}

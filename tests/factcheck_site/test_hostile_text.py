@@ -15,8 +15,9 @@ from django.urls import reverse
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from annotations import adjudication, rulings
 from annotations.interchange import exporting
+from annotations.review import items as item_reviews
+from annotations.review.verdicts import rule
 from tests.support.builders import answer, make_span_item, rating_item, ratings, spans
 from tests.support.newsroom import build_newsroom
 from tests.support.routes import Visitor, all_routes
@@ -59,12 +60,12 @@ def plant(room):
     """Sentences get theirs from the start, since offsets point into them."""
     sentence = f"{FORMULA} is so, [a study] found."
     item = make_span_item(room.project, [sentence], passages=[FORMULA])
-    adjudication.review(item, room.reviewer, spans(item, FORMULA), "")
+    item_reviews.review(item, room.reviewer, spans(item, FORMULA), "")
     room.hostile, room.hostile_rating = item, rating_item(item)
     answer(room.hostile_rating, room.teammate, ratings(5))
-    adjudication.review(room.hostile_rating, room.reviewer, ratings(5), "")
+    item_reviews.review(room.hostile_rating, room.reviewer, ratings(5), "")
     room.verdict = room.project.verdicts.get(citation=item.citation, is_current=True)
-    rulings.rule(room.verdict, room.reviewer, outcome="unrelated", note="Why")
+    rule(room.verdict, room.reviewer, outcome="unrelated", note="Why")
     room.article = item.sentence.article
     room.detection = detect(make_story(room.project, [FORMULA]), FORMULA)
     room.uncited = find_evidence(room.detection, scores=(5, 1))

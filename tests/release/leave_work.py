@@ -12,6 +12,8 @@ import factcheck_site
 
 django.setup()
 
+from verification.versions import activate  # noqa: E402
+
 from benchmarks.faults import tiny_models  # noqa: E402
 from jobs.database import prepare_database  # noqa: E402
 from ml.recipes import RECIPES  # noqa: E402
@@ -20,7 +22,6 @@ from verification import inference  # noqa: E402
 from verification.models import TrainingRun  # noqa: E402
 from verification.training.launching import launch  # noqa: E402
 from verification.training.running import carry_out  # noqa: E402
-from verification.versions import activate  # noqa: E402
 
 HERE = Path.cwd()
 

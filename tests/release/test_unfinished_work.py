@@ -48,13 +48,13 @@ def rounded(prediction):
 
 
 def test_its_models_predict_as_they_did(site, settings):
-    from verification import inference
+    from verification.registry import serving
 
     settings.INT8 = False
     stored = pickle.loads((site.folder / "predictions.pickle").read_bytes())
     assert set(stored) == {"spans", "support", "stance", "strength"}
     for task, (folder, examples, before) in stored.items():
-        now = inference.load(task, folder).predict(examples)
+        now = serving.load(task, folder).predict(examples)
         assert list(losses([*map(rounded, before)], [*map(rounded, now)], task)) == []
 
 

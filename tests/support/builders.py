@@ -3,10 +3,10 @@
 import re
 from uuid import uuid4
 
-from annotations.answers import submit
-from annotations.items import sync_citations
+from annotations.answers.annotating import submit
+from annotations.items.suggestions import record_suggestions
+from annotations.items.sync import sync_citations
 from annotations.models import Item
-from annotations.suggestions import record_suggestions
 from corpus.models import Abstract, Article, Citation, Paper, Passage, Sentence
 
 SENTENCES = (

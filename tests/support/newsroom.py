@@ -7,8 +7,9 @@ from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from annotations import adjudication, answers
+from annotations.answers import annotating
 from annotations.interchange import uploads
+from annotations.review import items as item_reviews
 from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
 from corpus.models import CredibleSource, ResearchDomain, Role
@@ -29,10 +30,10 @@ from tests.support.builders import (
     spans,
     suggest,
 )
-from verification import versions
 from verification.models import ModelVersion, Task, TrainingRun
+from verification.registry import versions
 from verification.training.launching import launch
-from verification.unlabelled.launching import prepare
+from verification.training.unlabelled.launching import prepare
 
 # In every text of our project, and in nothing else.
 OURS = "quokka"
@@ -90,9 +91,9 @@ def _add_items(room):
     for item in (room.half_answered, room.disputed):
         answer(item, room.teammate, spans(item, TEAMMATES_CLAIM), comment=TEAMMATES_COMMENT)
     answer(room.disputed, room.annotator, spans(room.disputed, no_paper=True))
-    answers.hold(room.half_answered, room.annotator)
-    answers.hold(room.skipped, room.teammate)
-    answers.skip(room.skipped, room.teammate, SKIP_COMMENT)
+    annotating.hold(room.half_answered, room.annotator)
+    annotating.hold(room.skipped, room.teammate)
+    annotating.skip(room.skipped, room.teammate, SKIP_COMMENT)
 
     room.half_rated, room.gold_rating = (make_rating_item(project, pair) for _ in range(2))
     answer(room.half_rated, room.teammate, ratings(*TEAMMATES_SCORES))
@@ -100,8 +101,8 @@ def _add_items(room):
     room.gold = span_item(passages=())
     right = [(room.gold, spans(room.gold, GOLD_CLAIM)), (room.gold_rating, ratings(*GOLD_SCORES))]
     for item, content in right:
-        adjudication.review(item, room.reviewer, content, GOLD_NOTE)
-        adjudication.set_gold(item, True)
+        item_reviews.review(item, room.reviewer, content, GOLD_NOTE)
+        item_reviews.set_gold(item, True)
 
     configure(project, blind_percent=100)
     room.blind, room.blind_rating = span_item(), make_rating_item(project, pair)

@@ -1,5 +1,5 @@
 from annotations.models import Item
-from annotations.presenting import present_queue
+from annotations.queue.presenting import present_queue
 
 
 def next_items(project, user, kinds=(None,), count=1):

@@ -1,8 +1,8 @@
 """Claims that cite nothing, taken through each stage without any model."""
 
-from annotations.claims import whole_sentence
+from annotations.items.claims import whole_sentence
+from annotations.items.searches import record_evidence, record_retrieval
 from annotations.models import Search, Verdict
-from annotations.searches import record_evidence, record_retrieval
 from annotations.uncited import detection_items
 from corpus.articles import store_article
 from corpus.drafts import ArticleDraft, SentenceDraft

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.adjudication import review
+from annotations.review.items import review
 from ml.cards import Card
 from ml.recipes import RECIPES
 from tests.support.builders import make_article, span_items, spans

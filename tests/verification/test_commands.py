@@ -8,7 +8,7 @@ from corpus.models import Project
 from factcheck_site.demo import FOLDER as DEMO
 from jobs.models import Job
 from tests.support.public_data import SMALL_ENCODER
-from verification.versions import active_version
+from verification.registry.versions import active_version
 
 
 @pytest.fixture

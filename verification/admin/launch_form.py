@@ -9,8 +9,8 @@ from jobs.errors import UserError
 from ml.datasets import DATASETS
 from ml.recipes import RECIPES, Recipe
 from verification.models import Task, TrainingRun
+from verification.registry.versions import active_version
 from verification.training.recipes import customise, parse_settings
-from verification.versions import active_version
 
 
 def recipe_choices() -> list[tuple[str, list[tuple[str, str]]]]:

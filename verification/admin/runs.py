@@ -15,8 +15,8 @@ from ml.evaluation import HEADLINES
 from verification import tasks
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.admin.launch_form import LaunchForm
-from verification.dataset_files import is_fetched
 from verification.models import TrainingRun
+from verification.registry.dataset_files import is_fetched
 from verification.templatetags.figures import figure_name
 from verification.training import launching
 

@@ -14,7 +14,7 @@ from corpus.models import Project
 from jobs.errors import UserError
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.models.unlabelled import UnlabelledSet
-from verification.unlabelled import contents, launching
+from verification.training.unlabelled import contents, launching
 
 
 class KeywordsForm(forms.ModelForm[UnlabelledSet]):

@@ -8,9 +8,10 @@ from django.shortcuts import get_object_or_404
 from corpus.access import ProjectRequest, projects_managed_by
 from corpus.models import Project
 from ml.evaluation import HEADLINES
-from verification import tasks, versions
+from verification import tasks
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.models import ModelVersion, Task
+from verification.registry import versions
 from verification.templatetags.figures import figure_name
 
 SITE = "site"

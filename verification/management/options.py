@@ -6,8 +6,8 @@ from typing import Any
 from corpus.models import Project
 from corpus.projects import find_project
 from ml.progress import OnProgress
-from verification.active import ActiveModels
-from verification.versions import model_folder
+from verification.registry.active import ActiveModels
+from verification.registry.versions import model_folder
 
 
 def add_model_options(parser: ArgumentParser) -> None:

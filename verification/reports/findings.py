@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 
 from annotations.models import Basis, FlagKind, ReviewCause, Verdict, passage_lookups
 from annotations.models.verdicts import VerdictQuerySet
-from annotations.rulings import OUTCOMES
-from annotations.settlement import model_finding, stance_of
-from annotations.standings import PEOPLE, Standing
+from annotations.review.verdicts import OUTCOMES
+from annotations.verdicts.ratings import model_finding, stance_of
+from annotations.verdicts.rules import PEOPLE, VerdictState
 from corpus.models import Paper, Passage, Project
 from ml.flags import study_type
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
@@ -108,7 +108,7 @@ class Finding:
     def is_held_back(self) -> bool:
         verdict = self.verdict
         is_models = verdict.basis == Basis.MODEL and verdict.label == Label.UNCERTAIN
-        return is_models and Standing.of(verdict).is_blocked
+        return is_models and VerdictState.of(verdict).is_blocked
 
     @property
     def decision(self) -> str:

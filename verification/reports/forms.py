@@ -1,7 +1,7 @@
 from django import forms
 
-from annotations.rulings import OUTCOMES
-from annotations.validation import MAX_COMMENT_LENGTH
+from annotations.answers.validation import MAX_COMMENT_LENGTH
+from annotations.review.verdicts import OUTCOMES
 
 
 class RulingForm(forms.Form):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from annotations.models import Verdict
+from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.findings import Finding, finding
-from verification.uncited.weighing import ArticleVerdict
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from corpus.files.writing import CHUNK_BYTES, csv_chunks, spreadsheet_safe
+from verification.reports.article_verdict import contribution_of
 from verification.reports.findings import CAVEAT, Finding
 from verification.reports.report import Report
-from verification.uncited.weighing import contribution_of
 
 NARROW, WIDE = 14, 50
 COLUMNS = {

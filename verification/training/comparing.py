@@ -21,12 +21,12 @@ from ml.records import (
 )
 from ml.verdicts import rated_verdict
 from ml.voting import majority_label
-from verification import inference
-from verification.model_files import local_folder
 from verification.models import Comparison, ModelVersion, Task, TrainingRun
+from verification.registry import serving
+from verification.registry.model_files import local_folder
+from verification.registry.versions import active_version
 from verification.training.data import Labelled, examples_of, project_data, public_data
 from verification.training.splits import DEV
-from verification.versions import active_version
 
 DIFFERENCES_KEPT = 200
 CHUNK = 64
@@ -79,7 +79,7 @@ def _held_out(version: ModelVersion, project: Project | None) -> tuple[list[Labe
 def _predict(
     version: ModelVersion, examples: Sequence[Example], on_progress: OnProgress
 ) -> list[Prediction]:
-    model = inference.load(version.task, local_folder(version), on_progress)
+    model = serving.load(version.task, local_folder(version), on_progress)
     predictions = []
     for start in range(0, len(examples), CHUNK):
         on_progress(Progress("compare", start, len(examples), message=f"Measuring {version}"))

@@ -9,12 +9,12 @@ from corpus.models import Project
 from jobs.errors import UserError
 from ml import datasets
 from ml.records import Example, ParaphrasedPair, text_of, wording
-from verification.dataset_files import data_folder
 from verification.models import Placement, TrainingRun
+from verification.registry.dataset_files import data_folder
+from verification.registry.versions import ITEM_KINDS
 from verification.training.examples import example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
-from verification.unlabelled import paraphrased_pairs
-from verification.versions import ITEM_KINDS
+from verification.training.unlabelled import paraphrased_pairs
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from annotations.content import Rating
+from annotations.answers.content import Rating
 from annotations.models import Item
-from annotations.settlement import stance_of
+from annotations.verdicts.ratings import stance_of
 from ml.records import (
     NO,
     YES,

@@ -17,11 +17,11 @@ from jobs.storage import is_shared
 from ml import recipes
 from ml.errors import ModelError
 from verification import tasks
-from verification.dataset_files import data_folder
 from verification.models import TrainingRun
+from verification.registry.dataset_files import data_folder
+from verification.registry.versions import ITEM_KINDS, active_version
 from verification.training.data import data_for
 from verification.training.examples import EXAMPLES
-from verification.versions import ITEM_KINDS, active_version
 
 MIN_TRAIN = 10
 MIN_DEV = 2

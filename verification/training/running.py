@@ -10,9 +10,10 @@ from jobs.errors import UserError
 from ml.cards import Card
 from ml.errors import ModelError
 from ml.progress import OnProgress, Progress
-from verification.dataset_files import data_folder
-from verification.model_files import local_folder, store_folder
 from verification.models import ModelVersion, TrainingRun
+from verification.registry.dataset_files import data_folder
+from verification.registry.model_files import local_folder, store_folder
+from verification.registry.versions import activate
 from verification.training.checkpoints import (
     drop_needless_checkpoints,
     minding_the_disk,
@@ -21,7 +22,6 @@ from verification.training.checkpoints import (
 from verification.training.comparing import compare_with_active
 from verification.training.data import Data, data_for, examples_of
 from verification.training.recorder import Recorder
-from verification.versions import activate
 
 
 def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:

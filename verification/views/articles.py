@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotations.adjudication import mark_as_claim
 from annotations.models import Verdict
 from annotations.paging import page_of
+from annotations.review.items import mark_as_claim
 from corpus.access import ProjectRequest, project_view
 from corpus.articles import cite_link
 from corpus.evidence import outside_services
@@ -17,13 +17,13 @@ from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
 from jobs.errors import UserError
-from verification import checks
+from verification.pipeline import checks
 from verification.reports.article import lay_out, verdicts_of
+from verification.reports.article_verdict import article_verdict
+from verification.reports.balance import bars
 from verification.reports.filters import current_articles
 from verification.reports.findings import CAVEAT
 from verification.reports.report import Report
-from verification.uncited.chart import bars
-from verification.uncited.weighing import article_verdict
 
 ARTICLES_PER_PAGE = 30
 

@@ -13,7 +13,7 @@ from corpus.models import Article, Project, Role, Scope
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
 from jobs.models import Job
-from verification.checks import check_claim, start_check
+from verification.pipeline.checks import check_claim, start_check
 
 
 class CheckForm(forms.Form):

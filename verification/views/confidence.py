@@ -4,7 +4,7 @@ from django.shortcuts import render
 from annotations.quality.charts import Chart, line_chart
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
-from verification.confidence import MIN_CLAIMS, Curve, project_curves, starter_curves
+from verification.reports.confidence import MIN_CLAIMS, Curve, project_curves, starter_curves
 
 
 @project_view(Role.REVIEWER)

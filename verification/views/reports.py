@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotations.errors import AnnotationError, InvalidAnswerError
 from annotations.paging import page_of
 from annotations.quality.snapshots import is_large
-from annotations.rulings import rule
+from annotations.review.verdicts import rule
 from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role

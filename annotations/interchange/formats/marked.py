@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
+from annotations.answers.validation import NEIGHBOURS
 from annotations.interchange.checks import check_count, checked
 from annotations.interchange.offsets import checked_span, occurrences
 from annotations.interchange.reading import Entry, Reading, checked_sentence
@@ -20,7 +21,6 @@ from annotations.interchange.records import (
     Task,
     stands_in,
 )
-from annotations.validation import NEIGHBOURS
 from corpus.drafts import Link, SentenceDraft
 from corpus.files import values
 from corpus.files.problems import FieldError, Place, Problem, quoted

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from annotations.answers.validation import MAX_CLAIMS
 from annotations.interchange.checks import check_count
 from annotations.interchange.offsets import checked_span, fragments_of, occurrences
 from annotations.interchange.reading import Entry, Reading, checked_sentence
@@ -14,7 +15,6 @@ from annotations.interchange.records import (
     span_task,
     stands_in,
 )
-from annotations.validation import MAX_CLAIMS
 from corpus.drafts import Link, PaperDraft, SentenceDraft
 from corpus.files import values
 from corpus.files.papers import PAPER_FIELDS, identified_url, passages_of

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from annotations import imported
-from annotations.claims import new_span_item
-from annotations.content import SpanContent
+from annotations.answers.content import SpanContent
+from annotations.answers.validation import clean_comment, clean_spans
 from annotations.interchange.contents import span_content
 from annotations.interchange.records import AnswerRecord, Judgement, Task
 from annotations.interchange.storing.citations import StoredLink
 from annotations.interchange.storing.texts import StoredText
+from annotations.items.claims import new_span_item
 from annotations.models import Answer
-from annotations.validation import clean_comment, clean_spans
 from corpus.models import Project, Scope, Sentence
 
 

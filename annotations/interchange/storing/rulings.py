@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotations.bulk import lock
 from annotations.interchange.records import RulingRecord
 from annotations.interchange.storing.texts import StoredText
+from annotations.items.locking import lock
 from annotations.models import Item, Verdict, passage_lookups
-from annotations.rulings import as_ruling
-from annotations.standings import Standing
-from annotations.verdicts import write_verdicts
+from annotations.review.verdicts import as_ruling
+from annotations.verdicts.rules import VerdictState
+from annotations.verdicts.storing import write_verdicts
 from corpus.text import storable
 
 
@@ -40,11 +40,11 @@ def link_place(verdict: Verdict) -> tuple[int, int] | None:
     return (citation.sentence.position, citation.start) if citation else None
 
 
-def _standing(verdict: Verdict, ruling: RulingRecord) -> Standing:
+def _standing(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
     passages = verdict.item.passages if verdict.item else []
     deciding = next((each for each in passages if each.text == ruling.passage), None)
     standing = as_ruling(
-        Standing.of(verdict).resting_on(deciding.pk if deciding else None),
+        VerdictState.of(verdict).resting_on(deciding.pk if deciding else None),
         (ruling.verdict, ruling.reason),
         storable(ruling.author),
         storable(ruling.note),

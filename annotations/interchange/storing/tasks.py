@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from annotations import imported
-from annotations.bulk import lock, save_fields
-from annotations.content import Content
+from annotations.answers.content import Content
 from annotations.interchange.contents import marked_claim, rating_content, span_content
 from annotations.interchange.records import AnswerRecord, Judgement, Task
 from annotations.interchange.storing.citations import (
@@ -19,7 +18,8 @@ from annotations.interchange.storing.citations import (
 )
 from annotations.interchange.storing.new_links import store_new_links
 from annotations.interchange.storing.texts import StoredText
-from annotations.items import sync_items
+from annotations.items.locking import lock, save_fields
+from annotations.items.sync import sync_items
 from annotations.models import Answer, AnswerRevision, Item, Suggestion
 from annotations.uncited import detection_items
 from corpus.bulk import insert

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 
 from annotations.interchange.records import Document
-from annotations.items import retire_article
+from annotations.items.sync import retire_article
 from corpus.bulk import insert
 from corpus.models import Article, Project, Scope, Sentence
 from corpus.scopes import widen

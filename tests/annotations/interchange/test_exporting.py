@@ -3,13 +3,13 @@ import tracemalloc
 
 import pytest
 
-from annotations.adjudication import review, set_gold
-from annotations.answers import change
+from annotations.answers.annotating import change
 from annotations.interchange import loading
 from annotations.interchange.exporting import ANNOTATION_FORMATS, export
-from annotations.items import sync_citations
+from annotations.items.sync import sync_citations
 from annotations.models import Item, Verdict
-from annotations.rulings import rule
+from annotations.review.items import review, set_gold
+from annotations.review.verdicts import rule
 from corpus.articles import store_article
 from corpus.library import paste_abstract
 from corpus.reading import read_article

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from annotations.answers import submit
+from annotations.answers.annotating import submit
 from annotations.quality.figures import project_figures
 from corpus.projects import create_project
 

@@ -2,9 +2,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotations.adjudication import review, set_gold
 from annotations.models import Answer, Lease, Verdict
-from annotations.presenting import present
+from annotations.queue.presenting import present
+from annotations.review.items import review, set_gold
 from tests.support.builders import (
     CLAIM,
     configure,

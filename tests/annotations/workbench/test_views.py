@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from annotations.adjudication import review
-from annotations.answers import skip
-from annotations.presenting import present
+from annotations.answers.annotating import skip
+from annotations.queue.presenting import present
+from annotations.review.items import review
 from corpus.projects import create_project
 from tests.support.builders import (
     CLAIM,

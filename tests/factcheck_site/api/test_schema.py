@@ -20,7 +20,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from annotations.answers import hold
+from annotations.answers.annotating import hold
 from factcheck_site.wsgi import application
 from tests.support.builders import answer
 from tests.support.newsroom import objects_by_resource

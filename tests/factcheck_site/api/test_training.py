@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.newsroom import RECIPE
 from verification.models import TrainingRun
-from verification.versions import active_version
+from verification.registry.versions import active_version
 
 
 @pytest.fixture

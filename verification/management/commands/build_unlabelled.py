@@ -7,8 +7,8 @@ from corpus.projects import find_project
 from corpus.text import storable
 from jobs.commands import FactcheckCommand
 from jobs.errors import UserError
-from verification.unlabelled import contents, launching
-from verification.unlabelled.building import Build
+from verification.training.unlabelled import contents, launching
+from verification.training.unlabelled.building import Build
 
 
 class Command(FactcheckCommand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from jobs.commands import FactcheckCommand
 from ml.datasets import DATASETS
-from verification.dataset_files import fetch_public_data
+from verification.registry.dataset_files import fetch_public_data
 
 
 class Command(FactcheckCommand):

@@ -7,7 +7,7 @@ from corpus.files.writing import json_lines_chunks
 from jobs.commands import FactcheckCommand
 from verification.management.options import add_model_options, chosen_models
 from verification.models import Task
-from verification.predicting import predict_rows, read_examples
+from verification.pipeline.predicting import predict_rows, read_examples
 
 CHUNK = 256
 

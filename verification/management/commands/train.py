@@ -9,12 +9,12 @@ from jobs.errors import UserError
 from ml.datasets import DATASETS
 from ml.recipes import RECIPES
 from verification.management.options import chosen_project
-from verification.model_files import local_folder
 from verification.models import TrainingRun
+from verification.registry.model_files import local_folder
+from verification.registry.versions import activate, active_version
 from verification.training import launching
 from verification.training.recipes import customise, parse_settings, recipe_named
 from verification.training.running import carry_out
-from verification.versions import activate, active_version
 
 
 class Command(FactcheckCommand):

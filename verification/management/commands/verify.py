@@ -13,10 +13,10 @@ from corpus.models import Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
 from jobs.commands import FactcheckCommand, read_file
-from verification.checks import progress_of
+from verification.pipeline.checks import progress_of
+from verification.pipeline.scratch import borrow_library, check_now, scratch_project
 from verification.reports.formats import WRITERS
-from verification.scratch import borrow_library, check_now, scratch_project
-from verification.uncited.output import article_report
+from verification.reports.printing import article_report
 
 
 class Command(FactcheckCommand):

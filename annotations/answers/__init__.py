@@ -1,0 +1,1 @@
+"""One person's spans or ratings for an item: their shape, checking and saving."""

@@ -1,0 +1,1 @@
+"""What the answers to an item amount to."""

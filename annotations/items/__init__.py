@@ -1,0 +1,1 @@
+"""Claims, the items that ask about them, their evidence and the models' suggestions."""

@@ -1,0 +1,103 @@
+"""Finds or makes the Claim rows and rating items that marked spans stand for."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from annotations.answers.content import MarkedClaim
+from annotations.models import Claim, Item, Verdict
+from annotations.queue.blinding import draws_blind
+from annotations.verdicts.rules import PEOPLE
+from corpus.bulk import insert
+from corpus.models import Project, Sentence
+from corpus.prepared import prepared
+
+
+class ClaimKey(NamedTuple):
+    citation_id: int | None
+    sentence_id: int
+    fragments: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def marked(cls, citation_id: int | None, claim: MarkedClaim) -> "ClaimKey":
+        return cls(citation_id, claim["sentence"], tuple(map(tuple, claim["fragments"])))
+
+    @classmethod
+    def of(cls, claim: Claim) -> "ClaimKey":
+        return cls(claim.citation_id, claim.sentence_id, tuple(map(tuple, claim.fragments)))
+
+
+def claim_text(sentence: str, fragments: Sequence[Sequence[int]]) -> str:
+    return " ".join(sentence[start:end] for start, end in fragments)
+
+
+def whole_sentence(sentence: Sentence) -> MarkedClaim:
+    text = sentence.text
+    fragment = [len(text) - len(text.lstrip()), len(text.rstrip())]
+    return {"sentence": sentence.pk, "fragments": [fragment]}
+
+
+def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]:
+    """The claims that stand for a span item: people's, and else the model's."""
+    citation_id = span_item.citation_id
+    if span_item.resolution:
+        return [ClaimKey.marked(citation_id, claim) for claim in span_item.resolution["claims"]]
+    # Once a person has rated the model's claim, a later model may not take it away.
+    current = [verdict for verdict in verdicts if verdict.is_current]
+    if any(verdict.basis in PEOPLE for verdict in current):
+        return [ClaimKey.of(verdict.claim) for verdict in current if verdict.claim]
+    suggested = span_item.suggestion.content["claims"] if span_item.suggestion else []
+    return [ClaimKey.marked(citation_id, claim) for claim in suggested]
+
+
+def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
+    """The same spans are always the same Claim, so ratings count again if the spans come back."""
+    stored = _claims_in(list({key.sentence_id for key in keys}))
+    claims = {ClaimKey.of(claim): claim for claim in stored}
+    missing = [key for key in dict.fromkeys(keys) if key not in claims]
+    texts = dict(_texts_of(list({key.sentence_id for key in missing})))
+    new = insert(
+        Claim(
+            citation_id=key.citation_id,
+            sentence_id=key.sentence_id,
+            fragments=[list(fragment) for fragment in key.fragments],
+            text=claim_text(texts[key.sentence_id], key.fragments),
+        )
+        for key in missing
+    )
+    return claims | dict(zip(missing, new, strict=True))
+
+
+def new_span_item(project: Project, sentence_id: int, citation_id: int | None) -> Item:
+    return Item(
+        project=project,
+        kind=Item.Kind.SPANS,
+        sentence_id=sentence_id,
+        citation_id=citation_id,
+        is_blind=draws_blind(project, sentence_id),
+    )
+
+
+def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, state: str) -> Item:
+    return Item(
+        project=project,
+        kind=Item.Kind.RATING,
+        state=state,
+        sentence_id=claim.sentence_id,
+        citation_id=claim.citation_id,
+        claim=claim,
+        abstract_id=abstract_id,
+        is_blind=draws_blind(project, claim.sentence_id),
+        needs_suggestion=state != Item.State.RETIRED,
+    )
+
+
+@prepared
+def _claims_in(sentence_ids: list[int]) -> QuerySet[Claim]:
+    return Claim.objects.filter(sentence__in=sentence_ids)
+
+
+@prepared
+def _texts_of(sentence_ids: list[int]) -> QuerySet[Sentence, tuple[int, str]]:
+    return Sentence.objects.filter(pk__in=sentence_ids).order_by().values_list("pk", "text")

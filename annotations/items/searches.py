@@ -1,0 +1,106 @@
+"""Recording what the search for a claim's evidence came to. Evidence, once stored, is final."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotations.items.claims import new_rating_item
+from annotations.items.locking import guard_of, lock_rows
+from annotations.models import Evidence, Item, Search
+from annotations.signals import announce, suggestions_wanted
+from annotations.uncited import sync_sentences
+from corpus.models import Article, Passage
+from corpus.resolution import retry_time
+from corpus.text import storable
+
+State = Search.State
+FRUITLESS = (State.NOTHING_FOUND, State.FAILED, State.NO_SOURCES)
+
+
+def live_searches() -> QuerySet[Search]:
+    """Those whose claim still stands, and still has no evidence."""
+    return Search.objects.filter(claim__verdict__is_current=True, claim__verdict__item=None)
+
+
+def due_searches() -> QuerySet[Search]:
+    return live_searches().filter(due_at__lte=timezone.now())
+
+
+def searches_to_select() -> QuerySet[Search]:
+    return live_searches().filter(candidates__isnull=False)
+
+
+def fruitless_searches(article: Article) -> QuerySet[Search]:
+    return live_searches().filter(claim__sentence__article=article, state__in=FRUITLESS)
+
+
+def record_retrieval(
+    search: Search, passages: Sequence[Passage], failures: Sequence[str], *, was_answered: bool
+) -> None:
+    """Keep what the sources gave for the selector. `was_answered` is whether any source did."""
+    with _locked([search], due_searches()) as searches:
+        for each in searches:
+            each.problem, each.due_at = storable(" ".join(failures)), None
+            if passages:
+                each.candidates = [passage.pk for passage in passages]
+                announce(suggestions_wanted, [each.project_id])
+            else:
+                each.model_version = ""
+                _end_without_evidence(each, was_answered=was_answered)
+
+
+def record_evidence(model_version: str, chosen: Sequence[tuple[Search, Sequence[Passage]]]) -> None:
+    """Give each claim a rating item with the passages that the selector kept, if it kept any."""
+    kept = {search.pk: passages for search, passages in chosen}
+    with _locked([search for search, _ in chosen], searches_to_select()) as searches:
+        items, evidence = [], []
+        for search in searches:
+            search.candidates, search.model_version = None, model_version
+            if not kept[search.pk]:
+                _end_without_evidence(search, was_answered=True)
+                continue
+            search.state = State.FOUND
+            items.append(new_rating_item(search.project, search.claim, None, Item.State.WAITING))
+            evidence += [
+                Evidence(item=items[-1], passage=passage, position=position)
+                for position, passage in enumerate(kept[search.pk])
+            ]
+        Item.objects.bulk_create(items)
+        Evidence.objects.bulk_create(evidence)
+        announce(suggestions_wanted, (item.project_id for item in items))
+
+
+def search_again(article: Article) -> None:
+    """Ask the sources once more about the claims that have no evidence."""
+    fruitless = fruitless_searches(article)
+    with _locked(list(fruitless.select_related("claim")), fruitless) as searches:
+        for search in searches:
+            search.state, search.due_at, search.failures = State.PENDING, timezone.now(), 0
+            search.candidates = None
+
+
+def _end_without_evidence(search: Search, *, was_answered: bool) -> None:
+    """Only a search that every source answered shows that there is nothing to find."""
+    if was_answered and not search.problem:
+        search.state = State.NOTHING_FOUND
+        return
+    search.state = State.FAILED if search.problem else State.NO_SOURCES
+    search.due_at = retry_time(search.failures)
+    search.failures += 1
+
+
+@contextmanager
+def _locked(searches: Sequence[Search], still: QuerySet[Search]) -> Iterator[list[Search]]:
+    """Fresh copies of those that are `still` as the caller found them, saved at the end."""
+    sentence_ids = [search.claim.sentence_id for search in searches]
+    with transaction.atomic():
+        lock_rows(Item.objects.filter(guard_of((None, pk) for pk in sentence_ids)))
+        ids = [search.pk for search in searches]
+        fresh = list(still.filter(pk__in=ids).select_related("project", "claim"))
+        yield fresh
+        for search in fresh:
+            search.save()
+        sync_sentences(sentence_ids)

@@ -1,0 +1,81 @@
+"""Where the models' proposals enter."""
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from django.db import transaction
+from django.db.models import Q
+
+from annotations.answers.content import Content, SpanContent
+from annotations.answers.validation import in_order
+from annotations.items.locking import lock, save_fields
+from annotations.items.sync import sync_citations, sync_items
+from annotations.models import DETECTIONS, Item, Suggestion
+from annotations.signals import announce, suggestions_wanted
+from corpus.bulk import batches
+from corpus.models import Citation, Project, Scope
+from corpus.scopes import want_detection
+
+# A new detector or threshold reads only the newest articles again, as it must read every sentence.
+ARTICLES_READ_AGAIN = 100
+
+
+def record_suggestions(
+    model_version: str, suggestions: Sequence[tuple[Item, Content, float]]
+) -> None:
+    """Store `(item, content, confidence)` triples, and update claims and verdicts to match."""
+    for batch in batches(suggestions):
+        proposals = {item.pk: (content, confidence) for item, content, confidence in batch}
+        with transaction.atomic():
+            items = lock([item for item, _, _ in batch])
+            stored = Suggestion.objects.bulk_create(
+                Suggestion(
+                    item=item,
+                    model_version=model_version,
+                    content=_comparable(item, proposals[item.pk][0]),
+                    confidence=proposals[item.pk][1],
+                )
+                for item in items
+            )
+            for item, suggestion in zip(items, stored, strict=True):
+                item.suggestion = suggestion
+                item.needs_suggestion = False
+                item.uncertainty = 1 - suggestion.confidence
+            save_fields(items, ["suggestion", "needs_suggestion", "uncertainty"])
+            sync_items(items)
+
+
+def request_fresh_suggestions(project: Project, kind: str) -> None:
+    """Have the active model look again at the items that people have not finished."""
+    _mark_unfinished(project, Q(kind=kind) & ~DETECTIONS)
+
+
+def follow_records(paper_ids: Iterable[int]) -> None:
+    """A retraction counts at once. The model then reads the rest of what the records now say."""
+    for batch in batches(paper_ids):
+        sync_citations(Citation.objects.filter(paper__in=batch).values_list("pk", flat=True))
+        citing = Q(kind=Item.Kind.RATING, abstract__paper__in=batch)
+        for project in Project.objects.filter(pk__in=Item.objects.filter(citing).values("project")):
+            _mark_unfinished(project, citing)
+
+
+def request_fresh_detection(project: Project) -> None:
+    """Have the detector look again at unfinished items, and at sentences that it passed over."""
+    _mark_unfinished(project, DETECTIONS)
+    articles = project.articles.filter(replaced_by=None).exclude(claims=Scope.CITED)
+    want_detection(project.pk, list(articles.order_by("-pk")[:ARTICLES_READ_AGAIN]))
+
+
+def _mark_unfinished(project: Project, which: Q) -> None:
+    unfinished = project.items.filter(which, state__in=[Item.State.WAITING, Item.State.OPEN])
+    for batch in batches(unfinished.only("project", "kind", "sentence", "citation").order_by("pk")):
+        with transaction.atomic():
+            ids = [item.pk for item in lock(batch)]
+            unfinished.filter(pk__in=ids).update(needs_suggestion=True)
+    announce(suggestions_wanted, [project.pk])
+
+
+def _comparable(item: Item, content: Content) -> Content:
+    if item.kind == Item.Kind.RATING:
+        return content
+    return {"claims": in_order(cast(SpanContent, content)["claims"]), "no_paper": False}

@@ -1,0 +1,1 @@
+"""Which item each annotator gets next, and what they are shown."""

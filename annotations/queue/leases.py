@@ -1,0 +1,76 @@
+"""Taking and freeing an item's slots. `Item.taken` counts its answers and held leases."""
+
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, F, QuerySet
+from django.utils import timezone
+
+from annotations.items.locking import lock_rows
+from annotations.models import Answer, Item, Lease
+from corpus.models import Project
+from corpus.prepared import prepared
+
+
+def deadline(project: Project) -> datetime:
+    return timezone.now() + timedelta(minutes=project.lease_minutes)
+
+
+def lease_of(item_id: int, user: User) -> Lease | None:
+    return next(iter(_leases(item_id, user.pk)), None)
+
+
+@transaction.atomic
+def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
+    """Lease an item if it has a free slot, and this person holds none of the others."""
+    # The database lets through only as many takers as there are slots, and locks the row for each.
+    free = Item.objects.filter(pk=item_id, state=Item.State.OPEN, taken__lt=project.overlap)
+    if not free.update(taken=F("taken") + 1):
+        return None
+    # Read only now, so that whatever the last holder of the lock wrote is seen.
+    lease = lease_of(item_id, user)
+    [(suggestion_id, is_answered)] = _suggestion_and_whether_answered(item_id, user.pk)
+    if is_answered or (lease and lease.state == Lease.State.HELD):
+        transaction.set_rollback(True)
+        return None
+    lease = lease or Lease(item_id=item_id, user=user, suggestion_id=suggestion_id)
+    lease.state, lease.expires_at = Lease.State.HELD, deadline(project)
+    lease.save()
+    return lease
+
+
+def end_leases(leases: QuerySet[Lease]) -> None:
+    """Free the slots of those that are held."""
+    held = leases.filter(state=Lease.State.HELD)
+    for lease_id, item_id in list(held.order_by("item").values_list("pk", "item")):
+        item = Item.objects.filter(pk=item_id)
+        with transaction.atomic():
+            lock_rows(item)
+            # Its holder may have answered or renewed it since it was listed.
+            if held.filter(pk=lease_id).update(state=Lease.State.LAPSED):
+                item.update(taken=F("taken") - 1)
+
+
+def end_expired_leases() -> None:
+    """Run by whoever asks for work, so that expiry needs no scheduler."""
+    if _any_expired(now := timezone.now()):
+        end_leases(Lease.objects.filter(expires_at__lte=now))
+
+
+@prepared
+def _leases(item_id: int, user_id: int) -> QuerySet[Lease]:
+    return Lease.objects.filter(item=item_id, user=user_id)
+
+
+@prepared
+def _suggestion_and_whether_answered(
+    item_id: int, user_id: int
+) -> QuerySet[Item, tuple[int | None, bool]]:
+    answers = Answer.objects.filter(item=item_id, user=user_id, kind=Answer.Kind.ANNOTATION)
+    return Item.objects.filter(pk=item_id).values_list("suggestion", Exists(answers))
+
+
+@prepared
+def _any_expired(now: datetime) -> QuerySet[Lease]:
+    return Lease.objects.filter(state=Lease.State.HELD, expires_at__lte=now)[:1]

@@ -1,0 +1,117 @@
+"""Who answers which item next."""
+
+import random
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from annotations.models import Answer, Item, Lease
+from annotations.queue.leases import deadline, end_expired_leases, end_leases, take_slot
+from corpus.models import Project
+from corpus.prepared import prepared
+
+ALL_KINDS = tuple(Item.Kind.values)
+# Enough that those who lose the race for the first seldom need to ask again.
+CANDIDATES = 10
+# A lease that was taken or renewed this recently is not worth a write.
+RENEW_AFTER = timedelta(seconds=10)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Why the queue has nothing for someone, so that nobody hears "done" while work is left."""
+
+    held_by_others: int
+    skipped: int
+    of_other_kinds: int
+    awaiting_others: int
+
+
+def next_leases(project: Project, user: User, kinds: Collection[str], count: int) -> list[Lease]:
+    """Up to `count` for someone who has qualified: those that they hold already, then new ones."""
+    end_expired_leases()
+    mine = _held_by(project.pk, user.pk)
+    if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
+        end_leases(Lease.objects.filter(pk__in=unwanted))
+    leases = [it for it in mine if it.pk not in unwanted and it.item.state == Item.State.OPEN]
+    del leases[count:]
+    until = deadline(project)
+    if ageing := [lease.pk for lease in leases if lease.expires_at < until - RENEW_AFTER]:
+        Lease.objects.filter(pk__in=ageing).update(expires_at=until)
+
+    while len(leases) < count and (candidates := _candidates(project, user, kinds)):
+        for item_id in candidates:
+            if len(leases) < count and (lease := take_slot(project, item_id, user)):
+                leases.append(lease)
+    return leases
+
+
+def _unanswered(project_id: int, user_id: int) -> QuerySet[Item]:
+    answers = Answer.objects.filter(item=OuterRef("pk"), kind=Answer.Kind.ANNOTATION, user=user_id)
+    return Item.objects.filter(~Exists(answers), project=project_id, state=Item.State.OPEN)
+
+
+@prepared
+def _held_by(project_id: int, user_id: int) -> QuerySet[Lease]:
+    held = Lease.objects.filter(user=user_id, state=Lease.State.HELD, item__project=project_id)
+    return held.select_related("item").order_by("pk")
+
+
+def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
+    def first(head: Callable[[int, int, int, str], list[Any]]) -> list[int]:
+        # One query for each kind, because each then reads the start of an index and stops.
+        found = [row for kind in kinds for row in head(project.pk, user.pk, project.overlap, kind)]
+        return [row[-1] for row in sorted(found)[:CANDIDATES]]
+
+    if project.queue_order != Project.QueueOrder.UNCERTAINTY:
+        return first(_oldest)
+    # A blind item's place must not tell how sure the model is, so those are mixed in by age.
+    if random.random() * 100 < project.blind_percent:
+        return first(_oldest_blind) or first(_least_sure)
+    return first(_least_sure) or first(_oldest_blind)
+
+
+def _head(*order: str, **only: bool) -> Callable[[int, int, int, str], list[Any]]:
+    """A query whose rows sort as the queue does, where items that the model has seen come first."""
+    place = ["needs_suggestion", *order, "pk"]
+
+    @prepared
+    def head(project_id: int, user_id: int, overlap: int, kind: str) -> QuerySet[Item, Any]:
+        leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
+        free = _unanswered(project_id, user_id).filter(
+            ~Exists(leases.exclude(state=Lease.State.LAPSED)), kind=kind, taken__lt=overlap, **only
+        )
+        return free.order_by(*place).values_list(*map(_ascending, place))[:CANDIDATES]
+
+    return head
+
+
+def _ascending(order: str) -> Any:
+    return -F(order[1:]) if order.startswith("-") else order
+
+
+_oldest = _head()
+_oldest_blind = _head(is_blind=True)
+_least_sure = _head("-uncertainty", is_blind=False)
+
+
+def outlook(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Outlook:
+    skips = Lease.objects.filter(item=OuterRef("pk"), user=user, state=Lease.State.SKIPPED)
+    unanswered = _unanswered(project.pk, user.pk)
+    to_do = unanswered.filter(~Exists(skips))
+    return Outlook(
+        held_by_others=to_do.filter(kind__in=kinds).count(),
+        skipped=unanswered.filter(Exists(skips)).count(),
+        of_other_kinds=to_do.exclude(kind__in=kinds).count(),
+        awaiting_others=project.items.filter(state=Item.State.OPEN).count() - unanswered.count(),
+    )
+
+
+def restore_skipped(project: Project, user: User) -> int:
+    """Put what this person skipped back in their queue."""
+    skips = Lease.objects.filter(user=user, item__project=project, state=Lease.State.SKIPPED)
+    return skips.update(state=Lease.State.LAPSED)

@@ -1,0 +1,151 @@
+"""An item as JSON for the person who answers it. Nothing else sends an item to an annotator."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotations.answers.annotating import check_in_round, hold, own_answer, why_closed
+from annotations.answers.prefilling import prefill
+from annotations.answers.validation import sentences_in_view
+from annotations.models import Item, Lease, Suggestion
+from annotations.queue import ordering
+from annotations.queue.leases import end_leases
+from annotations.queue.qualification import unfinished_round
+from corpus.models import Citation, Project
+from corpus.prepared import prepared
+
+Json = dict[str, Any]
+
+
+def present_queue(
+    project: Project, user: User, kind: str | None, count: int, have: Collection[object] = ()
+) -> Json:
+    """This person's next tasks but for those that they `have`, or else why there are none."""
+    kinds = [kind] if kind else ordering.ALL_KINDS
+    if round_ := unfinished_round(project, user):
+        in_hand = [item.pk for item in round_.due[:count]]
+        tasks = [present(item, user) for item in round_.due[:count] if item.pk not in have]
+    else:
+        leases = ordering.next_leases(project, user, kinds, count)
+        in_hand = [lease.item_id for lease in leases]
+        tasks = [_present_leased(lease) for lease in leases if lease.item_id not in have]
+    return {
+        "tasks": tasks,
+        "in_hand": in_hand,
+        "outlook": None if in_hand or round_ else asdict(ordering.outlook(project, user, kinds)),
+        "round": round_
+        and {
+            "state": round_.state,
+            "left": len(round_.remaining),
+            "size": round_.size,
+            "percent": round_.percent,
+            "pass_percent": project.pass_percent,
+        },
+    }
+
+
+def present(item: Item, user: User) -> Json:
+    """The question with this person's own work on it. An unanswered item is leased to them."""
+    round_ = unfinished_round(item.project, user)
+    answer = own_answer(item, user, round_)
+    if not (answer or round_):
+        end_leases(item.leases.filter(expires_at__lte=timezone.now()).exclude(user=user))
+        return _present_leased(hold(item, user))
+    task = _task(item.pk, answer.suggestion if answer else None)
+    if answer:
+        task["closed"] = why_closed(item, round_)
+        task["answer"] = {
+            "content": answer.content,
+            "comment": answer.comment,
+            "revision": answer.revision,
+        }
+    elif round_:
+        check_in_round(item, round_)
+    return task | {"round": round_ and {"size": round_.size}}
+
+
+def _present_leased(lease: Lease) -> Json:
+    task = _task(lease.item_id, lease.suggestion)
+    if lease.draft or lease.comment:
+        task["draft"] = {"content": lease.draft, "comment": lease.comment}
+    return task
+
+
+def _task(item_id: int, suggestion: Suggestion | None) -> Json:
+    [item] = _with_subject(item_id)
+    shown = None if item.is_blind else present_suggestion(item, suggestion)
+    blank = {"answer": None, "draft": None, "closed": "", "round": None}
+    return _asked(item) | blank | {"suggestion": shown}
+
+
+def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None:
+    if suggestion is None:
+        return None
+    return {
+        "content": prefill(item.kind, suggestion.content),
+        "model": suggestion.model_version,
+        "confidence": suggestion.confidence,
+    }
+
+
+def question(item: Item) -> Json:
+    """What is asked, without anybody's answer."""
+    return _asked(*_with_subject(item.pk))
+
+
+@prepared
+def _with_subject(item_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(pk=item_id).select_related("sentence__article", "citation__paper")
+
+
+@prepared
+def _links_between(article_id: int, first: int, last: int) -> QuerySet[Citation]:
+    links = Citation.objects.filter(
+        sentence__article=article_id, sentence__position__gte=first, sentence__position__lte=last
+    )
+    return links.order_by("start", "pk")
+
+
+def _asked(item: Item) -> Json:
+    article = item.sentence.article
+    sentences = sentences_in_view(item)
+    links = _links_between(article.pk, sentences[0].position, sentences[-1].position)
+    paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
+    # A typed claim is its own title.
+    title = "" if article.title == item.sentence.text else article.title
+    asked: Json = {
+        "id": item.pk,
+        "kind": item.kind,
+        "is_detection": item.is_detection,
+        "article": {"title": title, "publisher": article.publisher},
+        "sentence": item.sentence_id,
+        "sentences": [{"id": each.pk, "text": each.text} for each in sentences],
+        "links": [
+            {
+                "sentence": link.sentence_id,
+                "start": link.start,
+                "end": link.end,
+                "is_asked": link.pk == item.citation_id,
+            }
+            for link in links
+        ],
+        "url": item.citation.url if item.citation else None,
+        "paper": paper and {"title": paper.title, "journal": paper.journal, "year": paper.year},
+    }
+    if item.claim:
+        asked["claim"] = {"text": item.claim.text, "fragments": item.claim.fragments}
+        asked["passages"] = [
+            {
+                "text": each.text,
+                "section": each.section,
+                "source": each.source_title,
+                "url": each.source_url,
+                "retrieved_on": each.retrieved_at and each.retrieved_at.date().isoformat(),
+            }
+            for each in item.passages
+        ]
+    return asked

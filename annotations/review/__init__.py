@@ -1,0 +1,1 @@
+"""A reviewer's word on an item or on a verdict."""

@@ -1,0 +1,109 @@
+"""What reviewers do. Callers check the role."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
+
+from annotations.answers.saving import revise
+from annotations.answers.validation import clean_comment, clean_content
+from annotations.consensus.storing import settle_locked
+from annotations.errors import StaleError, UnavailableError
+from annotations.items.claims import whole_sentence
+from annotations.items.locking import items_beside, lock
+from annotations.items.sync import sync_items
+from annotations.models import Answer, Item, Verdict
+from annotations.uncited import detection_items
+from corpus.models import Project, Sentence
+
+
+def items_in_review(project: Project) -> QuerySet[Item]:
+    return project.items.filter(state=Item.State.REVIEW).order_by("pk")
+
+
+def next_in_review(item: Item) -> Item | None:
+    """The one after this item, so that passing over a hard one does not lead back to it."""
+    others = items_in_review(item.project).exclude(pk=item.pk)
+    return others.filter(pk__gt=item.pk).first() or others.first()
+
+
+def siblings_of(item: Item) -> QuerySet[Item]:
+    return items_beside(item).exclude(pk=item.pk)
+
+
+def answers_version(item: Item) -> int:
+    """A number that grows whenever an answer to the item is given or changed."""
+    answers = item.answers.exclude(kind=Answer.Kind.QUALIFICATION)
+    return answers.aggregate(total=Sum("revision"))["total"] or 0
+
+
+@transaction.atomic
+def review(
+    item: Item, user: User, content: object, note: object = "", *, seen: int | None = None
+) -> Answer:
+    """Store a reviewer's answer, which decides the item. Of several, the latest decides.
+
+    `seen` is the `answers_version` that the reviewer had in view.
+    """
+    cleaned, comment = clean_content(item, content), clean_comment(note)
+    [item] = lock([item])
+    if item.state == Item.State.RETIRED:
+        raise UnavailableError(
+            "This item's claim, abstract or article was replaced, so it decides nothing. "
+            "Review the item that took its place."
+        )
+    answer = item.answers.filter(kind=Answer.Kind.REVIEW, user=user).first()
+    # The same ratings are news again after a ruling, or after a retraction.
+    is_overtaken = Verdict.objects.filter(
+        Q(is_ruling=True) | Q(is_sent_back=True), claim__items=item
+    ).exists()
+    is_same = answer and answer.content == cleaned == item.resolution and answer.comment == comment
+    if answer and is_same and not is_overtaken:
+        return answer
+    if seen is not None and seen != answers_version(item):
+        raise StaleError("An answer changed while you were reviewing. Reload the page to see it.")
+    if answer:
+        revise(answer, cleaned, comment).save()
+    else:
+        answer = Answer(
+            item=item, kind=Answer.Kind.REVIEW, user=user, content=cleaned, comment=comment
+        )
+    answer.save()
+    item.has_comment = False
+    settle_locked([item], by=user)
+    if item.kind == Item.Kind.RATING:
+        # Who decided, and when, has changed even if the ratings have not.
+        sync_items([item], user)
+    return answer
+
+
+@transaction.atomic
+def mark_as_claim(sentence: Sentence, user: User) -> None:
+    """Have a sentence checked whatever the detector makes of it. This counts as a review."""
+    article = sentence.article
+    if article.replaced_by_id:
+        raise UnavailableError("This story has changed since. Mark the claim in its newer version.")
+    if sentence.kind == Sentence.Kind.REFERENCE:
+        raise UnavailableError("This is a line of a reference list. Choose a sentence of the text.")
+    if not sentence.verdicts.filter(citation=None, is_current=True).exists():
+        [item] = detection_items(article.project, [sentence.pk])
+        review(item, user, {"claims": [whole_sentence(sentence)]})
+
+
+@transaction.atomic
+def set_gold(item: Item, is_gold: bool) -> None:
+    """A gold item's resolution is the right answer in the qualification round."""
+    [item] = lock([item])
+    if is_gold and item.state != Item.State.SETTLED:
+        raise UnavailableError("Only a settled item can be gold. Settle it first.")
+    unsettled_spans = siblings_of(item).filter(kind=Item.Kind.SPANS, settled_at=None)
+    # Else the round would show annotators a claim that is only the model's, perhaps a blind one.
+    if is_gold and unsettled_spans.exists():
+        raise UnavailableError("People have not settled this claim's span. Settle that first.")
+    item.is_gold = is_gold
+    item.save(update_fields=["is_gold"])
+    settle_locked([item])
+
+
+def dismiss_comments(item: Item) -> None:
+    """Take the item off the list of comments to read. The comments themselves stay."""
+    Item.objects.filter(pk=item.pk).update(has_comment=False)

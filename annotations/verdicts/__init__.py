@@ -1,0 +1,1 @@
+"""Where each claim stands, derived from reviews, consensus and suggestions."""

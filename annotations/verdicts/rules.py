@@ -1,0 +1,99 @@
+"""What a verdict should say, and whose word prevails when that changes. No database is touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
+
+from annotations.answers.content import FlagContent
+from annotations.models import Basis, FlagKind, Verdict
+from ml.flags import BLOCKING
+
+Label, Reason = Verdict.Label, Verdict.Reason
+PEOPLE = (Basis.REVIEWER, Basis.ANNOTATORS)
+
+
+@dataclass(frozen=True)
+class VerdictState:
+    """What a Verdict row should say."""
+
+    label: str = Label.UNCHECKED
+    reason: str = Reason.PENDING
+    basis: str = ""
+    model_version: str = ""
+    item_id: int | None = None
+    passage_id: int | None = None
+    score: float | None = None
+    is_current: bool = True
+    confidence: float | None = None
+    flags: list[FlagContent] = field(default_factory=list)
+    decided_by: str = ""
+    decided_at: datetime | None = None
+    is_ruling: bool = False
+    note: str = ""
+    is_sent_back: bool = False
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "VerdictState":
+        return cls(**{each.name: getattr(verdict, each.name) for each in FIELDS})
+
+    def resting_on(self, passage_id: int | None) -> "VerdictState":
+        is_same = passage_id == self.passage_id
+        return self if is_same else replace(self, passage_id=passage_id, score=None)
+
+    @property
+    def is_blocked(self) -> bool:
+        return any(flag["kind"] in BLOCKING for flag in self.flags)
+
+    @property
+    def notice(self) -> str:
+        """The warning of a retraction or of an expression of concern, if there is one."""
+        return next((it["detail"] for it in self.flags if it["kind"] == FlagKind.RETRACTED), "")
+
+    @property
+    def rank(self) -> int:
+        """Its place in a report, worst first."""
+        faults = [
+            self.reason == Reason.CONTRADICTED,
+            bool(self.notice),
+            self.label == Label.UNSUPPORTED,
+            self.label == Label.UNCERTAIN and (self.is_blocked or self.reason == Reason.DISPUTED),
+            self.label == Label.UNCERTAIN,
+            bool(self.flags),
+            self.label == Label.UNCHECKED,
+        ]
+        return [*faults, True].index(True)
+
+
+FIELDS = fields(VerdictState)
+FLAG_ORDER = FlagKind.values
+
+
+def prevailing(
+    before: VerdictState, derived: VerdictState, of_record: Sequence[FlagContent]
+) -> VerdictState:
+    """What stands, given what stood, what the items now say and what the paper's record says."""
+    state = _with_ruling(before, derived)
+    by_kind = {flag["kind"]: flag for flag in (*state.flags, *of_record)}
+    state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in by_kind])
+    if state.basis == Basis.MODEL and state.label == Label.SUPPORTED and state.is_blocked:
+        return replace(state, label=Label.UNCERTAIN, confidence=None)
+    if before.basis not in PEOPLE or _is_later_review(state, before):
+        return state
+    has_new_notice = state.notice not in ("", before.notice)
+    return replace(state, is_sent_back=before.is_sent_back or has_new_notice)
+
+
+def _with_ruling(before: VerdictState, derived: VerdictState) -> VerdictState:
+    """A ruling gives way only to a later word of a reviewer."""
+    if not before.is_ruling or _is_later_review(derived, before):
+        return derived
+    return replace(
+        before,
+        is_current=derived.is_current,
+        item_id=before.item_id or derived.item_id,
+        flags=derived.flags if derived.basis else before.flags,
+    )
+
+
+def _is_later_review(new: VerdictState, old: VerdictState) -> bool:
+    return bool(new.decided_at and (old.decided_at is None or new.decided_at > old.decided_at))

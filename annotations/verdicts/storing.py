@@ -1,0 +1,124 @@
+"""Keeps the Verdict rows, and their history, in step with items and with papers' records."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from typing import cast
+
+from django.contrib.auth.models import User
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.utils import timezone
+
+from annotations.answers.content import FlagContent
+from annotations.items.locking import save_fields
+from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
+from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ratings
+from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
+from corpus.bulk import insert
+from corpus.models import Citation
+from corpus.prepared import prepared
+from ml.flags import record_flags
+
+HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
+STORED_FIELDS = [*(each.name for each in FIELDS), "flag_kinds", "rank", "updated_at"]
+
+
+def load_scores(items: Iterable[Item]) -> None:
+    """Fetch what `state_of` reads, for all these rating items at once."""
+    scored = [item for item in items if item.resolution or item.suggestion_id]
+    prefetch_related_objects([item for item in scored if item.suggestion_id], "suggestion")
+    prefetch_related_objects(scored, *passage_lookups())
+    reviews = Answer.objects.filter(kind=Answer.Kind.REVIEW).select_related("user")
+    prefetch_related_objects(
+        [item for item in scored if item.basis == Basis.REVIEWER],
+        Prefetch("answers", reviews.order_by("updated_at", "pk")),
+    )
+
+
+def state_of(item: Item) -> VerdictState:
+    """A rating item's verdict: people's word if there is one, and else the model's."""
+    suggestion = item.suggestion
+    state = VerdictState(
+        item_id=item.pk, flags=suggestion.content.get("flags", []) if suggestion else []
+    )
+    if item.resolution:
+        ratings = item.resolution["ratings"]
+        finding = verdict_from_ratings(ratings)
+        in_doubt = item.dispute in {Item.Dispute.VERDICTS, Item.Dispute.UNCERTAIN}
+        if in_doubt and finding.label != Verdict.Label.UNCERTAIN:
+            finding = Finding(Verdict.Label.UNCERTAIN, "", finding.deciding)
+        state = replace(state, basis=item.basis)
+        if item.basis == Basis.REVIEWER:
+            *_, last = item.answers.all()
+            state = replace(state, decided_by=last.author, decided_at=last.updated_at)
+    elif suggestion:
+        ratings, finding = suggestion.content["ratings"], model_finding(suggestion.content)
+        version, confidence = suggestion.model_version, suggestion.confidence
+        state = replace(state, basis=Basis.MODEL, model_version=version, confidence=confidence)
+    else:
+        return state
+    state = replace(state, label=finding.label, reason=finding.reason)
+    if finding.deciding is None:
+        return state
+    passage, rating = item.passages[finding.deciding], ratings[finding.deciding]
+    return replace(state, passage_id=passage.pk, score=rating["score"])
+
+
+def withdrawn(verdict: Verdict) -> VerdictState:
+    return replace(VerdictState.of(verdict), is_current=False)
+
+
+def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | None) -> None:
+    """Store new and changed verdicts, and note each change that a reader would see."""
+    new: list[Verdict] = []
+    changed: list[Verdict] = []
+    history = []
+    now = timezone.now()
+    of_records = _flags_of_records([verdict for verdict, _ in wanted])
+    for (verdict, derived), of_record in zip(wanted, of_records, strict=True):
+        before = VerdictState.of(verdict)
+        state = prevailing(before, derived, of_record)
+        if verdict.pk and before == state:
+            continue
+        if change := _change(verdict, before, state):
+            change.changed_by, change.changed_at = by, now
+            history.append(change)
+        for name, value in vars(state).items():
+            setattr(verdict, name, value)
+        verdict.flag_kinds = " ".join(flag["kind"] for flag in state.flags)
+        verdict.rank, verdict.updated_at = state.rank, now
+        (changed if verdict.pk else new).append(verdict)
+    insert(new)
+    save_fields(changed, STORED_FIELDS)
+    insert(history)
+
+
+def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
+    """Read here, and not left to a model, so that a retraction counts as soon as it is known."""
+    ids = {it.citation_id for it in verdicts if it.claim_id and it.citation_id}
+    papers = {citation.pk: citation.paper for citation in _with_papers(list(ids))}
+    found = []
+    for verdict in verdicts:
+        paper = papers.get(verdict.citation_id or 0)
+        flags = record_flags(verdict.claim.text, paper.facts) if paper and verdict.claim else []
+        found.append([cast(FlagContent, asdict(flag)) for flag in flags])
+    return found
+
+
+def _change(verdict: Verdict, before: VerdictState, state: VerdictState) -> VerdictChange | None:
+    noted = {name: getattr(state, name) for name in HISTORY_FIELDS}
+    if state.is_ruling and state.decided_at != before.decided_at:
+        return VerdictChange(verdict=verdict, note=state.note, **noted)
+    if state.is_sent_back and state.notice != before.notice:
+        return VerdictChange(verdict=verdict, note=state.notice, **noted)
+    is_news = any(getattr(before, name) != value for name, value in noted.items())
+    # A verdict's first wait for the model is no part of its story.
+    never_checked = before.reason == Verdict.Reason.PENDING or not verdict.pk
+    if is_news and not (never_checked and state.reason == Verdict.Reason.PENDING):
+        return VerdictChange(verdict=verdict, **noted)
+    return None
+
+
+@prepared
+def _with_papers(citation_ids: list[int]) -> QuerySet[Citation]:
+    cited = Citation.objects.filter(pk__in=citation_ids, paper__isnull=False)
+    return cited.select_related("paper").only("paper").order_by()

@@ -1,0 +1,108 @@
+from annotations.review.items import review
+from corpus.models import Paper
+from tests.support.builders import (
+    make_article,
+    make_span_item,
+    rating_item,
+    ratings,
+    span_items,
+    spans,
+)
+from tests.support.uncited import CLAIM, detect, make_story
+from verification.training.data import gather, project_data
+from verification.training.splits import split_of
+
+
+def placed(project):
+    data = project_data("spans", project)
+    return {row.item_id: name for name, rows in vars(data).items() for row in rows}
+
+
+def url_in(split):
+    urls = (f"https://journal.example/{number}" for number in range(100))
+    return next(url for url in urls if split_of(url) == split)
+
+
+def cite(item, split):
+    item.citation.url = url_in(split)
+    item.citation.save()
+    return item
+
+
+def test_nothing_moves_as_answers_accumulate_or_papers_are_found(project, settle_spans):
+    settle_spans(range(40))
+    before = placed(project)
+    assert set(before.values()) == {"train", "dev", "test"}
+    Paper.objects.update(doi="10.5555/found-later")
+    settle_spans(range(40, 45))
+    assert before.items() < placed(project).items()
+
+
+def test_claims_about_one_paper_share_a_split(project, settle_spans):
+    settle_spans(range(12))
+    Paper.objects.update(pmid="101")
+    assert set(placed(project).values()) == {split_of("101")}
+
+
+def test_a_sentence_that_also_cites_a_held_out_paper_is_never_trained_on(project, owner):
+    first, second = span_items(make_article(project, ["Oats [ease] cramp and [aid] sleep."]))
+    review(cite(first, "train"), owner, spans(first, "Oats ease cramp"))
+    cite(second, "test")
+    assert placed(project) == {}
+    review(second, owner, spans(second, "Oats … aid sleep"))
+    assert placed(project) == {second.pk: "test"}
+
+
+def test_an_uncited_sentence_that_a_held_out_article_repeats_is_never_trained_on(project, owner):
+    def confirmable(split):
+        article = make_story(project, [CLAIM], url=url_in(split))
+        article.digest = url_in(split)
+        article.save()
+        return detect(article)
+
+    first = confirmable("train")
+    review(first, owner, spans(first, CLAIM))
+    assert len(project_data("checkworthy", project).train) == 1
+    second = confirmable("test")
+    assert project_data("checkworthy", project).train == []
+    review(second, owner, spans(second, CLAIM))
+    data = project_data("checkworthy", project)
+    assert (data.train, [row.item_id for row in data.test]) == ([], [second.pk])
+
+
+def test_suggestions_are_not_training_data(project):
+    make_span_item(project, suggested="Coffee")
+    assert placed(project) == {}
+
+
+def test_overlapping_claims_become_one_run_of_tags_and_ratings_keep_their_order(project, owner):
+    item = cite(make_span_item(project, ["Oats ease cramp and pain, [we] hear."]), "train")
+    review(item, owner, spans(item, "Oats ease cramp", "Oats ease … pain"))
+    [row] = project_data("spans", project).train
+    assert row.example.spans == ((0, 15), (20, 24))
+
+    review(item, owner, spans(item, "Oats ease cramp"))
+    review(rating_item(item), owner, ratings(1, 5, 2))
+    [row] = project_data("support", project).train
+    assert (row.example.claim, row.example.scores) == ("Oats ease cramp", (1, 5, 2))
+
+
+def test_public_data_loses_the_sentences_that_the_project_holds_out(project, owner, public_data):
+    everything = gather("spans", None, "beyond_belief")
+    item = make_span_item(project, ["[One trial] found that oats may lower joint pain."])
+    review(cite(item, "test"), owner, spans(item, "oats may lower joint pain"))
+    data = gather("spans", project, "beyond_belief")
+    assert len(data.train) == len(everything.train) - 1
+    assert [row.item_id for row in data.test] == [item.pk]
+    assert everything.test == []
+
+
+def test_ratings_teach_the_selector_and_the_stance_model(project, owner):
+    item = cite(make_span_item(project, ["Oats ease cramp, [we] hear."]), "train")
+    review(item, owner, spans(item, "Oats ease cramp"))
+    content = ratings(1, 4, 2)
+    content["ratings"][2]["contradicts"] = True
+    review(rating_item(item), owner, content)
+    tasks = ("selection", "stance", "checkworthy", "strength")
+    labels = [[row.example.labels for row in project_data(it, project).train] for it in tasks]
+    assert labels == [[("NO", "YES", "YES")], [("NOT_ENOUGH_INFO", "SUPPORTS", "REFUTES")], [], []]

@@ -1,0 +1,138 @@
+import pytest
+from django.urls import reverse
+
+from annotations.models import Item
+from jobs.models import Job, Queue
+from tests.support.public_data import SMALL_ENCODER
+from verification.models import Comparison, TrainingRun
+from verification.pipeline.checks import check_claim
+from verification.registry.model_files import local_folder
+from verification.registry.versions import activate, active_version
+from verification.training import running
+from verification.training.checkpoints import work_folder
+from verification.training.recorder import Recorder
+
+LAUNCH = reverse("admin:verification_trainingrun_add")
+
+
+@pytest.fixture
+def local_encoder(tmp_path):
+    """Enough of a folder to pass the launch checks without asking the hub."""
+    (tmp_path / "config.json").write_text("{}")
+    return tmp_path
+
+
+@pytest.fixture
+def launch(admin_client, project):
+    def post(button="launch", **fields):
+        defaults = {"recipe": "spans-cpu-baseline", "project": project.pk, "use_answers": "on"}
+        return admin_client.post(LAUNCH, {**defaults, button: "", **fields}, follow=True)
+
+    return post
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({}, "Too few settled answers: 0 to train on"),
+        ({"use_answers": ""}, "a public data set, or both"),
+        ({"dataset": "beyond_belief"}, "fetch_dataset"),
+        ({"encoder": "/no/such/folder"}, "There is no model in the folder"),
+        ({"settings": "batch_size=many"}, "batch_size must be a whole number"),
+        ({"settings": "colour=red"}, "is not NAME=VALUE"),
+        ({"recipe": "stance-tiny-uda8"}, "UDA needs a project’s unlabelled set"),
+        ({"recipe": "stance-tiny"}, "fetch_dataset fever"),
+        ({"recipe": "strength-cpu"}, "Answers do not teach this model"),
+    ],
+)
+def test_the_form_names_what_would_stop_a_run(launch, local_encoder, fields, message):
+    assert message in launch(**{"encoder": local_encoder, **fields}).text
+    assert not TrainingRun.objects.exists()
+
+
+def test_the_form_shows_how_much_data_there_is(launch, local_encoder, public_data):
+    page = launch("check", dataset="beyond_belief", encoder=local_encoder)
+    assert "18 examples to train on, 3 for choosing the epoch" in page.text
+    assert not TrainingRun.objects.exists()
+
+
+def test_only_the_sites_admin_names_files_on_the_server(project, owner, client_of, local_encoder):
+    fields = {"recipe": "spans-cpu", "project": project.pk, "encoder": local_encoder}
+    assert "may name files on the server" in client_of(owner).post(LAUNCH, fields).text
+
+
+@pytest.mark.models
+def test_a_run_can_be_cancelled_and_resumed_and_is_compared_on_held_out_items(
+    run_jobs, launch, project, settle_spans, monkeypatch
+):
+    items = settle_spans(range(30))
+    Item.objects.filter(pk__in=[item.pk for item in items[::2]]).update(is_blind=True)
+    activate_small = launch(encoder=SMALL_ENCODER, epochs=1)
+    run_jobs(Queue.TRAINING)
+    activate(TrainingRun.objects.get().version, project, None, confirmed=True)
+
+    page = launch(from_active="on", epochs=3)
+    url = page.request["PATH_INFO"]
+    assert url != activate_small.request["PATH_INFO"]
+
+    class CancelsAfterAnEpoch(Recorder):
+        def __call__(self, progress):
+            super().__call__(progress)
+            if progress.dev:
+                page.client.post(url, {"cancel": ""})
+
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "Recorder", CancelsAfterAnEpoch)
+        run_jobs(Queue.TRAINING)
+    run = TrainingRun.objects.first()
+    assert (run.job.state, run.version) == (Job.State.CANCELLED, None)
+
+    settle_spans(range(30, 35))
+    page.client.post(url, {"resume": ""})
+    run_jobs(Queue.TRAINING)
+    run.refresh_from_db()
+    assert [point["epoch"] for point in run.curve] == [1, 2, 3]
+    assert run.log.count("epoch 1:") == 1
+    assert run.version.card["train_size"] == run.start_from.card["train_size"]
+    assert (local_folder(run.version) / "card.json").exists()
+    assert not work_folder(run).exists()
+
+    figures = run.version.comparisons.get().figures
+    assert figures["all"]["examples"] == sum(figures[g]["examples"] for g in ("blind", "prefilled"))
+    assert "Learning curve" in page.client.get(url).text
+    version_page = reverse("admin:verification_modelversion_change", args=[run.version_id])
+    assert "the held-out items of Health desk" in page.client.get(version_page).text
+
+
+def test_retraining_starts_after_enough_items_have_settled(
+    run_jobs, launch, local_encoder, public_data, settle_spans
+):
+    launch(dataset="beyond_belief", encoder=local_encoder, retrain_every=3)
+    Job.objects.update(state=Job.State.SUCCEEDED)
+    settle_spans(range(2))
+    assert TrainingRun.objects.count() == 1
+    settle_spans(range(2, 8))
+    assert [(run.is_automatic, run.retrain_every) for run in TrainingRun.objects.all()] == [
+        (True, 3),
+        (False, None),
+    ]
+
+
+@pytest.mark.parametrize(("better", "is_activated"), [("b", True), ("a", False), (None, False)])
+def test_an_automatic_run_is_activated_only_if_it_is_better(
+    project, make_version, monkeypatch, better, is_activated
+):
+    version = make_version(project)
+    run = TrainingRun.objects.create(
+        task="spans", stored_recipe={}, project=project, version=version, is_automatic=True
+    )
+    outcome = Comparison(baseline=active_version("spans"), figures={"all": {"better": better}})
+    monkeypatch.setattr(running, "compare_with_active", lambda *arguments: outcome)
+    running.carry_out(run, lambda progress: None)
+    assert (active_version("spans", project) == version) is is_activated
+
+
+def test_the_launch_page_counts_uncited_sentences_apart_from_spans(project, owner, client_of):
+    check_claim(project, owner, "Sea level has risen since 1990.")
+    listed = client_of(owner).get(LAUNCH).context["projects"].get(pk=project.pk)
+    assert (listed.spans, listed.detections, listed.rating) == (0, 1, 0)

@@ -1,0 +1,1 @@
+"""From an article to suggestions: find the claims, gather and select evidence, and judge."""

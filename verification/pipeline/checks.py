@@ -1,0 +1,130 @@
+"""Starting the check of an article or a claim, and following the workers' progress with it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotations.items.searches import fruitless_searches, live_searches, search_again
+from annotations.models import Search, Verdict
+from annotations.review.items import mark_as_claim
+from corpus.articles import store_article
+from corpus.citations import announce
+from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
+from corpus.library import add_papers
+from corpus.models import Article, Citation, Project, Scope
+from corpus.reading import read_article
+from corpus.resolution import reopen
+from corpus.tasks import fetch_article, resolve_project
+from corpus.text import one_line
+from jobs.models import Job
+from verification.pipeline.steps import has_work
+from verification.reports.article import verdicts_of
+from verification.tasks import gather_evidence, run_pipeline
+
+ONE_URL = re.compile(r"(https?://|www\.)\S+", re.IGNORECASE)
+NO_LINKS = (
+    "This article has no links to research, but its uncited claims can be checked. If you pasted "
+    "plain text, its links were lost: give the page's address or its HTML. If it cites papers at "
+    "addresses that Factcheck does not know, supply those papers in a file."
+)
+NO_CLAIMS = (
+    "No claim worth checking was found in this article. You can mark a sentence on its page, "
+    "or lower the project's detection threshold."
+)
+
+
+class CheckProgress(NamedTuple):
+    is_pending: bool
+    can_try_again: bool
+    jobs: list[Job]
+    # Why there is nothing to show, if that is so.
+    note: str
+
+
+def start_check(
+    project: Project,
+    user: User,
+    content: str | bytes,
+    *,
+    name: str = "",
+    papers: Sequence[PaperDraft] = (),
+    claims: str = "",
+) -> Article | Job:
+    """Store an article for the workers to check. An address gives the job that will fetch it."""
+    claims = claims or project.claims
+    if isinstance(content, str) and ONE_URL.fullmatch(url := content.strip()):
+        add_papers(project, papers)
+        url = url if "://" in url else f"https://{url}"
+        return fetch_article.enqueue(project_id=project.pk, url=url, user_id=user.pk, claims=claims)
+    draft = read_article(content, name=name)
+    with transaction.atomic():
+        add_papers(project, papers)
+        article, is_new = store_article(project, draft, added_by=user, claims=claims)
+        if not is_new:
+            # The first request may have died between storing it and telling the workers.
+            announce(citations_of(article).values_list("pk", flat=True))
+            run_pipeline.enqueue(project_id=project.pk)
+    return article
+
+
+@transaction.atomic
+def check_claim(
+    project: Project, user: User, claim: str, papers: Sequence[PaperDraft] = ()
+) -> Article:
+    """A typed claim is an article of one sentence, which its author has marked as a claim."""
+    add_papers(project, papers)
+    draft = ArticleDraft((SentenceDraft(one_line(claim)),), title=one_line(claim))
+    article, _ = store_article(project, draft, added_by=user, claims=Scope.UNCITED)
+    mark_as_claim(article.sentences.get(), user)
+    return article
+
+
+def progress_of(article: Article) -> CheckProgress:
+    # Read first: work that ends in between has then left its verdicts.
+    work = work_on(article)
+    reasons = set(verdicts_of(article).prefetch_related(None).values_list("reason", flat=True))
+    is_pending = Verdict.Reason.PENDING in reasons or bool(work)
+    note = ""
+    if not (reasons or is_pending or article.replaced_by_id or citations_of(article).exists()):
+        note = NO_LINKS if article.claims == Scope.CITED else NO_CLAIMS
+    return CheckProgress(is_pending, can_try_again(article, work), work, note)
+
+
+def work_on(article: Article) -> list[Job]:
+    """The jobs that this article is waiting for, or that failed it."""
+    searches = live_searches().filter(claim__sentence__article=article, due_at__isnull=False)
+    waits_for = {
+        resolve_project: citations_of(article).filter(state=Citation.State.PENDING).exists(),
+        gather_evidence: searches.filter(state=Search.State.PENDING).exists(),
+        run_pipeline: has_work(article.project, article),
+    }
+    latest = (
+        kind.latest(project_id=article.project_id) for kind, waits in waits_for.items() if waits
+    )
+    return [job for job in latest if job]
+
+
+def can_try_again(article: Article, work: Sequence[Job]) -> bool:
+    is_stuck = any(job.state in (Job.State.FAILED, Job.State.CANCELLED) for job in work)
+    missed = (Citation.State.SERVICE_DOWN, Citation.State.NOT_FOUND)
+    return (
+        is_stuck
+        or citations_of(article).filter(state__in=missed).exists()
+        or fruitless_searches(article).exists()
+    )
+
+
+def try_again(article: Article) -> None:
+    """Look once more for the abstracts and evidence that are missing, and restart failed work."""
+    reopen(citations_of(article))
+    search_again(article)
+    for kind in (resolve_project, gather_evidence, run_pipeline):
+        kind.enqueue(project_id=article.project_id)
+
+
+def citations_of(article: Article) -> QuerySet[Citation]:
+    return Citation.objects.checked().filter(sentence__article=article)

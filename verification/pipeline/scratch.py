@@ -1,0 +1,75 @@
+"""Checking an article here and now, for the command line, in a project that is then deleted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from uuid import uuid4
+
+from corpus.articles import store_article
+from corpus.citations import match_stored, save_outcomes
+from corpus.drafts import ArticleDraft
+from corpus.evidence.documents import store_documents
+from corpus.evidence.library import newest_abstracts
+from corpus.evidence.records import DocumentDraft
+from corpus.evidence.sources import chosen_sources
+from corpus.models import Article, Citation, Project, SourceChoice
+from corpus.projects import create_project
+from corpus.resolution import resolve_citations
+from jobs.kinds import jobs_suppressed
+from ml.progress import OnProgress
+from ml.records import CHECKWORTHY_THRESHOLD
+from verification.models import Task
+from verification.pipeline.checks import citations_of
+from verification.pipeline.gathering import gather
+from verification.pipeline.steps import run_steps
+from verification.registry.versions import active_version
+
+
+@contextmanager
+def scratch_project(like: Project | None = None) -> Iterator[Project]:
+    """One that has the sources, threshold and models of `like`, and for which no job is queued."""
+    threshold = like.detection_threshold if like else CHECKWORTHY_THRESHOLD
+    project = create_project(f"verify-{uuid4()}", is_scratch=True, detection_threshold=threshold)
+    try:
+        if like:
+            SourceChoice.objects.create(project=project, sources=chosen_sources(like))
+            for task in Task:
+                project.activations.create(version=active_version(task, like))
+        with jobs_suppressed():
+            yield project
+    finally:
+        project.delete()
+
+
+def borrow_library(project: Project, lender: Project) -> None:
+    """Copy the lender's documents and its own abstracts, so that one index ranks them all."""
+    documents = (
+        DocumentDraft(tuple(each.sentences), str(each), each.url)
+        for each in lender.library_documents.iterator()
+    )
+    own = newest_abstracts(lender.pk).filter(paper__project=lender).select_related("paper")
+    abstracts = (
+        DocumentDraft(tuple(map(str, each.passages.all())), str(each.paper), each.paper.url)
+        for each in own.prefetch_related("passages").iterator(chunk_size=500)
+    )
+    store_documents(project, chain(documents, abstracts))
+
+
+def check_now(
+    project: Project,
+    draft: ArticleDraft,
+    claims: str,
+    on_progress: OnProgress,
+    *,
+    papers_of: Project | None = None,
+) -> Article:
+    """Do what the workers would. `papers_of` supplies abstracts that `project` does not have."""
+    article = store_article(project, draft, claims=claims)[0]
+    if papers_of:
+        lacking = citations_of(article).exclude(state=Citation.State.RESOLVED)
+        save_outcomes(match_stored(papers_of.pk, list(lacking)))
+    resolve_citations(citations_of(article))
+    for work in (run_steps, gather, run_steps):
+        for _ in work(project, on_progress):
+            pass
+    return article

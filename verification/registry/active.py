@@ -1,0 +1,48 @@
+"""A project's active models, for one piece of work."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from corpus.models import Project
+from ml.judging.cited import Panel
+from ml.progress import OnProgress
+from verification.models import ModelVersion, Task
+from verification.registry import serving
+from verification.registry.model_files import local_folder
+from verification.registry.versions import active_version
+
+
+class ActiveModels:
+    """Loads each model when it is first needed, and remembers which versions had a say."""
+
+    def __init__(
+        self,
+        project: Project | None,
+        on_progress: OnProgress,
+        in_their_place: Mapping[str, Path] | None = None,
+    ) -> None:
+        self.folders = dict(in_their_place or {})
+        self.project = project
+        self.on_progress = on_progress
+        self.used: dict[str, ModelVersion] = {}
+
+    def __str__(self) -> str:
+        """The name that suggestions, verdicts and reports cite."""
+        return " + ".join(map(str, self.used.values()))
+
+    def predict(self, task: str, examples: Sequence[Any]) -> list[Any]:
+        if not examples:
+            return []
+        if task not in self.folders:
+            self.used[task] = active_version(task, self.project)
+            self.folders[task] = local_folder(self.used[task])
+        return serving.warm(task, self.folders[task], self.on_progress).predict(examples)
+
+    def panel(self) -> Panel:
+        tasks = (Task.SUPPORT, Task.STANCE, Task.STRENGTH)
+        return Panel(*(partial(self.predict, task) for task in tasks))
+
+    def are_still_active(self) -> bool:
+        return all(active_version(task, self.project) == it for task, it in self.used.items())

@@ -1,0 +1,116 @@
+"""Which model is in use for a project, and changing that."""
+
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotations.items.suggestions import request_fresh_detection, request_fresh_suggestions
+from annotations.models import Item
+from corpus.access import projects_managed_by
+from corpus.models import Project
+from jobs.errors import UserError
+from verification.models import Activation, Comparison, ModelVersion, Task
+from verification.registry.model_files import local_folder
+
+# The items that each task's model pre-fills, and whose answers it learns from.
+ITEM_KINDS: dict[str, Item.Kind] = {
+    Task.SPANS: Item.Kind.SPANS,
+    Task.SUPPORT: Item.Kind.RATING,
+    Task.CHECKWORTHY: Item.Kind.SPANS,
+    Task.SELECTION: Item.Kind.RATING,
+    Task.STANCE: Item.Kind.RATING,
+    Task.STRENGTH: Item.Kind.RATING,
+}
+
+
+class WorseModelError(UserError):
+    """The version did worse than the active one, and the admin has not confirmed."""
+
+
+def starter(task: str) -> ModelVersion:
+    return ModelVersion.objects.get_or_create(task=task, is_starter=True)[0]
+
+
+def active_version(task: str, project: Project | None = None) -> ModelVersion:
+    """The project's own choice, else the site's default, else the starter."""
+    standing = _standing(task).filter(Q(project=project) | Q(project=None))
+    newest = standing.order_by(F("project").asc(nulls_last=True), "-pk").first()
+    return newest.version if newest else starter(task)
+
+
+def versions_for(user: User) -> QuerySet[ModelVersion]:
+    """A model has learnt from its project's text, so other projects' admins do not get it."""
+    if user.is_superuser:
+        return ModelVersion.objects.all()
+    return ModelVersion.objects.filter(Q(project=None) | Q(project__in=projects_managed_by(user)))
+
+
+def comparison_with_active(version: ModelVersion, project: Project | None) -> Comparison | None:
+    baseline = active_version(version.task, project)
+    return version.comparisons.filter(baseline=baseline, project=project).order_by("pk").last()
+
+
+@transaction.atomic
+def activate(
+    version: ModelVersion, project: Project | None, user: User | None, *, confirmed: bool = False
+) -> None:
+    """Put a version to use in a project or, with none, as the site's default."""
+    if version == active_version(version.task, project):
+        return
+    comparison = comparison_with_active(version, project)
+    if comparison and comparison.is_worse and not confirmed:
+        raise WorseModelError(
+            f"{version} did worse than the active {comparison.baseline} on {comparison.data}. "
+            "Confirm if you want it all the same."
+        )
+    Activation.objects.create(project=project, version=version, activated_by=user)
+    _refresh_suggestions(version.task, project)
+
+
+@transaction.atomic
+def roll_back(task: str, project: Project | None) -> ModelVersion:
+    """Undo the latest activation, and return the version that is active again."""
+    latest = _standing(task).filter(project=project).order_by("pk").last()
+    if latest is None:
+        raise UserError("Nothing was activated here, so there is nothing to roll back.")
+    latest.rolled_back_at = timezone.now()
+    latest.save(update_fields=["rolled_back_at"])
+    _refresh_suggestions(task, project)
+    return active_version(task, project)
+
+
+def can_roll_back(task: str, project: Project | None) -> bool:
+    return _standing(task).filter(project=project).exists()
+
+
+def model_folder(task: str, model: str | None, project: Project | None = None) -> Path:
+    """What a command's `--model` means: a version's number or name, "starter", or a folder."""
+    if not model:
+        return local_folder(active_version(task, project))
+    if model.partition("@")[0] in ("starter", f"{task}-starter"):
+        return local_folder(starter(task))
+    if Path(model).is_dir():
+        return Path(model)
+    versions = list(ModelVersion.objects.filter(task=task, is_starter=False))
+    for version in versions:
+        if model in (str(version.pk), str(version)):
+            return local_folder(version)
+    choices = ", ".join(["starter", *map(str, versions)])
+    raise UserError(f"There is no {task} model “{model}”. Give a folder, or one of: {choices}.")
+
+
+def _standing(task: str) -> QuerySet[Activation]:
+    standing = Activation.objects.filter(version__task=task, rolled_back_at=None)
+    return standing.select_related("version")
+
+
+def _refresh_suggestions(task: str, project: Project | None) -> None:
+    have_their_own = _standing(task).filter(project__isnull=False).values("project")
+    for affected in [project] if project else Project.objects.exclude(pk__in=have_their_own):
+        if task == Task.CHECKWORTHY:
+            request_fresh_detection(affected)
+        else:
+            request_fresh_suggestions(affected, ITEM_KINDS[task])
