@@ -7,7 +7,7 @@ x-factcheck: &factcheck
   restart: unless-stopped
   stop_grace_period: 20s
   env_file: .env
-  environment:
+  environment: &environment
     DATABASE_URL: postgres://factcheck:${POSTGRES_PASSWORD}@postgres/factcheck
     CELERY_BROKER_URL: redis://redis:6379/0
     FACTCHECK_STORAGE: ${FACTCHECK_STORAGE:-/data/storage}
@@ -47,6 +47,10 @@ services:
   training-gpu:
     <<: *training
     profiles: [gpu]
+    environment:
+      <<: *environment
+      # With auto, a GPU that cannot be used would mean days of training on the CPU.
+      FACTCHECK_DEVICE: cuda
     deploy:
       resources:
         reservations:

@@ -1,5 +1,6 @@
 """Settings, read from the environment. docs/deployment.md lists the variables."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -28,6 +29,9 @@ TO_GERMAN_MODEL = env.str("FACTCHECK_TO_GERMAN_MODEL", "Helsinki-NLP/opus-mt-en-
 TO_ENGLISH_MODEL = env.str("FACTCHECK_TO_ENGLISH_MODEL", "Helsinki-NLP/opus-mt-de-en")
 
 OFFLINE = env.bool("FACTCHECK_OFFLINE", False)
+# flair fetches its embeddings by itself, and can be told how only through the environment.
+os.environ.setdefault("FLAIR_CACHE_ROOT", str(FACTCHECK_HOME / "flair"))
+os.environ["FLAIR_OFFLINE"] = "1" if OFFLINE else ""
 CONTACT_EMAIL = env.str("FACTCHECK_CONTACT_EMAIL", "")
 NCBI_API_KEY = env.str("FACTCHECK_NCBI_API_KEY", "")
 OPENALEX_API_KEY = env.str("FACTCHECK_OPENALEX_API_KEY", "")

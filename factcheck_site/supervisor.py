@@ -35,8 +35,10 @@ class Child:
     environment: Mapping[str, str] = field(default_factory=dict)
     inherits: Sequence[int] = ()
     process: subprocess.Popen[bytes] = field(init=False)
+    guard: subprocess.Popen[bytes] | None = field(init=False, default=None)
 
     def start(self) -> None:
+        self.dismiss_guard()
         self.process = subprocess.Popen(
             # -P: a folder named `ml` or `jobs` in the working directory must not shadow ours.
             [sys.executable, "-P", "-m", *self.arguments],
@@ -45,6 +47,20 @@ class Child:
             pass_fds=self.inherits,
             preexec_fn=_follow_the_parent,
         )
+        if sys.platform != "linux":
+            # Only Linux can signal a child at its parent's death. A pipe closes then anywhere.
+            self.guard = subprocess.Popen(
+                ["/bin/sh", "-c", f"read _; kill {self.process.pid}"],
+                stdin=subprocess.PIPE,
+                start_new_session=True,
+            )
+
+    def dismiss_guard(self) -> None:
+        """Once the child has ended, its number may go to another process."""
+        if guard := self.guard:
+            self.guard = None
+            guard.kill()
+            guard.communicate()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -71,9 +87,20 @@ def web_server(listener: socket.socket, host_names: Sequence[str]) -> Child:
     return Child(
         "web server",
         ["gunicorn", *options, "factcheck_site.wsgi"],
-        {"FACTCHECK_HOSTS": ",".join([*settings.ALLOWED_HOSTS, *host_names])},
+        {"FACTCHECK_HOSTS": ",".join([*settings.ALLOWED_HOSTS, *host_names]), **_safe_to_fork()},
         [listener.fileno()],
     )
+
+
+def _safe_to_fork() -> dict[str, str]:
+    """On macOS, a forked process crashes when `requests` asks the system for its proxy settings.
+
+    It does not ask if any proxy variable is set.
+    """
+    if sys.platform != "darwin":
+        return {}
+    is_set = any(name.lower().endswith("_proxy") and value for name, value in os.environ.items())
+    return {"OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES", **({} if is_set else {"no_proxy": "*"})}
 
 
 def worker(queue: Queue) -> Child:
@@ -113,6 +140,8 @@ def supervise(
             _restart_the_dead(children, stopping)
     finally:
         _stop([child.process for child in children])
+        for child in children:
+            child.dismiss_guard()
 
 
 def _ask_for_health(listener: socket.socket) -> socket.socket:

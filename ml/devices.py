@@ -2,24 +2,43 @@
 
 import ctypes
 import gc
+import logging
+import os
+import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import torch
 
 from ml.errors import ModelError
 
+logger = logging.getLogger(__name__)
+
 OUT_OF_MEMORY_SIGNS = ("out of memory", "can't allocate memory", "not enough memory")
+# It exists wherever an NVIDIA GPU is offered to this process, also in a container.
+NVIDIA_DRIVER = Path("/dev/nvidiactl")
 
 
 def choose_device(setting: str = "auto") -> torch.device:
+    kind, _, index = setting.partition(":")
+    obstacle = (
+        _cuda_obstacle(int(index) if index.isdigit() else 0) if kind in ("auto", "cuda") else ""
+    )
+    if obstacle and kind == "cuda":
+        raise ModelError(
+            f"This machine has no device {setting!r} that works. {obstacle} "
+            "Or set the device to auto or cpu."
+        )
+    if obstacle:
+        logger.warning("The GPU is not used. %s", obstacle)
     available = {
-        "cuda": torch.cuda.is_available(),
+        "cuda": torch.cuda.is_available() and not obstacle,
         "mps": torch.backends.mps.is_available(),
         "cpu": True,
     }
     usable = [kind for kind, present in available.items() if present]
-    kind, _, index = setting.partition(":")
     if setting == "auto":
         return torch.device(usable[0])
     if setting in usable or (
@@ -31,10 +50,28 @@ def choose_device(setting: str = "auto") -> torch.device:
     )
 
 
+def _cuda_obstacle(index: int) -> str:
+    """Why an NVIDIA GPU that is there cannot be used, if it cannot."""
+    if not NVIDIA_DRIVER.exists() or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return ""
+    if not torch.version.cuda:
+        return "This build of torch has no CUDA. Install the one from PyPI."
+    if not torch.cuda.is_available():
+        return "CUDA does not start. PyPI's torch needs NVIDIA's driver 580 or later."
+    # torch calls an old GPU available, and fails at the first kernel.
+    built_for = [int(re.sub(r"\D", "", name)) for name in torch.cuda.get_arch_list()]
+    if built_for and index < torch.cuda.device_count():
+        major, minor = torch.cuda.get_device_capability(index)
+        if 10 * major + minor < min(built_for):
+            return f"It is too old: torch needs compute capability {min(built_for) / 10}."
+    return ""
+
+
 def training_precision(device: torch.device) -> torch.dtype:
     """Half precision where the hardware has it. Saved models always predict in full precision."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        # `is_bf16_supported` would ask about the current GPU, whichever one is to be used.
+        native = torch.cuda.get_device_capability(device) >= (8, 0)
         return torch.bfloat16 if native else torch.float16
     # With AVX-512's bfloat16 instructions alone, a Xeon multiplies at half its fp32 speed.
     if device.type == "cpu" and torch.cpu._is_amx_tile_supported():
@@ -54,6 +91,27 @@ def release_memory() -> None:
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+    # torch keeps a GPU's freed memory for itself, so that no other process can have it.
+    if torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
+    if torch.backends.mps.is_available():
+        torch.mps.empty_cache()
+
+
+@contextmanager
+def memory_returned() -> Iterator[None]:
+    """Release memory after a piece of work, however it ends."""
+    try:
+        yield
+    except BaseException as error:
+        # The frames of an error, and of its causes, still hold the model.
+        cause: BaseException | None = error
+        while cause:
+            traceback.clear_frames(cause.__traceback__)
+            cause = cause.__context__
+        raise
+    finally:
+        release_memory()
 
 
 @contextmanager

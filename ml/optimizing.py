@@ -56,7 +56,9 @@ class Optimizing:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         for name, part in self._parts().items():
-            part.load_state_dict(state[name])
+            # A run that began without fp16 saved no loss scale, and the scaler finds its own.
+            if state[name]:
+                part.load_state_dict(state[name])
 
     def _parts(self) -> dict[str, Any]:
         return {"optimizer": self.optimizer, "schedule": self.schedule, "scaler": self.scaler}

@@ -25,6 +25,10 @@ from corpus.models import Project
 from jobs.errors import UserError
 
 JSON_LINES, JSON, TEXT = "application/jsonl", "application/json", "text/plain; charset=utf-8"
+LOSES_AUTHORS = (
+    "Label Studio credits every answer to whoever imports the file, so keep the file for the "
+    "authors' names. No answer is marked as ground truth."
+)
 AGREED_ONLY = "It holds what people agreed on, and not who answered, comments or suggestions."
 
 
@@ -86,7 +90,8 @@ ANNOTATION_FORMATS = {
         JSON_LINES,
         doccano.write,
         f"{AGREED_ONLY} Abstracts stay behind. doccano shows a claim's fragments as separate "
-        "spans; the “fragments” key joins them again on import.",
+        "spans; the “fragments” key joins them again on import. Tick “Allow overlapping spans” "
+        "when you create the doccano project, or it drops a link or claim that overlaps another.",
     ),
     "label-studio": AnnotationFormat(
         "Label Studio, claims",
@@ -94,7 +99,7 @@ ANNOTATION_FORMATS = {
         JSON,
         label_studio_writing.write_spans,
         "It holds everyone's answers and the latest suggestion, but no abstracts, comments, "
-        "revisions or qualification answers.",
+        f"revisions or qualification answers. {LOSES_AUTHORS}",
         holds_answers=True,
     ),
     "label-studio-ratings": AnnotationFormat(
@@ -103,7 +108,7 @@ ANNOTATION_FORMATS = {
         JSON,
         label_studio_writing.write_ratings,
         "It holds everyone's ratings, but not the news sentence, the paper's URL, suggestions, "
-        "comments, revisions or qualification answers.",
+        f"comments, revisions or qualification answers. {LOSES_AUTHORS}",
         kind=Item.Kind.RATING,
         holds_answers=True,
     ),

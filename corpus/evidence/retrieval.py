@@ -39,7 +39,7 @@ def retrieve(
         retrieval.searched.append(EvidenceSource.LIBRARY.label)
     for service in services_among(sources, offline=offline):
         if service.lacking:
-            retrieval.failures.append(f"{service.name} is not set up. {service.lacking}")
+            retrieval.failures.append(f"{service.name} cannot be searched. {service.lacking}")
             continue
         try:
             rankings.append(service.search(claim))

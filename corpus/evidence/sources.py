@@ -21,12 +21,19 @@ class SourceState:
     label: str
     is_on: bool
     obstacle: str
+    caution: str = ""
 
 
 def describe_sources(project: Project) -> list[SourceState]:
     chosen = chosen_sources(project)
     return [
-        SourceState(source.value, source.label, source in chosen, _obstacle_to(source, project))
+        SourceState(
+            source.value,
+            source.label,
+            source in chosen,
+            _obstacle_to(source, project),
+            SERVICES[source].caution if source in SERVICES else "",
+        )
         for source in EvidenceSource
     ]
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,9 @@ class BiLstmCrf:
     """Trained by the shared loop, since flair's trainer cannot resume and swallows a cancel."""
 
     def __init__(self, recipe: Recipe, runtime: Runtime, saved: Path | None) -> None:
+        if runtime.device.type == "mps":
+            # flair pins the embeddings that it keeps, which raises an error on Apple's GPUs.
+            runtime = replace(runtime, device=torch.device("cpu"))
         self.recipe = recipe
         self.runtime = runtime
         flair.device = runtime.device

@@ -6,12 +6,15 @@ JSON description of its parts, and their weights go in the model's safetensors f
 
 import json
 import logging
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import flair
 import torch
+from flair import file_utils
 from flair.data import Dictionary
 from flair.embeddings import (
     FlairEmbeddings,
@@ -129,8 +132,9 @@ def _pretrained(load: Callable[[str], Any], source: str, runtime: Runtime) -> An
 
 def _load(load: Callable[[str], Any], source: str) -> Any:
     try:
-        return load(source)
-    except (MemoryError, torch.OutOfMemoryError):
+        with _downloads_as_allowed():
+            return load(source)
+    except (MemoryError, torch.OutOfMemoryError, ModelError):
         raise
     except Exception as error:  # flair passes on whatever gensim, pickle or requests raises.
         raise ModelError(
@@ -138,3 +142,24 @@ def _load(load: Callable[[str], Any], source: str) -> Any:
             "names, check the connection, or download the file and give its path. "
             "If it is a path, check that the file is whole and of the right kind."
         ) from error
+
+
+@contextmanager
+def _downloads_as_allowed() -> Iterator[None]:
+    """flair has no offline mode, but all that it downloads goes through one function."""
+    usual = file_utils.get_from_cache
+    if os.environ.get("FLAIR_OFFLINE"):
+        file_utils.get_from_cache = _already_downloaded
+    try:
+        yield
+    finally:
+        file_utils.get_from_cache = usual
+
+
+def _already_downloaded(url: str, cache_dir: Path) -> Path:
+    if not (file := cache_dir / url.rpartition("/")[2]).exists():
+        raise ModelError(
+            f"The embeddings need {url}, and Factcheck is set to work offline. "
+            f"Download it on another machine, and copy it to {file}."
+        )
+    return file

@@ -2,17 +2,23 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 
+import flair
 import pytest
+import torch
 from flair.data import Dictionary
+from flair.file_utils import cached_path
 from flair.models import LanguageModel
 
 from ml import hub, loop
 from ml.errors import ModelError
-from ml.loading import load_model
+from ml.loading import build_model, load_model
 from ml.recipes import RECIPES
 from ml.recipes.encoders import MINILM
 from ml.records import SpanExample
+from ml.runtime import Lesson, Runtime
+from ml.spans import stack
 from ml.training import train
 
 
@@ -131,3 +137,24 @@ def test_earlier_stages_run_in_order_on_a_local_encoder(launch, support_examples
     assert card.dev_metrics["mse"] == pytest.approx(best, abs=0.05)
     shutil.rmtree(encoder)
     assert len(load_model(tmp_path / "model").predict(support_examples)) == len(support_examples)
+
+
+def test_flair_trains_on_the_cpu_where_the_device_is_apples(span_examples, vectors, tmp_path):
+    recipe = replace(RECIPES["spans-glove"], word_vectors=vectors, epochs=1, hidden_size=8)
+    model = build_model(recipe, Runtime(torch.device("mps"), None, lambda _: None), None)
+    model.fit(Lesson(span_examples, span_examples, tmp_path, tmp_path))
+    assert len(model.predict(span_examples)) == len(span_examples)
+
+
+def test_flair_downloads_nothing_offline_and_uses_what_it_has(file_server, tmp_path, monkeypatch):
+    folder, url = file_server
+    (folder / "vectors.bin").write_text("1")
+    monkeypatch.setattr(flair, "cache_root", tmp_path / "flair")
+
+    def fetch(offline):
+        monkeypatch.setenv("FLAIR_OFFLINE", offline)
+        return stack._load(partial(cached_path, cache_dir="embeddings"), f"{url}/vectors.bin")
+
+    with pytest.raises(ModelError, match="set to work offline"):
+        fetch("1")
+    assert fetch("") == fetch("1") == tmp_path / "flair/embeddings/vectors.bin"

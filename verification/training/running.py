@@ -49,26 +49,28 @@ def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
 
 def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
     # Imported here because the web process imports this module, and must stay free of torch.
+    from ml.devices import memory_returned
     from ml.training import train
 
     work = work_folder(run)
     data = _frozen_data(run, work / "data.pickle")
     recorder.log(f"{len(data.train)} training and {len(data.dev)} dev examples")
-    card = train(
-        run.recipe,
-        examples_of(data.train),
-        examples_of(data.dev),
-        work / "model",
-        data_dir=data_folder(),
-        checkpoints=work,
-        on_progress=recorder,
-        device=settings.DEVICE,
-        start_from=local_folder(run.start_from) if run.start_from else None,
-        encoders=settings.ENCODERS_DIR,
-        unlabelled=data.unlabelled,
-        held_out=examples_of(data.test),
-        exports=settings.INT8_DIR,
-    )
+    with memory_returned():
+        card = train(
+            run.recipe,
+            examples_of(data.train),
+            examples_of(data.dev),
+            work / "model",
+            data_dir=data_folder(),
+            checkpoints=work,
+            on_progress=recorder,
+            device=settings.DEVICE,
+            start_from=local_folder(run.start_from) if run.start_from else None,
+            encoders=settings.ENCODERS_DIR,
+            unlabelled=data.unlabelled,
+            held_out=examples_of(data.test),
+            exports=settings.INT8_DIR,
+        )
     run.version = _record(run, store_folder(work / "model"), card)
     return run.version
 

@@ -76,9 +76,10 @@ def _record(excerpt: Excerpt, settled: Judgement) -> Mapping[str, object]:
     spans = [(*fragment, marked.CLAIM) for claim in claims for fragment in claim]
     if anchor := excerpt.anchor_for(settled):
         spans.append((*anchor, marked.LINK))
+    # doccano cannot store a file in which only some rows have a key.
     meta = {
         "url": excerpt.url,
         "fragments": [claim for claim in claims if len(claim) > 1],
         "no_paper": settled.no_paper,
     }
-    return {"text": excerpt.text, "label": sorted(spans), **{k: v for k, v in meta.items() if v}}
+    return {"text": excerpt.text, "label": sorted(spans), **meta}

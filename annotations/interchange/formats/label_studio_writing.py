@@ -75,6 +75,8 @@ def _annotation(answer: AnswerRecord, results: list[Json]) -> Json:
     return {
         "annotator": answer.author,
         "is_review": answer.kind == "review",
+        # It takes a missing one as true.
+        "ground_truth": False,
         "was_cancelled": False,
         "lead_time": answer.seconds,
         "result": results,

@@ -37,6 +37,8 @@ class SearchService(ABC):
     needs: ClassVar[tuple[str, ...]]
     # What to do about a reply with one of these statuses.
     remedies: ClassVar[Mapping[int | None, str]] = {}
+    # What to know before turning it on.
+    caution: ClassVar[str] = ""
 
     @property
     def name(self) -> str:

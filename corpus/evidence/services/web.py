@@ -1,6 +1,9 @@
 """The three web search engines."""
 
+from datetime import date
+
 from django.conf import settings
+from django.utils import timezone
 
 from corpus.evidence.records import Hit
 from corpus.evidence.services.base import WebSearch, web_result
@@ -12,7 +15,16 @@ from corpus.services.base import Record
 class SearXNG(WebSearch):
     source = EvidenceSource.SEARXNG
     needs = ("SEARXNG_URL",)
-    remedies = {403: "Add json to search.formats in its settings.yml."}
+    remedies = {
+        403: "Add json to search.formats in its settings.yml.",
+        429: "Its limiter allows four JSON searches an hour. Turn that off, or add this machine to "
+        "pass_ip in its limiter.toml.",
+    }
+
+    @property
+    def headers(self) -> dict[str, str]:
+        # Its limiter takes a request with no language for a bot's.
+        return {"Accept-Language": "en"}
 
     def results(self, query: str) -> list[Hit]:
         url = f"{self.base_url.rstrip('/').removesuffix('/search')}/search"
@@ -34,6 +46,7 @@ class Brave(WebSearch):
         **dict.fromkeys([401, 403, 422], "Check FACTCHECK_BRAVE_API_KEY."),
         **dict.fromkeys([402, 429], "Try again later, or check your plan's quota."),
     }
+    caution = "Results are stored, and may be trained on. Check that your Brave plan allows both."
 
     @property
     def headers(self) -> dict[str, str]:
@@ -62,6 +75,15 @@ class Google(WebSearch):
         "and ends this API on 1 January 2027. Try again tomorrow, or turn on another source.",
         429: "Try again tomorrow, or raise the daily quota.",
     }
+    caution = "Google ends this API on 1 January 2027."
+    ends_on = date(2027, 1, 1)
+
+    @property
+    def lacking(self) -> str:
+        # Another server may go on answering in its format.
+        if "googleapis.com" in self.base_url and timezone.now().date() >= self.ends_on:
+            return "Google ended this API on 1 January 2027. Use SearXNG or Brave Search instead."
+        return super().lacking
 
     def results(self, query: str) -> list[Hit]:
         params = {"key": settings.GOOGLE_API_KEY, "cx": settings.GOOGLE_ENGINE_ID}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from annotations.models import Item
-from tests.support.files import answers_in, json_lines, load, marked_words, read, zipped
+from tests.support.files import answers_in, exported, json_lines, load, marked_words, read, zipped
 
 HEAT = "Heat, like smoke, raises asthma risk."
 LINKED = "Heat kills, a study says, and cold too, a report says."
@@ -176,3 +176,21 @@ def test_label_studio_ratings_of_consecutive_pairs_form_one_answer():
     assert [rating.score for rating in rated.task.answers[0].content.ratings] == [2, 5]
     [problem] = label_studio(task("One.", 2), task("Two.", 9)).problems
     assert (problem.place.item, problem.field) == (2, "annotations[0].result[0].value.rating")
+
+
+@pytest.fixture
+def unlike_rows(project):
+    """One text with a URL, and one with none."""
+    rows = [{"text": HEAT, "url": "https://pubmed.gov/7"}, {"text": "Heat kills."}]
+    content = json_lines(*({**row, "label": [[0, 4, "Claim"]]} for row in rows))
+    load(project, content, "a.jsonl")
+
+
+def test_every_row_for_doccano_has_the_same_keys(project, unlike_rows):
+    rows = [json.loads(line) for line in exported(project, "doccano").splitlines()]
+    assert [list(row) for row in rows] == [["text", "label", "url", "fragments", "no_paper"]] * 2
+
+
+def test_no_answer_is_ground_truth_in_label_studio(project, unlike_rows):
+    tasks = json.loads(exported(project, "label-studio"))
+    assert [each["ground_truth"] for task in tasks for each in task["annotations"]] == [False] * 2

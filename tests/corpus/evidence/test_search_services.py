@@ -1,5 +1,6 @@
 import json
 import logging
+from datetime import date
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,6 +9,7 @@ from corpus import http
 from corpus.evidence import retrieve
 from corpus.evidence.credible import DEFAULT_SOURCES, is_credible, seed_credible_sources
 from corpus.evidence.services import SERVICES, WIKIPEDIA
+from corpus.evidence.services.web import Google
 from corpus.evidence.sources import choose_sources, probe_sources
 from corpus.models import CredibleSource
 from tests.support.replay import ReplayServer, Response, redirect_to
@@ -201,3 +203,25 @@ def test_a_removed_credible_source_stays_removed(db):
     CredibleSource.objects.get(address="forbes.com").delete()
     seed_credible_sources()
     assert CredibleSource.objects.count() == len(DEFAULT_SOURCES) - 1 == 54
+
+
+def test_searxngs_limiter_is_told_a_language_and_is_named_when_it_refuses(ask, web):
+    assert "four JSON searches an hour" in ask("searxng", Response(status=429)).failures[0]
+    assert web.requests[0].headers["Accept-Language"] == "en"
+
+
+def test_googles_settings_are_accepted_after_its_end_and_it_says_so(
+    project, web, settings, monkeypatch
+):
+    settings.GOOGLE_URL = f"{web.url}/googleapis.com/customsearch"
+    monkeypatch.setattr(Google, "ends_on", date.max)
+    choose_sources(project, ["google"])
+    monkeypatch.setattr(Google, "ends_on", date.min)
+    assert "Google ended this API" in retrieve(project, "Tea helps sleep").failures[0]
+    assert web.requests == []
+
+
+def test_the_page_warns_of_braves_terms_and_googles_end(project, owner, client_of, web):
+    page = client_of(owner).get(f"/projects/{project.slug}/evidence/").text
+    assert "your Brave plan allows" in page
+    assert "1 January 2027" in page
