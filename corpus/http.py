@@ -30,7 +30,6 @@ LONGEST_RETRY_AFTER = 30.0
 REST_SECONDS = 60.0
 
 _TRANSIENT_STATUSES = {408, 425, 429, *range(500, 600)}
-_REDIRECT_STATUSES = {301, 302, 303, 307, 308}
 
 
 class FetchError(UserError):
@@ -198,10 +197,7 @@ class Client:
 
     def _read(self, url: str, response: requests.Response) -> Reply:
         name, status = self._name(url), response.status_code
-        if status in _REDIRECT_STATUSES and (location := response.headers.get("Location")):
-            # Headers are read as Latin-1, but servers write an unescaped address in UTF-8.
-            with suppress(UnicodeError):
-                location = location.encode("latin-1").decode()
+        if location := requests.sessions.SessionRedirectMixin().get_redirect_target(response):
             return Reply(url, location=urljoin(url, location))
         if status in _TRANSIENT_STATUSES:
             trouble = "is limiting requests" if status == 429 else "has a fault"

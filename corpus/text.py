@@ -4,17 +4,12 @@ import hashlib
 import json
 import re
 
-# PostgreSQL refuses NUL, no UTF-8 encoder takes a lone surrogate, and lxml refuses the rest.
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from jobs.text import storable as storable
+
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
-
-
-def storable(text: str) -> str:
-    """Replace what no database should hold, one character for one, so that offsets stay valid."""
-    return _UNSTORABLE.sub(lambda found: " " if found[0] < " " else "\ufffd", text)
 
 
 def uncoloured(text: str) -> str:

@@ -4,12 +4,19 @@ from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 from django.utils.decorators import method_decorator
 
 from corpus.access import is_admin
+
+APPS = ["factcheck_site", "axes", "verification", "corpus", "jobs", "auth"]
+
+
+def _place_of(model: type[Model]) -> int:
+    return [*APPS, model._meta.app_label].index(model._meta.app_label)
 
 
 class FactcheckAdminSite(admin.AdminSite):
@@ -23,6 +30,8 @@ class FactcheckAdminSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         """Without “view on site”, which would tell any project's admin every project's address."""
+        # In a fixed order, or the routes would depend on which admin file was imported first.
+        self._registry = dict(sorted(self._registry.items(), key=lambda it: _place_of(it[0])))
         return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
 
     @method_decorator(login_not_required)

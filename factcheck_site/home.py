@@ -33,6 +33,17 @@ def secret_key(home: Path, *, change_to: str = "") -> str:
         return path.read_text().strip()
 
 
+def shared_cache(broker: str) -> dict[str, Any] | None:
+    """Django's setting for a cache in the broker, if that is Redis. Nothing there is unpickled."""
+    waits = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
+    cache = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": [broker],
+        "OPTIONS": {"serializer": "django.core.signing.JSONSerializer", **waits},
+    }
+    return cache if broker.startswith(("redis://", "rediss://")) else None
+
+
 def storage_at(place: str) -> dict[str, Any]:
     """Django's setting for a folder or `s3://BUCKET/PREFIX`; if empty, for `MEDIA_ROOT`."""
     scheme, bucket, prefix, *_ = urlsplit(place)

@@ -8,7 +8,7 @@ import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
-from factcheck_site.home import open_home, secret_key, storage_at
+from factcheck_site.home import open_home, secret_key, shared_cache, storage_at
 from ml.int8 import exports
 
 django_stubs_ext.monkeypatch()
@@ -210,6 +210,11 @@ REST_FRAMEWORK = {
 API_RATES = {
     "requests": env.str("FACTCHECK_API_RATE", "3000/minute"),
     "costly": env.str("FACTCHECK_API_COSTLY_RATE", "300/minute"),
+}
+_IN_THIS_PROCESS = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _IN_THIS_PROCESS,
+    "requests": shared_cache(CELERY_BROKER_URL) or _IN_THIS_PROCESS,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Factcheck API",

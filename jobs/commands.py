@@ -33,9 +33,13 @@ class FactcheckCommand(BaseCommand):
         try:
             if self.requires_database:
                 prepare_database()
-            return super().execute(*args, **options)
+            return self.run(*args, **options)
         except (UserError, ModelError) as error:
             raise CommandError(str(error)) from error
+
+    def run(self, *args: Any, **options: Any) -> Any:
+        """For a subclass to wrap, with the database ready and its faults reported."""
+        return super().execute(*args, **options)
 
     def emit(self, chunks: Iterable[bytes], file: Path | None = None) -> None:
         """Write data byte for byte, to a file or else to standard output."""

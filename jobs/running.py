@@ -15,6 +15,7 @@ from django.utils import timezone
 from jobs.errors import PASSING_DATABASE_ERRORS, JobStopped, UserError
 from jobs.models import Job, silent_since
 from jobs.redaction import redact
+from jobs.text import storable
 from ml.errors import ModelError
 from ml.progress import Progress
 
@@ -94,8 +95,7 @@ def _run(attempt: Attempt, function: Callable[..., Any]) -> None:
         _patiently(lambda: attempt.finish(state, **fields))
 
     def fail(message: str) -> None:
-        # PostgreSQL stores no NUL.
-        finish(Job.State.FAILED, error=redact(message.replace("\0", "")))
+        finish(Job.State.FAILED, error=redact(storable(message)))
 
     try:
         with heartbeat(lambda: attempt.row().update(**_sign_of_life())):

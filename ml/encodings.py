@@ -4,20 +4,18 @@ from math import inf
 
 from charset_normalizer import from_bytes
 
-# What users bring, and how much less garbled than cp1252 each must look to be taken instead.
-HANDICAPS = {
-    **dict.fromkeys(["utf_8", "utf_16", "utf_32"], -0.7),
-    "cp1252": 0.0,
-    "cp1250": 0.03,
-    "mac_roman": 0.04,
-    "cp1251": 0.05,
-}
-# With no byte-order mark, any short file would pass for these.
-WITH_NUL = dict.fromkeys(["utf_16_le", "utf_16_be"], -0.3)
+UNICODE = ("utf-8", "utf-16", "utf-32", "utf-16-le", "utf-16-be")
+# How much less garbled than cp1252 each must look, since a few accents look right in all of them.
+HANDICAPS = {"cp1252": 0.0, "cp1250": 0.06, "mac-roman": 0.08, "cp1251": 0.08}
 
 
 def likeliest_encoding(sample: bytes, declared: str = "") -> str:
-    """Python's name for it. `declared` is such a name too, and yields only to Unicode."""
-    offered = {declared: -0.6} | HANDICAPS | (WITH_NUL if b"\0" in sample else {})
-    matches = from_bytes(sample, 1, len(sample), inf, [*offered], preemptive_behaviour=False)
-    return min((m.chaos + offered[e], e) for m in matches for e in m.could_be_from_charset)[1]
+    """Unicode if it fits, else `declared`, else the least garbled. Names are those of `codecs`."""
+    doubt = 1 + (40 / (len(sample) + 1)) ** 2
+    offered = {name: handicap * doubt for name, handicap in HANDICAPS.items()} | {declared: -1e3}
+    # Any short file would pass for UTF-16 with no byte-order mark, but few have so many NULs.
+    offered |= dict.fromkeys(UNICODE if sample.count(0) * 4 > len(sample) else UNICODE[:3], -1e6)
+    names = {name.replace("-", "_"): name for name in offered}
+    matches = from_bytes(sample, threshold=inf, cp_isolation=[*names], preemptive_behaviour=False)
+    fitting = [(names[name], it.chaos) for it in matches for name in it.could_be_from_charset]
+    return min(fitting, key=lambda fit: offered[fit[0]] + fit[1])[0]

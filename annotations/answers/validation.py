@@ -11,6 +11,7 @@ from annotations.models import Item
 from annotations.verdicts.ratings import CONTRADICTION_SCORE
 from corpus.models import Sentence
 from corpus.prepared import prepared
+from jobs.text import without_nul
 
 NEIGHBOURS = 1  # On each side of a link's sentence.
 MAX_CLAIMS = 20
@@ -144,5 +145,4 @@ def _clean_rating(rating: object, *, whole: bool = True) -> Rating:
 def clean_comment(comment: object) -> str:
     if not isinstance(comment, str) or len(comment) > MAX_COMMENT_LENGTH:
         raise InvalidAnswerError(f"A comment is text of at most {MAX_COMMENT_LENGTH:,} characters.")
-    # PostgreSQL cannot store NUL, and no database can store half a surrogate pair.
-    return comment.replace("\0", "").encode(errors="replace").decode().strip()
+    return without_nul(comment).encode(errors="replace").decode().strip()

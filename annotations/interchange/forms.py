@@ -9,6 +9,7 @@ from annotations.interchange.preview import Preview
 from annotations.interchange.reading import MAX_NAME_LENGTH, ImportOptions
 from corpus.files import limits
 from corpus.files.columns import match_columns
+from corpus.files.options import EncodingField
 from corpus.limits import MEGABYTE
 
 MARKED_FORMATS = {"brat", "doccano", "label-studio"}
@@ -41,6 +42,7 @@ class OptionsForm(forms.Form):
         max_length=MAX_NAME_LENGTH,
         help_text="Whose answers these are, where the file does not say.",
     )
+    encoding = EncodingField()
     skip_bad_rows = forms.BooleanField(
         required=False, help_text="Otherwise one bad row stops the import, and nothing is stored."
     )
@@ -55,6 +57,8 @@ class OptionsForm(forms.Form):
         )
         if not name.lower().endswith((".xlsx", ".xlsm")):
             del self.fields["sheet"]
+        else:
+            del self.fields["encoding"]
         if not MARKED_FORMATS & set(shown.formats):
             del self.fields["labels"]
         if set(shown.formats) <= {"papers", "pubmed", "article", "jsonl"}:
@@ -93,6 +97,7 @@ class OptionsForm(forms.Form):
             labels=tuple(filter(None, map(str.strip, given.get("labels", "").split(",")))),
             annotator=given.get("annotator", ""),
             skip_bad_rows=given["skip_bad_rows"],
+            encoding=given.get("encoding", ""),
         )
 
 

@@ -24,7 +24,7 @@ from annotations.items.sync import sync_citations
 from corpus.articles import store_articles
 from corpus.bulk import BATCH_SIZE, batches
 from corpus.files.archives import Member, members_at
-from corpus.files.problems import BadRowsError, Problem, counted
+from corpus.files.problems import BadRowsError, Problem, counted, rows_and_files
 from corpus.library import add_papers
 from corpus.models import Citation, Project, Scope
 from corpus.projects import find_or_create_project
@@ -50,7 +50,7 @@ class Summary:
         read_as = " and ".join(f"“{FORMATS[name].label}”" for name in self.formats)
         added = ", ".join(counted(self.added[noun], noun) for noun in NOUNS if self.added[noun])
         outcome = f"Added {added}." if added else "Nothing new was added."
-        skipped = f" Skipped {counted(len(self.skipped), 'bad row')}." if self.skipped else ""
+        skipped = f" Skipped {rows_and_files(self.skipped, 'bad')}." if self.skipped else ""
         return f"Read as {read_as}. {outcome}{skipped}"
 
 

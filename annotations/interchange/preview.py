@@ -10,7 +10,8 @@ from annotations.interchange.reading import ImportOptions
 from annotations.interchange.records import ClaimRecord, Document, LinkRecord, Span, stands_in
 from annotations.interchange.unpacking import Contents, read_contents
 from corpus.files.archives import Member
-from corpus.files.problems import Problem, counted
+from corpus.files.notes import reading_files
+from corpus.files.problems import Problem, counted, rows_and_files
 from corpus.files.tables import Fields
 from corpus.text import storable
 from jobs.errors import UserError
@@ -45,6 +46,11 @@ class Preview:
     notes: list[str] = field(default_factory=list)
     # Why the file cannot be read at all with these options.
     error: str = ""
+    encoding: str = ""
+
+    @property
+    def unreadable(self) -> str:
+        return rows_and_files(self.problems)
 
     @property
     def label(self) -> str:
@@ -55,14 +61,15 @@ def preview(members: Sequence[Member], name: str, options: ImportOptions) -> Pre
     shown = Preview()
     try:
         if [member.name for member in members] == [name] and options.format != "brat":
-            _describe_table(shown, open_source(members[0], options))
+            with reading_files(options.encoding):
+                _describe_table(shown, open_source(members[0], options))
         contents = read_contents(members, name, options, row_limit=ROWS_READ)
     except UserError as error:
         shown.error = str(error)
         return shown
     shown.formats, shown.problems = contents.formats, contents.problems
     shown.examples = list(islice(_examples(contents), ROWS_SHOWN))
-    shown.notes = contents.notes.lines()
+    shown.notes, shown.encoding = contents.notes.lines(), " and ".join(contents.encodings)
     return shown
 
 

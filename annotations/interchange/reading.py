@@ -23,6 +23,7 @@ class ImportOptions:
     labels: tuple[str, ...] = ()  # The span labels that mark a claim.
     annotator: str = ""  # Whose answers they are, where the file does not say.
     skip_bad_rows: bool = False
+    encoding: str = ""  # Of files that are not Unicode. Empty means that it is detected.
 
 
 class Notes:

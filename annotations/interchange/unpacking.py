@@ -13,6 +13,7 @@ from annotations.interchange.records import Document
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files import limits
 from corpus.files.archives import Member
+from corpus.files.notes import reading_files
 from corpus.files.problems import Place, Problem, quoted
 from corpus.files.shelves import Shelf
 from corpus.limits import MAX_ZIP_PAGES
@@ -33,6 +34,7 @@ class Contents:
     papers: Shelf[PaperDraft] = field(default_factory=Shelf)
     problems: list[Problem] = field(default_factory=list)
     notes: Notes = field(default_factory=Notes)
+    encodings: list[str] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -63,11 +65,16 @@ def read_contents(
         raise UserError(f"{quoted(options.format)} is no format. Choose from {', '.join(FORMATS)}.")
     contents = Contents()
     reading = Reading(options, contents.notes)
-    for count, entry in enumerate(_entries(members, name, reading, contents.formats, row_limit)):
-        limits.check_rows(count, name)
-        contents.add(entry)
-        if count and count % 100 == 0:
-            progress(count, 0, f"Reading: {count:,} so far")
+    entries = _entries(members, name, reading, contents.formats, row_limit)
+    with reading_files(options.encoding) as files:
+        for count, entry in enumerate(entries):
+            limits.check_rows(count, name)
+            contents.add(entry)
+            if count and count % 100 == 0:
+                progress(count, 0, f"Reading: {count:,} so far")
+    for line in files.lines:
+        contents.notes.say(line)
+    contents.encodings = sorted(files.encodings)
     contents.formats = list(dict.fromkeys(contents.formats))
     return contents
 

@@ -1,5 +1,7 @@
 from django import forms
 
+from corpus.files.options import EncodingField
+
 
 class UploadForm(forms.Form):
     file = forms.FileField(
@@ -7,6 +9,7 @@ class UploadForm(forms.Form):
         "perhaps “title” and “url”; CLIMATE-FEVER; PubMed's exports, RIS, BibTeX or CSL-JSON; "
         "or a zip of those."
     )
+    encoding = EncodingField()
     skip_bad_rows = forms.BooleanField(
         label="Skip the rows and pages that cannot be read", required=False
     )

@@ -11,11 +11,12 @@ from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from corpus.files import limits
-from corpus.files.archives import suffix_of
 from corpus.files.problems import Place, Problem
 from corpus.files.sheets import Overlay, read_overlay
 from corpus.files.text import Text
@@ -23,9 +24,7 @@ from corpus.files.writing import spreadsheet_original
 from jobs.errors import UserError
 
 _ROWS_OF_A_SHEET = 2**20
-_LONGEST_ROW = 4 * limits.MAX_TEXT_LENGTH
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
-_QUOTED_TSV_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]++|"")*+" *(?![^\t\r\n])')
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 # The default would refuse a long abstract. `values.exact_text` enforces the real limit.
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
@@ -42,30 +41,28 @@ class Grid:
 
 
 def text_grids(text: Text) -> list[Grid]:
-    """The text under each separator that it may have, the likeliest first."""
-    if declared := _SEPARATOR_LINE.match(text.start):
-        separators = declared[1]
-    else:
-        separators = "\t,;|" if suffix_of(text.name) in (".tsv", ".tab") else ",;\t|"
-    usable = [separator for separator in separators if separator not in '"\r'] or [","]
-    skipped = declared.end() if declared else 0
+    """The text under each separator that it may have, the likeliest first.
 
-    def lines() -> Iterator[str]:
-        rest = text.lines()
-        return chain([next(rest)[skipped:]], rest)
+    The header has the last word, since a title or a single column of prose misleads clevercsv.
+    """
+    declared = _SEPARATOR_LINE.match(text.start)
+    dialects = [SimpleDialect(each, '"', "") for each in (declared[1] if declared else ",;\t|")]
+    scores = ConsistencyDetector().compute_consistency_scores(text.start[:4096], dialects)
 
     def grid(separator: str) -> Grid:
-        is_tsv = separator == "\t"
-        dialect = {
-            "delimiter": separator,
-            "quoting": csv.QUOTE_NONE
-            if is_tsv and _quotes_are_text(lines())
-            else csv.QUOTE_MINIMAL,
-            "skipinitialspace": not is_tsv and _is_padded(text.start[skipped:], separator),
-        }
-        return Grid(lambda: _text_lines(lines(), text.name, dialect))
+        is_padded = separator != "\t" and _is_padded(text.start, separator)
 
-    return list(map(grid, usable))
+        def lines(**dialect: Any) -> Iterator[Line | Problem]:
+            rest = text.lines()
+            first = next(rest)[declared.end() if declared else 0 :]
+            dialect |= {"delimiter": separator, "skipinitialspace": is_padded}
+            return _text_lines(chain([first], rest), text.name, dialect)
+
+        # Spreadsheets quote the cells of a TSV as in a CSV. Scripts mostly write them as they are.
+        is_raw = separator == "\t" and "\t" in text.start and any(map(_is_misquoted, lines()))
+        return Grid(partial(lines, quoting=csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL))
+
+    return [grid(it.delimiter) for it in sorted(dialects, key=lambda it: -(scores[it].Q or 0))]
 
 
 def sheet_grids(data: bytes, name: str) -> list[Grid]:
@@ -114,30 +111,9 @@ def _is_padded(text: str, separator: str) -> bool:
     return start.count(f"{separator} ") > 0.7 * start.count(separator)
 
 
-def _quotes_are_text(lines: Iterable[str]) -> bool:
-    """Spreadsheets quote the cells of a TSV as in a CSV. Scripts mostly write them as they are."""
-    row = io.StringIO(newline="")
-    is_inside_quotes = False
-    for line in lines:
-        if not is_inside_quotes and '"' not in line:
-            continue
-        row.write(line)
-        is_inside_quotes ^= line.count('"') % 2 == 1
-        if row.tell() > _LONGEST_ROW or not (is_inside_quotes or _is_quoted(row.getvalue())):
-            return True
-        if not is_inside_quotes:
-            row = io.StringIO(newline="")
-    return is_inside_quotes
-
-
-def _is_quoted(text: str) -> bool:
-    """Whether every quotation mark is part of a quoted cell."""
-    accounted_for = 0
-    for found in _QUOTED_TSV_CELL.finditer(text):
-        if "\t" in found[0] and "\n" in found[0]:  # A quotation that opens and closes rows apart.
-            return False
-        accounted_for += found[0].count('"')
-    return accounted_for == text.count('"')
+def _is_misquoted(line: Line | Problem) -> bool:
+    """A cell with a tab and a line end is a quotation that opens and closes rows apart."""
+    return isinstance(line, Problem) or any("\t" in it and "\n" in it for it in map(str, line[1]))
 
 
 def _sheet_lines(sheet: Any, overlay: Callable[[str], Overlay], name: str) -> Iterator[Line]:

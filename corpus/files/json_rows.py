@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
+
+import ijson
 
 from corpus.files import limits
 from corpus.files.problems import Place, Problem, Row, quoted
@@ -15,9 +17,13 @@ from jobs.errors import UserError
 _FILLER = re.compile(r"(?:\s+|(?://|```)[^\r\n]*)*+")
 # A line that cannot be the inside of an indented record starts a new one.
 _RECORD_START = re.compile(r'[^\s}\]"]')
-_WRAPPER = re.compile(r'\{\s*"(?:data|rows|items|records|sentences|papers|tasks)"\s*:\s*(?=\[)')
-# An error this near the end of what has been read may be a word or an escape that was cut in two.
-_LONGEST_TOKEN = 16
+_LINE_END = re.compile(r"\r\n?|\n")
+_WRAPPER = re.compile(r'\{\s*"(?:data|rows|items|records|sentences|papers|tasks)"\s*:\s*\[')
+# Python writes NaN where pandas has no value.
+_NAN = re.compile(r'(?<=[^\\]": )NaN(?=\s*[,}]|\s+$)')
+# ijson would turn it into a question mark.
+_HALF_PAIR = re.compile(r"(?<!\\)\\ud[89ab]..(?=[^\\]|\\[^u]|\\u(?!d[c-f])..)", re.IGNORECASE)
+_TOO_DEEP = f"It is nested deeper than the limit of {limits.MAX_NESTING} levels"
 
 
 def looks_like_json(text: str) -> bool:
@@ -26,65 +32,61 @@ def looks_like_json(text: str) -> bool:
 
 def json_rows(text: Text) -> Iterator[Row | Problem]:
     """A broken line of JSON lines is one Problem. A broken array raises, as its rest is lost."""
-    window = _Window(text)
-    if window.next_character() == "[":
-        return _array(window)
-    wrapper = _WRAPPER.match(text.start, _skip(text.start, 0))
-    if wrapper and _ends_a_wrapper(text) and ("\n" in wrapper[0] or _is_one_record(text)):
-        window.advance(len(wrapper[0]))
-        return _array(window, closing="}")
-    return _lines(text)
+    start = text.start[_skip(text.start, 0) :]
+    if start.startswith("["):
+        return _array(text, 1)
+    return _array(text, 2) if _WRAPPER.match(start) and _is_wrapper(text) else _lines(text)
 
 
-def _ends_a_wrapper(text: Text) -> bool:
+def _is_wrapper(text: Text) -> bool:
+    """Whether the file is one object that ends with its array, and not rows of JSON lines."""
     end = ""
     for piece in text.pieces():
         end = (end + piece).rstrip()[-80:]
-    return bool(re.search(r"\]\s*\}\Z", end))
+    records = (line for line in text.lines(whole=False) if line.startswith("{"))
+    is_one = "\n" in text.start.lstrip().partition("[")[0] or not [*islice(records, 1, 2)]
+    return bool(re.search(r"\]\s*\}\Z", end)) and is_one
 
 
-def _is_one_record(text: Text) -> bool:
-    filled = (record for _, record in _records(text) if _skip(record, 0) < len(record))
-    return len(list(islice(filled, 2))) == 1
-
-
-def _array(window: "_Window", closing: str = "") -> Iterator[Row | Problem]:
-    window.advance(1)
-    item = 0
-    while window.next_character() != "]":
-        item += 1
-        place = window.place(item)
-        try:
-            value = window.value()
-            if window.next_character() not in (",", "]"):
-                raise json.JSONDecodeError("Expecting ',' or ']'", window.text, window.position)
-        except ValueError as error:
-            if isinstance(error, json.JSONDecodeError):
-                error.colno += window.columns_dropped if error.lineno == 1 else 0
-                window.advance(error.pos - window.position)
-                place = window.place(item)
-            raise UserError(f"{place}: {_explained(error)}") from error
-        yield _row(place, value)
-        window.advance(window.next_character() == ",")
-    window.advance(1)
-    if closing and window.next_character() == closing:
-        window.advance(1)
-    if window.next_character():
-        raise UserError(
-            f"{window.place()}: More follows the end of the JSON array. "
-            "Give one array of objects, or one object on each line."
-        )
+def _array(text: Text, level: int) -> Iterator[Row | Problem]:
+    """The values at this level of nesting. ijson's own `items` has no limit on depth."""
+    events, depth, line, item = ijson.sendable_list(), 0, 1, 1
+    parser, builder = ijson.basic_parse_coro(events, use_float=True), None
+    try:
+        for part in text.lines(whole=False):
+            if _HALF_PAIR.search(part):
+                raise ValueError("It holds half of a surrogate pair, which is not text. Remove it")
+            if not part.startswith(("//", "```")):
+                parser.send((_NAN.sub("null", part) if "NaN" in part else part).encode() or b" ")
+            for event, value in events:
+                if not builder and depth == level and event != "end_array":
+                    builder, place = ijson.ObjectBuilder(_Object), Place(text.name, line, item)
+                depth += event.startswith("start") - event.startswith("end")
+                if depth > limits.MAX_NESTING:
+                    raise ValueError(_TOO_DEEP)
+                if builder:
+                    builder.event(event, value)
+                    if depth == level:
+                        yield _row(place, builder.value)
+                        builder, item = None, item + 1
+            events.clear()
+            line += part.endswith(("\r", "\n"))
+        parser.close()
+    except (ijson.JSONError, ValueError) as error:
+        raise UserError(f"{Place(text.name, line, depth and item)}: {_explained(error)}") from error
 
 
 def _lines(text: Text) -> Iterator[Row | Problem]:
     for line, record in _records(text):
-        position = counted = 0
+        counted, position, brackets = 0, 0, record.count("[") + record.count("{")
         while (position := _skip(record, position)) < len(record):
-            line, counted = line + _line_ends(record, counted, position), position
+            line, counted = line + len(_LINE_END.findall(record, counted, position)), position
             place = Place(text.name, line)
             try:
-                value, position = _decode(record, position)
-            except ValueError as error:
+                value, position = _DECODER.raw_decode(record, position)
+                if brackets > limits.MAX_NESTING and _is_too_deep(value):
+                    raise ValueError(_TOO_DEEP)
+            except (ValueError, RecursionError) as error:
                 yield Problem(place, "", _explained(error))
                 break
             yield _row(place, value)
@@ -108,40 +110,38 @@ def _row(place: Place, value: object) -> Row | Problem:
     return Problem(place, "", f"{quoted(value)} is not a JSON object with named fields.")
 
 
-def _decode(text: str, position: int) -> tuple[object, int]:
-    too_deep = f"It is nested deeper than the limit of {limits.MAX_NESTING} levels"
-    try:
-        value, end = _DECODER.raw_decode(text, position)
-    except RecursionError:
-        raise ValueError(too_deep) from None
-    brackets = text.count("[", position, end) + text.count("{", position, end)
-    if brackets > limits.MAX_NESTING and _depth(value) > limits.MAX_NESTING:
-        raise ValueError(too_deep)
-    return value, end
+def _is_too_deep(value: object, depth: int = 1) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return depth > limits.MAX_NESTING or any(_is_too_deep(each, depth + 1) for each in inner)
 
 
-def _depth(value: object) -> int:
-    depth, level = 0, [value]
-    while containers := [each for each in level if isinstance(each, dict | list)]:
-        depth += 1
-        level = [
-            v for each in containers for v in (each.values() if isinstance(each, dict) else each)
-        ]
-    return depth
-
-
-def _explained(error: ValueError) -> str:
+def _explained(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        return f"This is not valid JSON ({cause}, column {error.colno}). Mend it there."
-    return f"{str(error).partition(': value has')[0]}."
+        cause = f"{error.msg.removesuffix(' at').removesuffix(' starting')}, column {error.colno}"
+    elif isinstance(error, ijson.JSONError):
+        cause = str(error).partition("\n")[0].partition(": ")[2].rstrip(".")
+    else:
+        said = _TOO_DEEP if isinstance(error, RecursionError) else str(error)
+        return f"{said.partition(': value has')[0]}."
+    if cause == "trailing garbage":
+        return "More follows the end of the JSON array. Give one array, or one object on each line."
+    return f"This is not valid JSON ({cause}). Mend it there."
+
+
+class _Object(dict[str, Any]):
+    def __setitem__(self, key: str, value: object) -> None:
+        if key in self:
+            raise ValueError(f"The key {quoted(key)} is given twice. Keep one")
+        super().__setitem__(key, value)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    values = dict(pairs)
-    if len(values) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"The key {quoted(key)} is given twice. Keep one")
+    if len(values := dict(pairs)) < len(pairs):
+        checked = _Object()
+        for key, value in pairs:
+            checked[key] = value
     return values
 
 
@@ -150,68 +150,7 @@ def _skip(text: str, position: int) -> int:
     return filler.end() if filler else position
 
 
-# pandas writes NaN where a value is missing.
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_without_repeats,
     parse_constant=lambda word: None if word == "NaN" else float(word),
 )
-
-
-def _line_ends(text: str, start: int, end: int) -> int:
-    returns = text.count("\r", start, end)
-    return text.count("\n", start, end) + (returns and returns - text.count("\r\n", start, end))
-
-
-class _Window:
-    """The part of a text that is being read. It moves only forwards."""
-
-    def __init__(self, source: Text) -> None:
-        self._name, self._pieces, self._line = source.name, source.pieces(), 1
-        self.text, self.position = "", 0
-        self.columns_dropped = 0  # Of the line in which `text` starts.
-
-    def place(self, item: int = 0) -> Place:
-        return Place(self._name, self._line, item)
-
-    def advance(self, length: int) -> None:
-        while self.position + length > len(self.text) and self._extend():
-            pass
-        self._line += _line_ends(self.text, self.position, self.position + length)
-        self.position += length
-
-    def next_character(self) -> str:
-        """Pass over any filler. Empty at the end of the text."""
-        while len(self.text) - _skip(self.text, self.position) < _LONGEST_TOKEN and self._extend():
-            pass
-        self.advance(_skip(self.text, self.position) - self.position)
-        return self.text[self.position : self.position + 1]
-
-    def value(self) -> object:
-        while True:
-            try:
-                value, end = _decode(self.text, self.position)
-            except json.JSONDecodeError as error:
-                is_cut = error.msg.startswith("Unterminated") or self._is_near_end(error.pos)
-                if not (is_cut and self._extend()):
-                    raise
-            else:
-                if not (self._is_near_end(end) and self._extend()):
-                    self.advance(end - self.position)
-                    return value
-
-    def _is_near_end(self, position: int) -> bool:
-        return len(self.text) - position < _LONGEST_TOKEN
-
-    def _extend(self) -> bool:
-        """Drop what was read, and at least double the rest, so that a long value costs little."""
-        read, rest = self.text[: self.position], self.text[self.position :]
-        more, length = [], 0
-        for piece in self._pieces:
-            more.append(piece)
-            if (length := length + len(piece)) > len(rest):
-                break
-        if more:
-            _, newline, last_line = read.rpartition("\n")
-            self.columns_dropped = len(last_line) + (0 if newline else self.columns_dropped)
-            self.text, self.position = "".join([rest, *more]), 0
-        return bool(more)

@@ -1,5 +1,6 @@
 """Saying what is wrong with a file, and where."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -49,7 +50,7 @@ class FieldError(Exception):
 class BadRowsError(UserError):
     def __init__(self, problems: Sequence[Problem], remedy: str) -> None:
         self.problems = problems
-        lines = [f"{counted(len(problems), 'row')} cannot be read. {remedy}"]
+        lines = [f"{rows_and_files(problems)} cannot be read. {remedy}"]
         lines += map(str, problems[:PROBLEMS_LISTED])
         if len(problems) > PROBLEMS_LISTED:
             lines.append(f"… and {len(problems) - PROBLEMS_LISTED:,} more.")
@@ -72,6 +73,12 @@ def read_each(rows: Iterable[Row | Problem], read: Callable[[Row], T]) -> Iterat
             yield read(row)
         except FieldError as error:
             yield error.at(row.place)
+
+
+def rows_and_files(problems: Sequence[Problem], adjective: str = "") -> str:
+    """Such as “2 rows and 1 file”. A problem with no line is that of a whole file."""
+    nouns = Counter("row" if problem.place.line else "file" for problem in problems)
+    return " and ".join(counted(n, f"{adjective} {noun}".strip()) for noun, n in nouns.items())
 
 
 def counted(number: int, noun: str) -> str:

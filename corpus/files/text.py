@@ -18,7 +18,7 @@ class Text:
         self._encoding = encoding_of(member.chunks, member.name)
 
     def pieces(self) -> Iterator[str]:
-        return decoded_pieces(self._member.chunks(), self._encoding)
+        return decoded_pieces(self._member.chunks(), self._encoding, self.name)
 
     @cached_property
     def start(self) -> str:
@@ -29,8 +29,8 @@ class Text:
                 break
         return start[:START_LENGTH]
 
-    def lines(self) -> Iterator[str]:
-        """Each with its own line end."""
+    def lines(self, *, whole: bool = True) -> Iterator[str]:
+        """Each with its own line end. Unless `whole`, a very long one comes in parts."""
         unfinished: list[str] = []
         for piece in self.pieces():
             unfinished.append(piece)
@@ -39,4 +39,7 @@ class Text:
                 *lines, last = io.StringIO("".join(unfinished), newline="")
                 yield from lines
                 unfinished = [last]
+            elif not whole and len(piece) > START_LENGTH:
+                yield from io.StringIO("".join(unfinished), newline="")
+                unfinished = []
         yield from io.StringIO("".join(unfinished), newline="")

@@ -7,10 +7,10 @@ from typing import Self
 from urllib.parse import quote, urlsplit
 
 from corpus.files import limits
+from corpus.files.notes import note_controls
 from corpus.files.problems import FieldError, quoted
+from jobs.text import NOT_TEXT
 
-# Neither database can store a NUL or half of a surrogate pair.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
 _MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "-"}
 _NUMBER = re.compile(r"[+-]?\d{1,18}([.,]\d{1,18})?([eE][+-]?\d{1,2})?", re.ASCII)
@@ -45,9 +45,9 @@ def exact_text(value: object, field: str) -> str:
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     if len(text) > limits.MAX_TEXT_LENGTH:
         raise FieldError(field, f"It is over the limit of {limits.MAX_TEXT_LENGTH:,} characters.")
-    if found := _UNSTORABLE.search(text):
+    if found := NOT_TEXT.search(text):
         raise FieldError(field, f"It holds U+{ord(found[0]):04X}, which is not text. Remove it.")
-    return text
+    return note_controls(text)
 
 
 def text(value: object, field: str) -> str:

@@ -8,6 +8,7 @@ from corpus import limits
 from corpus.decoding import decode_text
 from corpus.drafts import ArticleDraft
 from corpus.files.bibliographies.kinds import LABELS, bibliography_kind
+from corpus.files.notes import codec_named, note_controls, without_noted_nul
 from corpus.links.urls import host_of, web_url
 from corpus.reading.blocks import Block, link_bare_urls, sentences_of
 from corpus.reading.body import body_blocks
@@ -69,7 +70,10 @@ def read_url(url: str, *, rests: bool = False) -> ArticleDraft:
 
 
 def decode_page(reply: "Reply") -> str:
-    return _decode(reply.body, reply.url, reply.charset)
+    """As in a browser, a stray byte in a page that is served as UTF-8 spoils only itself."""
+    is_utf8 = codec_named(reply.charset) == "utf-8"
+    body = reply.body.decode(errors="replace").encode() if is_utf8 else reply.body
+    return _decode(body, reply.url, reply.charset)
 
 
 def read_article(content: bytes | str, *, name: str = "", url: str = "") -> ArticleDraft:
@@ -80,8 +84,8 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
         raise _too_much(subject, limits.MAX_PAGE_BYTES // limits.MEGABYTE, "MB")
     if isinstance(content, bytes) and (saved := saved_page(content, subject)):
         content, url = _decode(saved.html, name, saved.charset), url or web_url(saved.url)
-    text = _decode(content, name) if isinstance(content, bytes) else content.replace("\x00", "")
-    text = plain_line_ends(storable(uncoloured(text))).lstrip("\ufeff")
+    text = _decode(content, name) if isinstance(content, bytes) else without_noted_nul(content)
+    text = plain_line_ends(storable(note_controls(uncoloured(text)))).lstrip("\ufeff")
     if kind := bibliography_kind(text, name):
         raise UserError(
             f"{subject} is a list of references ({LABELS[kind]}), with no story to check. Give it "

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 from corpus.models import Role
 from factcheck_site.api.articles import ArticleSerializer
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
-from factcheck_site.api.fields import Serializer, serializer_of, valid
+from factcheck_site.api.fields import Serializer, serializer_of, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from jobs.models import Job
 from verification.views.checks import CheckForm
@@ -19,6 +19,7 @@ CheckTextSerializer = serializer_of(
 class CheckSerializer(Serializer):
     article = ArticleSerializer(allow_null=True)
     job = JobSerializer(allow_null=True)
+    notes = shaped(list[str], help_text="What was assumed in reading the files.")
 
 
 class Checks(ProjectEndpoint):
@@ -44,7 +45,8 @@ class Checks(ProjectEndpoint):
         The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.
         """
         given = self.body(CheckFilesSerializer)
-        started = valid(CheckForm(given, request.FILES)).start(self.project, self.user)
+        form = valid(CheckForm(given, request.FILES))
+        started = form.start(self.project, self.user)
         if isinstance(started, Job):
-            return self.show({"article": None, "job": started}, 202)
-        return self.show({"article": started, "job": None}, 201)
+            return self.show({"article": None, "job": started, "notes": form.notes}, 202)
+        return self.show({"article": started, "job": None, "notes": form.notes}, 201)

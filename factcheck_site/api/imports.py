@@ -13,6 +13,7 @@ from annotations.interchange.detection import FORMATS
 from annotations.interchange.preview import Preview
 from annotations.interchange.reading import MAX_NAME_LENGTH
 from annotations.models import Upload
+from corpus.files.notes import ENCODING_HELP, checked_encoding
 from corpus.models import Role
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
 from factcheck_site.api.errors import RefusalError
@@ -48,6 +49,10 @@ class ImportOptionsSerializer(Serializer):
         help_text="Whose answers these are, where the file does not say.",
     )
     skip_bad_rows = serializers.BooleanField(required=False)
+    encoding = serializers.CharField(required=False, allow_blank=True, help_text=ENCODING_HELP)
+
+    def validate_encoding(self, name: str) -> str:
+        return checked_encoding(name)
 
 
 class ImportSerializer(serializers.ModelSerializer[Upload]):
@@ -79,6 +84,7 @@ class ExampleSerializer(Serializer):
 class PreviewSerializer(Serializer):
     error = serializers.CharField(help_text="Why the file cannot be read with these options.")
     formats = shaped(list[str])
+    encoding = serializers.CharField(help_text="In which it was read. Empty for a workbook.")
     columns = shaped(list[str])
     mappable = serializers.SerializerMethodField()
     rows = shaped(list[list[str]])

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpus.files.notes import ENCODING_HELP, reading_files
 from corpus.files.papers import read_papers
 from corpus.library import add_papers
 from corpus.models import Abstract, Paper, Passage, Role
@@ -40,6 +41,10 @@ class NewPapersSerializer(Serializer):
 
 class FileSerializer(Serializer):
     file = serializers.FileField()
+
+
+class PapersFileSerializer(FileSerializer):
+    encoding = serializers.CharField(default="", allow_blank=True, help_text=ENCODING_HELP)
 
 
 class PaperSearchSerializer(Serializer):
@@ -86,6 +91,7 @@ class PaperDetailSerializer(PaperSerializer):
 
 class AddedPapersSerializer(Serializer):
     papers = PaperSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField())
 
 
 class Papers(ProjectEndpoint):
@@ -112,7 +118,10 @@ class Papers(ProjectEndpoint):
         return Response(PaperDetailSerializer(self.get_object()).data)
 
     @extend_schema(
-        request={"application/json": NewPapersSerializer, "multipart/form-data": FileSerializer},
+        request={
+            "application/json": NewPapersSerializer,
+            "multipart/form-data": PapersFileSerializer,
+        },
         responses={201: AddedPapersSerializer},
     )
     def create(self, request: Request, slug: str) -> Response:
@@ -123,10 +132,12 @@ class Papers(ProjectEndpoint):
         reference list that no link could lead to is left out.
         """
         if request.FILES:
-            file = self.body(FileSerializer)["file"]
-            drafts = read_papers(file.read(), file.name)
+            given = self.body(PapersFileSerializer)
+            data, name, encoding = given["file"].read(), given["file"].name, given["encoding"]
         else:
             rows = self.body(NewPapersSerializer)["papers"]
-            drafts = read_papers(json.dumps(rows).encode(), "papers.json")
-        added = {"papers": add_papers(self.project, drafts)}
+            data, name, encoding = json.dumps(rows).encode(), "papers.json", ""
+        with reading_files(encoding) as notes:
+            drafts = read_papers(data, name)
+        added = {"papers": add_papers(self.project, drafts), "notes": notes.lines}
         return Response(AddedPapersSerializer(added).data, 201)

@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import re
 from collections.abc import Mapping
 from math import isfinite
 from typing import IO, Any
@@ -16,10 +15,10 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from corpus.files.limits import MAX_FILE_BYTES, MAX_NESTING
 from corpus.limits import MEGABYTE
 from factcheck_site.api.errors import RefusalError, too_large
+from jobs.text import NOT_TEXT
 
 LARGEST_INTEGER = 2**63 - 1
 CHARSETS = ("utf-8", "ascii", "iso8859-1")
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 TOO_DEEP = f"The JSON is nested more than {MAX_NESTING} levels deep. Check it against the schema."
 
 
@@ -78,7 +77,7 @@ def check_values(value: object, depth: int = 0) -> None:
         case list():
             for each in value:
                 check_values(each, depth + 1)
-        case str() if UNSTORABLE.search(value):
+        case str() if NOT_TEXT.search(value):
             raise ParseError("Some text holds a NUL or half of a surrogate pair. Remove it.")
         case int() if abs(value) > LARGEST_INTEGER:
             raise ParseError("A whole number does not fit in 64 bits. Send a smaller one.")

@@ -54,6 +54,7 @@ MOVED: dict[str, str] = {
     "annotations.verdicts:standing_of": "annotations.verdicts.storing:state_of",
     # corpus
     # factcheck_site
+    "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs
     # ml
     # verification

@@ -3,16 +3,18 @@
 import csv
 import hashlib
 import json
+import logging
 import math
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from ml.encodings import UNICODE, likeliest_encoding
 from ml.errors import ModelError
 from ml.records import HIGHEST_SCORE, LOWEST_SCORE, Span, SpanExample, SupportExample
+
+logger = logging.getLogger(__name__)
 
 Row = tuple[int, list[str]]
 
@@ -23,10 +25,12 @@ def read_lines(path: Path) -> list[str]:
         content = path.read_bytes()
     except OSError as error:
         raise ModelError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    encoding = likeliest_encoding(content)
+    text = content.decode(encoding).removeprefix("\ufeff")
+    if "\0" in text:
         raise ModelError(f"{path} is not a text file. Save it as UTF-8 text.")
-    text = str(decoded).removeprefix("\ufeff")
+    if encoding not in UNICODE:
+        logger.warning("%s was read as %s. If that is wrong, save it as UTF-8.", path, encoding)
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 

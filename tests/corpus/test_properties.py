@@ -1,10 +1,10 @@
 """Seeded property tests: offsets stay exact, and no input crashes a parser."""
 
 import json
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from html import escape
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from corpus.decoding import decode_text
@@ -68,6 +68,13 @@ anchors = st.lists(words, min_size=1, max_size=3).map(" ".join)
 gaps = st.sampled_from([" ", ". ", ", and ", "? ", " et al. ", ".  Then ", " & ", ". (1) "])
 
 
+@contextmanager
+def may_be_refused(error, unless):
+    """`unless` marks a sound example, without which refusing everything would pass."""
+    with suppress(*([] if unless else [error])):
+        yield
+
+
 def is_storable(text):
     return "\0" not in text and not any("\ud800" <= character <= "\udfff" for character in text)
 
@@ -99,27 +106,33 @@ def test_each_link_keeps_its_anchor_and_its_url(parts, as_html):
     ] == [(part[2], url) for part, url in zip(parts, urls, strict=True)]
 
 
+SOUND_MARKUP = "Tea <a href='https://doi.org/10.1000/a'>helps</a>."
+
+
 @seeded
 @given(st.sampled_from(["", "<p>", "<html>"]), jumble(*MARKUP))
+@example("<p>", SOUND_MARKUP)
 def test_any_markup_is_read_soundly_or_refused(opening, content):
-    try:
+    with may_be_refused(UserError, unless=content == SOUND_MARKUP):
         article = read_article(opening + content)
-    except UserError:
-        return
-    assert is_storable(article.title + article.url + article.publisher)
-    for sentence in article.sentences:
-        assert is_storable(sentence.text)
-        for link in sentence.links:
-            assert 0 <= link.start < link.end <= len(sentence.text)
-            assert link.url.lower().startswith("http")
-            assert is_storable(link.url)
+        assert is_storable(article.title + article.url + article.publisher)
+        for sentence in article.sentences:
+            assert is_storable(sentence.text)
+            for link in sentence.links:
+                assert 0 <= link.start < link.end <= len(sentence.text)
+                assert link.url.lower().startswith("http")
+                assert is_storable(link.url)
+        if content == SOUND_MARKUP:
+            assert [(it.text, len(it.links)) for it in article.sentences] == [("Tea helps.", 1)]
 
 
 @seeded
 @given(st.binary(max_size=60))
+@example(b"caf\xe9")
 def test_any_bytes_decode_to_storable_text_or_are_refused(data):
-    with suppress(UserError):
-        assert is_storable(decode_text(data))
+    with may_be_refused(UserError, unless=data == b"caf\xe9"):
+        assert is_storable(text := decode_text(data))
+        assert text == "café" or data != b"caf\xe9"
 
 
 @seeded
@@ -148,44 +161,62 @@ def damaged(whole):
     return cuts.map(lambda cut: whole[: cut[0]] + cut[2] + whole[cut[0] + cut[1] :])
 
 
-@seeded
-@given(damaged(pubmed_xml([Record(pmid="1", doi="10.1000/a")]).encode()))
-def test_damaged_pubmed_xml_is_read_or_refused(data):
-    with suppress(UserError):
-        assert all(paper.pmid.isdigit() or not paper.pmid for paper in parse_pubmed_xml(data))
-
-
-@seeded
-@given(damaged(zipped({"a.html": "<p>Tea helps.</p>"})))
-def test_a_damaged_zip_is_read_rightly_or_refused(data):
-    with suppress(UserError):
-        assert [article.title for article in read(data, "a.zip").articles] in ([], ["Tea helps."])
-
-
-@seeded
-@given(
-    damaged(
-        b'<?xml version="1.0" encoding="utf-8"?><rss version="2.0"><channel><title>A&#1;</title>'
-        b"<item><link>/a</link><pubDate>2020</pubDate></item></channel></rss>"
-    )
+PUBMED_XML = pubmed_xml([Record(pmid="1", doi="10.1000/a")]).encode()
+ZIP = zipped({"a.html": "<p>Tea helps.</p>"})
+FEED = (
+    b'<?xml version="1.0" encoding="utf-8"?><rss version="2.0"><channel><title>A&#1;</title>'
+    b"<item><link>/a</link><pubDate>2020</pubDate></item></channel></rss>"
 )
+LANDING_PAGE = b'<html><meta name="citation_doi" content="doi:10.1000/a"><p>A paper</html>'
+SEARCH_REPLY = json.dumps({"esearchresult": {"idlist": ["1", "2"]}}).encode()
+
+
+@seeded
+@given(damaged(PUBMED_XML))
+@example(PUBMED_XML)
+def test_damaged_pubmed_xml_is_read_or_refused(data):
+    with may_be_refused(UserError, unless=data == PUBMED_XML):
+        pmids = [paper.pmid for paper in parse_pubmed_xml(data)]
+        assert all(pmid.isdigit() or not pmid for pmid in pmids)
+        assert pmids == ["1"] or data != PUBMED_XML
+
+
+@seeded
+@given(damaged(ZIP))
+@example(ZIP)
+def test_a_damaged_zip_is_read_rightly_or_refused(data):
+    with may_be_refused(UserError, unless=data == ZIP):
+        titles = [article.title for article in read(data, "a.zip").articles]
+        assert titles == ["Tea helps."] or (not titles and data != ZIP)
+
+
+@seeded
+@given(damaged(FEED))
+@example(FEED)
 def test_a_damaged_feed_is_read_or_refused(data):
-    with suppress(UserError):
+    with may_be_refused(UserError, unless=data == FEED):
         listing = parse_feed(Reply("https://news.example/", data))
         assert is_storable(listing.title + "".join(listing.stories))
+        assert [*listing.stories] == ["https://news.example/a"] or data != FEED
 
 
 @seeded
-@given(damaged(b'<html><meta name="citation_doi" content="doi:10.1000/a"><p>A paper</html>'))
+@given(damaged(LANDING_PAGE))
+@example(LANDING_PAGE)
 def test_a_damaged_landing_page_gives_a_valid_doi_or_none(data):
-    assert parse_landing(Reply("https://x.example/", data)).ids.get("doi", "10.")[:3] == "10."
+    doi = parse_landing(Reply("https://x.example/", data)).ids.get("doi", "10.")
+    assert doi[:3] == "10."
+    assert doi == "10.1000/a" or data != LANDING_PAGE
 
 
 @seeded
-@given(damaged(json.dumps({"esearchresult": {"idlist": ["1", "2"]}}).encode()))
+@given(damaged(SEARCH_REPLY))
+@example(SEARCH_REPLY)
 def test_a_damaged_search_reply_gives_pmids_or_is_a_fault(data):
-    with suppress(BadReplyError):
-        assert all(pmid.isdigit() for pmid in parsed(data, parse_search))
+    with may_be_refused(BadReplyError, unless=data == SEARCH_REPLY):
+        pmids = [*parsed(data, parse_search)]
+        assert all(pmid.isdigit() for pmid in pmids)
+        assert pmids == ["1", "2"] or data != SEARCH_REPLY
 
 
 FIELDS = st.sampled_from(
@@ -203,6 +234,7 @@ json_values = st.recursive(
 
 @seeded
 @given(st.dictionaries(FIELDS, json_values, max_size=3))
+@example({})
 def test_a_record_of_any_shape_is_read_or_is_a_fault(fields):
     record = fields | {"doi": "10.1000/a", "DOI": "10.1000/a"}
     for parse, reply in [
@@ -210,7 +242,7 @@ def test_a_record_of_any_shape_is_read_or_is_a_fault(fields):
         (parse_results, {"resultList": {"result": [record]}}),
         (parse_work, record),
     ]:
-        with suppress(BadReplyError):
+        with may_be_refused(BadReplyError, unless=not fields):
             [paper] = parsed(json.dumps(reply).encode(), parse)
             assert paper.doi == "10.1000/a"
             assert is_storable(paper.title + "".join(each.text for each in paper.passages))

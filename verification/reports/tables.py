@@ -1,6 +1,5 @@
 """A report as a spreadsheet: a row for each claim."""
 
-import re
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import Any
@@ -11,6 +10,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from corpus.files.writing import CHUNK_BYTES, csv_chunks, spreadsheet_safe
+from corpus.text import storable
 from verification.reports.article_verdict import contribution_of
 from verification.reports.findings import CAVEAT, Finding
 from verification.reports.report import Report
@@ -29,7 +29,7 @@ COLUMNS = {
     **dict.fromkeys(["model", "article", "article_url"], WIDE),
     **dict.fromkeys(["publisher", "published_on"], NARROW),
 }
-NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
 WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
@@ -63,7 +63,7 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
 def _cell(sheet: Any, value: Any) -> Any:
     if not isinstance(value, str) or not value:
         return None if value == "" else value
-    cell: Any = WriteOnlyCell(sheet, NOT_IN_XML.sub(" ", value))
+    cell: Any = WriteOnlyCell(sheet, storable(value))
     cell.data_type, cell.alignment = "s", WRAPPED
     if spreadsheet_safe(value) != value:
         # So that it stays text even when somebody edits the cell.

@@ -17,6 +17,7 @@ from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
 from jobs.errors import UserError
+from jobs.text import without_nul
 from verification.pipeline import checks
 from verification.reports.article import lay_out, verdicts_of
 from verification.reports.article_verdict import article_verdict
@@ -30,7 +31,7 @@ ARTICLES_PER_PAGE = 30
 
 @project_view(Role.REVIEWER)
 def articles(request: ProjectRequest) -> HttpResponse:
-    text = request.GET.get("q", "").replace("\0", "").strip()
+    text = without_nul(request.GET.get("q", "")).strip()
     listed = current_articles(request.project, text)
     page = page_of(listed, ARTICLES_PER_PAGE, request.GET.get("page"))
     verdicts = Verdict.objects.filter(sentence__article__in=list(page), is_current=True)

@@ -1,12 +1,18 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from corpus.access import ProjectRequest, project_view
 from corpus.evidence import outside_services
+from corpus.files.notes import reading_files
+from corpus.files.options import EncodingField
 from corpus.files.papers import read_papers
 from corpus.limits import MAX_SENTENCE_CHARACTERS
 from corpus.models import Article, Project, Role, Scope
@@ -43,6 +49,19 @@ class CheckForm(forms.Form):
         required=False,
         help_text="A table, a PubMed export, RIS, BibTeX or CSL-JSON. They are tried first.",
     )
+    encoding = EncodingField()
+    # So that it is cleaned before the file of papers is read.
+    field_order = ["text", "file", "encoding"]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return []
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with reading_files(self.cleaned_data.get("encoding", "")) as notes:
+            yield
+        self.notes.extend(notes.lines)
 
     def clean_claim(self) -> str:
         claim: str = self.cleaned_data["claim"]
@@ -53,7 +72,8 @@ class CheckForm(forms.Form):
     def clean_papers(self) -> Any:
         upload = self.cleaned_data["papers"]
         try:
-            return read_papers(upload.read(), upload.name) if upload else []
+            with self._reading():
+                return read_papers(upload.read(), upload.name) if upload else []
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
 
@@ -73,7 +93,8 @@ class CheckForm(forms.Form):
             return check_claim(project, user, claim, papers)
         content, name = (upload.read(), upload.name) if upload else (text, "")
         claims = self.cleaned_data["claims"]
-        return start_check(project, user, content, name=name, papers=papers, claims=claims)
+        with self._reading():
+            return start_check(project, user, content, name=name, papers=papers, claims=claims)
 
 
 @project_view(Role.REVIEWER)
@@ -87,6 +108,8 @@ def check(request: ProjectRequest) -> HttpResponse:
         except UserError as error:
             form.add_error("file" if form.cleaned_data["file"] else "text", str(error))
         else:
+            for note in form.notes:
+                messages.warning(request, note)
             route = "fetching" if isinstance(started, Job) else "article"
             return redirect(f"verification:{route}", request.project.slug, started.pk)
     context = {"form": form, "outside_services": outside_services(request.project)}

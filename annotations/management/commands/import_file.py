@@ -5,7 +5,7 @@ from typing import Any
 
 from annotations.interchange.detection import FORMATS
 from annotations.interchange.importing import ImportOptions, import_path
-from jobs.commands import FactcheckCommand
+from corpus.files.options import ReadingCommand
 from jobs.models import Job
 from jobs.storage import typed_path
 
@@ -17,7 +17,7 @@ def field_and_column(text: str) -> tuple[str, str]:
     return field.strip().lower(), column
 
 
-class Command(FactcheckCommand):
+class Command(ReadingCommand):
     help = "Import sentences, papers, annotations or articles from a file, a zip or a folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -51,6 +51,7 @@ class Command(FactcheckCommand):
             labels=tuple(given["label"]),
             annotator=given["annotator"],
             skip_bad_rows=given["skip_bad_rows"],
+            encoding=given["encoding"],
         )
         summary = import_path(given["project"], typed_path(given["file"]), options, self.progress)
         self.progress(0, 0, "")

@@ -4,12 +4,12 @@ from typing import Any
 
 from corpus.evidence.documents import add_contents, checked_contents
 from corpus.files.archives import members_at
+from corpus.files.options import ReadingCommand
 from corpus.projects import find_or_create_project
-from jobs.commands import FactcheckCommand
 from jobs.storage import typed_path
 
 
-class Command(FactcheckCommand):
+class Command(ReadingCommand):
     help = "Add pages, tables, zips or folders to a project's evidence library."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -3,12 +3,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from corpus.domains import research_domains
+from corpus.files.options import ReadingCommand
 from corpus.links import identifiers_in, leads_to_research
 from corpus.reading import read_source
-from jobs.commands import FactcheckCommand
 
 
-class Command(FactcheckCommand):
+class Command(ReadingCommand):
     help = "Print one JSON line for each link to research in an article. Asks no paper service."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

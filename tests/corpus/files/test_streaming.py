@@ -43,7 +43,7 @@ def test_rows_places_and_errors_do_not_depend_on_the_chunks(monkeypatch, name):
     [
         ("a.csv", "text,url\n", '"{}",b\n', ""),
         ("a.jsonl", "", '{{"text": "{}"}}\n', ""),
-        ("a.json", "[", '{{"text": "{}"}},', "]"),
+        ("a.json", '[{"text": "a"}', ',{{"text": "{}"}}', "]"),
     ],
 )
 def test_a_file_is_read_and_shelved_in_less_memory_than_it_takes(tmp_path, name, start, row, end):
@@ -52,7 +52,7 @@ def test_a_file_is_read_and_shelved_in_less_memory_than_it_takes(tmp_path, name,
     tracemalloc.start()
     try:
         shelf = Shelf(table_in(*members_at(path), KNOWN).rows())
-        assert sum(1 for _ in shelf) == 2000
+        assert sum(1 for _ in shelf) == 2000 + start.count("{")
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -107,6 +107,12 @@ def test_an_unclosed_quote_does_not_swallow_rows_silently():
     assert "runs on to line 4" in problem.message
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_nan_in_an_array_is_a_missing_value(indent):
+    records = [{"text": 'He said "x": NaN, 😀', "url": float("nan")}]
+    assert cells(json.dumps(records, indent=indent), "a.json") == [records[0] | {"url": None}]
+
+
 def test_a_broken_json_line_spoils_only_itself():
     rows = entries('{"text": "a"}\n{"text": "b",\n[1]\n{"text": "c", "text": "d"}\n{"text": "e"}')
     assert [(type(row), row.place.line) for row in rows] == [
@@ -124,6 +130,8 @@ def test_a_broken_json_line_spoils_only_itself():
     [
         ('[\n{"text": "a"},\n{"text": "b"\n', "a.json", "line 4, item 2: This is not valid JSON"),
         ('[{"text": "a"}]\n[{"text": "b"}]', "a.json", "line 2: More follows"),
+        ('[{"text": "a", "text": "b"}]', "a.json", "item 1: The key “text” is given twice"),
+        (r'[{"text": "a\ud83d"}]', "a.json", "half of a surrogate pair"),
         ("[" * 100_000, "a.json", "deeper than the limit of 64"),
         ("[" * 70 + "]" * 70, "a.json", "deeper than the limit of 64"),
         ("text,url,URL\na,b,c\n", "a.csv", "Two columns are named “URL”"),

@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from corpus.decoding import decode_text
+from corpus.files.options import ReadingCommand
 from corpus.files.writing import json_lines_chunks
-from jobs.commands import FactcheckCommand
 from verification.management.options import add_model_options, chosen_models
 from verification.models import Task
 from verification.pipeline.predicting import predict_rows, read_examples
@@ -12,7 +12,7 @@ from verification.pipeline.predicting import predict_rows, read_examples
 CHUNK = 256
 
 
-class Command(FactcheckCommand):
+class Command(ReadingCommand):
     help = "Read JSON lines from standard input, and write a model's prediction for each."
     stealth_options = ("stdin",)
 

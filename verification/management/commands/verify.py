@@ -7,19 +7,20 @@ from django.conf import settings
 from annotations.interchange.reading import Notes
 from corpus.drafts import PaperDraft
 from corpus.evidence import add_documents, outside_services
+from corpus.files.options import ReadingCommand
 from corpus.files.papers import read_papers
 from corpus.library import add_papers
 from corpus.models import Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
-from jobs.commands import FactcheckCommand, read_file
+from jobs.commands import read_file
 from verification.pipeline.checks import progress_of
 from verification.pipeline.scratch import borrow_library, check_now, scratch_project
 from verification.reports.formats import WRITERS
 from verification.reports.printing import article_report
 
 
-class Command(FactcheckCommand):
+class Command(ReadingCommand):
     help = "Check one article, with no server running. Nothing is added to any project."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
