@@ -120,3 +120,8 @@ class FeedAdmin(admin.ModelAdmin[Feed]):
     list_display = ["__str__", "project", "is_paused", "polled_at", "error"]
     list_filter = ["project", "is_paused"]
     readonly_fields = ["title", "polled_at", "error"]
+
+    def save_model(self, request: HttpRequest, obj: Feed, form: Any, change: bool) -> None:
+        if "url" in form.changed_data:
+            obj.conditions = None
+        super().save_model(request, obj, form, change)

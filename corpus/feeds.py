@@ -6,6 +6,7 @@ from datetime import timedelta
 from io import BytesIO
 
 import feedparser
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -37,15 +38,14 @@ class Listing:
 def follow_feed(project: Project, url: str) -> Feed:
     from corpus.tasks import poll_feed  # The jobs import this module.
 
-    address = web_url(url)
-    if not address or len(address) > limits.MAX_FEED_URL_CHARACTERS:
-        raise UserError(
-            "Give the feed's address. It starts with http:// or https://, and may have up to "
-            f"{limits.MAX_FEED_URL_CHARACTERS} characters."
-        )
+    wanted = Feed(url=url)
+    try:
+        wanted.clean()
+    except ValidationError as error:
+        raise UserError(error.messages[0]) from None
     if project.feeds.count() >= limits.MAX_FEEDS:
         raise UserError(f"A project can follow {limits.MAX_FEEDS} feeds. Remove one first.")
-    feed, is_new = project.feeds.get_or_create(url=address)
+    feed, is_new = project.feeds.get_or_create(url=wanted.url)
     if not is_new:
         raise UserError("The project follows this feed already.")
     poll_feed.enqueue(feed_id=feed.pk)
@@ -78,15 +78,20 @@ def unfinished_job(feeds: Sequence[Feed]) -> Job | None:
 def poll(feed: Feed) -> None:
     """Note which stories are new or changed. A failure is recorded on the feed."""
     row = Feed.objects.filter(pk=feed.pk)
+    # The next poll is the retry. Meanwhile a feed that hangs must not hold up people's checks.
+    client = Client(conditions=feed.conditions or {}, retries=False)
     try:
-        listing = Client().get(feed.url, parse_feed)
+        reply = client.get(feed.url, lambda reply: reply)
+        listing = Listing(feed.title, {}) if reply.is_unchanged else parse_feed(reply)
     except UserError as error:
         remedy = " If this lasts, check the address." if isinstance(error, FetchError) else ""
         row.update(polled_at=timezone.now(), error=f"{error}{remedy}")
         return
     with transaction.atomic():
         if row.update(polled_at=timezone.now(), error="", title=listing.title):
-            _note_stories(feed, listing.stories)
+            is_whole = _note_stories(feed, listing.stories)
+            if not reply.is_unchanged:
+                row.update(conditions=reply.conditions if is_whole else None)
 
 
 def parse_feed(reply: Reply) -> Listing:
@@ -103,11 +108,13 @@ def parse_feed(reply: Reply) -> Listing:
     for entry in parsed.entries:
         link = entry.get("feedburner_origlink") or entry.get("link") or ""
         if url := web_url(link, reply.url):
-            stories[url] = one_line(dict(entry).get("updated") or "")
+            # RSS has only `pubDate`, which feedparser calls `published`.
+            stories[url] = one_line(dict(entry).get("updated") or entry.get("published") or "")
     return Listing(one_line(parsed.feed.get("title") or ""), stories)
 
 
-def _note_stories(feed: Feed, stories: dict[str, str]) -> None:
+def _note_stories(feed: Feed, stories: dict[str, str]) -> bool:
+    """False if some had to be left for the next poll."""
     listed = {url_key(url): (url, revision) for url, revision in stories.items()}
     seen = {
         row
@@ -122,6 +129,13 @@ def _note_stories(feed: Feed, stories: dict[str, str]) -> None:
     feed.entries.filter(state=FeedEntry.State.FAILED, attempts__lt=MAX_ATTEMPTS).update(
         state=FeedEntry.State.WAITING
     )
+    return len(changed) <= limits.MAX_ARTICLES_PER_POLL
+
+
+def try_again(entries: QuerySet[FeedEntry]) -> None:
+    """Give stories that could not be read their attempts back."""
+    failed = entries.filter(state=FeedEntry.State.FAILED).exclude(error="")
+    failed.update(state=FeedEntry.State.WAITING, attempts=0)
 
 
 def waiting_entries(feed_id: int) -> QuerySet[FeedEntry]:
@@ -130,15 +144,16 @@ def waiting_entries(feed_id: int) -> QuerySet[FeedEntry]:
 
 
 def read_entry(entry: FeedEntry) -> None:
-    """Store an entry's page. One whose site is down is tried again at the next polls."""
+    """Store an entry's page. One that is down, or not there yet, is tried at the next polls."""
     row = FeedEntry.objects.filter(pk=entry.pk)
     # Marked first, so that a page which brings the worker down cannot block the feed for good.
     row.update(state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="")
     try:
         store_article(entry.feed.project, read_url(entry.url, rests=True))
-    except UnavailableError as error:
-        row.update(error=str(error))
     except UserError as error:
-        row.update(error=str(error), attempts=MAX_ATTEMPTS)
+        # A feed often lists a story a little before its page is published.
+        is_early = isinstance(error, FetchError) and error.status == 404
+        may_pass = is_early or isinstance(error, UnavailableError)
+        row.update(error=str(error), attempts=entry.attempts + 1 if may_pass else MAX_ATTEMPTS)
     else:
         row.update(state=FeedEntry.State.STORED, error="")

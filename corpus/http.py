@@ -1,5 +1,6 @@
 """The one way out to the network: timeouts, size caps, pacing, retries and the address guard."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -30,6 +31,8 @@ LONGEST_RETRY_AFTER = 30.0
 REST_SECONDS = 60.0
 
 _TRANSIENT_STATUSES = {408, 425, 429, *range(500, 600)}
+_CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_CONDITION_VALUE = re.compile("[!-~][ -~]{0,300}")
 
 
 class FetchError(UserError):
@@ -57,6 +60,9 @@ class Reply:
     charset: str = ""
     # Where a redirect that was not followed leads.
     location: str = ""
+    # The request headers that ask for this page only if it has changed since.
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    is_unchanged: bool = False
 
 
 class _Host:
@@ -107,6 +113,9 @@ class Client:
     rests: bool = False
     # These may hold a key, so they go to the service alone, and not to where it redirects.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # An earlier reply's `conditions`.
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    retries: bool = True
 
     def get(
         self,
@@ -121,7 +130,7 @@ class Client:
             raise FetchError(
                 "Factcheck is set to work offline. Unset FACTCHECK_OFFLINE to fetch from the web."
             )
-        waits = iter(RETRY_WAITS)
+        waits = iter(RETRY_WAITS if self.retries else ())
         asked: list[_Host] = []
         while True:
             asked.clear()
@@ -178,6 +187,7 @@ class Client:
             with _Session(guarded=not self._trusts(url)) as session:
                 session.cookies = cookies
                 session.headers.update(self.headers if self._is_service(url) else {})
+                session.headers.update(self.conditions)
                 timeout = (CONNECT_SECONDS, SILENCE_SECONDS)
                 with session.get(url, params=params, timeout=timeout, stream=True) as response:
                     return self._read(url, response)
@@ -204,6 +214,8 @@ class Client:
             error = UnavailableError(f"{name} {trouble} (HTTP {status}).", status)
             error.retry_after = _seconds(response.headers.get("Retry-After", ""))
             raise error
+        if status == 304 and self.conditions:
+            return Reply(url, is_unchanged=True)
         if status >= 300:
             trouble = "has no such page" if status in (404, 410) else "refused the request"
             raise FetchError(f"{name} {trouble} (HTTP {status}).", status)
@@ -219,7 +231,12 @@ class Client:
                 raise UnavailableError(f"{name} did not answer in time.")
         header = Message()
         header["Content-Type"] = response.headers.get("Content-Type", "")
-        return Reply(url, bytes(body), header.get_content_charset(""))
+        conditions = {
+            asked: value
+            for given, asked in _CONDITIONS.items()
+            if _CONDITION_VALUE.fullmatch(value := response.headers.get(given, ""))
+        }
+        return Reply(url, bytes(body), header.get_content_charset(""), conditions=conditions)
 
     def _is_service(self, url: str) -> bool:
         return bool(self.base_url) and _origin(url) == _origin(self.base_url)

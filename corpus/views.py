@@ -1,3 +1,5 @@
+import re
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -6,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from corpus import feeds
 from corpus.access import ProjectRequest, project_view
 from corpus.models import FeedEntry, Role
-from corpus.tasks import poll_feed
+from corpus.tasks import poll_feed, read_feed_entry
 from jobs.errors import UserError
 
 
@@ -27,6 +29,7 @@ def feed_list(request: ProjectRequest) -> HttpResponse:
     context = {
         "feeds": listed,
         "failures": failures.exclude(error="").order_by("-pk")[:20],
+        "most_attempts": feeds.MAX_ATTEMPTS,
         "job": job,
         "minutes": feeds.POLL_EVERY.seconds // 60,
         "url": url,
@@ -42,6 +45,9 @@ def change_feed(request: ProjectRequest, feed_id: int) -> HttpResponse:
     match request.POST.get("action"):
         case "poll":
             poll_feed.enqueue(feed_id=feed.pk)
+        case "retry" if re.fullmatch(r"[0-9]{1,18}", entry := request.POST.get("entry", "")):
+            feeds.try_again(feed.entries.filter(pk=int(entry)))
+            read_feed_entry.enqueue(feed_id=feed.pk)
         case "pause" | "resume" as action:
             feeds.set_paused(feed, action == "pause")
         case "remove":

@@ -35,12 +35,6 @@ from corpus.text import plain_line_ends
 from jobs.errors import UserError
 from ml.judging.records import PaperFacts
 
-__all__ = [
-    *("NOTICE_FIELDS", "PAPER_FIELDS", "csl_papers", "identified_url", "is_pubmed_xml"),
-    *("listed_papers", "notice_in", "paper_facts", "papers_in", "passages_of", "pubmed_papers"),
-    *("read_papers", "required_of_papers"),
-]
-
 # A record may speak of its notices in several fields at once, and a retraction must not be missed.
 NOTICE_FIELDS: Fields = {
     "notice": ("notice", "retractionstatus"),

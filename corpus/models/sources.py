@@ -3,7 +3,8 @@ import re
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from corpus.links.urls import host_of, split_url
+from corpus import limits
+from corpus.links.urls import host_of, split_url, web_url
 from corpus.models.projects import Project
 
 
@@ -50,6 +51,8 @@ class Feed(models.Model):
     is_paused = models.BooleanField(default=False)
     polled_at = models.DateTimeField("last poll", null=True, blank=True)
     error = models.TextField(blank=True, help_text="Why the last poll failed.")
+    # The headers that let the site answer “not changed”, from the last poll that was taken whole.
+    conditions = models.JSONField(null=True, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -58,6 +61,17 @@ class Feed(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.url
+
+    def clean(self) -> None:
+        """Complete the address, or refuse it."""
+        url = web_url(self.url)
+        if not re.match(r"https?://[^\s/]+(/|$)", url) or len(url) > limits.MAX_FEED_URL_CHARACTERS:
+            message = (
+                "Give the feed's address. It starts with http:// or https://, and may have up to "
+                f"{limits.MAX_FEED_URL_CHARACTERS} characters."
+            )
+            raise ValidationError({"url": message})
+        self.url = url
 
 
 class FeedEntry(models.Model):

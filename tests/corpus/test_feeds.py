@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import pytest
 from django.urls import reverse
 
-from corpus import limits, tasks
-from corpus.feeds import follow_feed
+from corpus import http, limits, tasks
+from corpus.feeds import MAX_ATTEMPTS, follow_feed
 from corpus.models import Article, Citation, Feed, FeedEntry
 from tests.support.replay import Record, Response
 
 STORY = '<p>Tea <a href="https://pubmed.gov/11">helps</a>.</p>'
+MONDAY = "Mon, 06 Jan 2025 08:00:00 GMT"
 
 
 def rss(*paths):
@@ -17,6 +20,12 @@ def rss(*paths):
 def atom(path, updated):
     entry = f'<entry><link href="{path}"/><updated>{updated}</updated></entry>'
     return Response(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>')
+
+
+def with_tag(feed):
+    """A site that answers “not changed” to those who have its tag."""
+    tagged = replace(feed, headers={"ETag": '"7"', "Last-Modified": MONDAY})
+    return lambda asked: Response(status=304) if "If-None-Match" in asked.headers else tagged
 
 
 @pytest.fixture
@@ -53,13 +62,14 @@ def test_a_failed_story_does_not_stop_the_rest_and_is_retried_if_its_site_was_do
     project, server, poll_again
 ):
     server.on("/down", *[Response(status=503)] * 3, Response("<p>Back.</p>"))
+    server.on("/gone", Response(status=410))
     server.on("/tea", Response(STORY))
     follow_feed(project, server.on("/feed", rss("/down", "/gone", "/tea", "file:///story")))
     poll_again()
     assert Article.objects.count() == 1
     poll_again()
     assert Article.objects.count() == 2
-    assert "HTTP 404" in FeedEntry.objects.get(state="failed").error
+    assert "HTTP 410" in FeedEntry.objects.get(state="failed").error
     assert [request.path for request in server.requests].count("/gone") == 1
 
 
@@ -72,7 +82,7 @@ def test_a_feeds_links_cannot_reach_private_addresses(project, server, services,
 
 def test_a_long_feed_is_taken_over_several_polls(project, server, poll_again, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ARTICLES_PER_POLL", 2)
-    follow_feed(project, server.on("/feed", rss("/a", "/b", "/c")))
+    follow_feed(project, server.on("/feed", with_tag(rss("/a", "/b", "/c"))))
     poll_again()
     assert FeedEntry.objects.count() == 2
     poll_again()
@@ -121,3 +131,62 @@ def test_feeds_are_for_the_projects_admins(project, reviewer, outsider, client_o
     ):
         assert client_of(reviewer).post(url).status_code == 403
         assert client_of(outsider).post(url).status_code == 404
+
+
+def test_an_rss_story_with_a_new_date_becomes_a_new_version(project, server, poll_again):
+    def dated(date):
+        return Response(rss("/tea").body.replace("</item>", f"<pubDate>{date}</pubDate></item>"))
+
+    server.on("/tea", Response(STORY), Response(STORY.replace("helps", "harms")))
+    follow_feed(project, server.on("/feed", dated(MONDAY), dated(MONDAY.replace("08:", "09:"))))
+    for _ in range(3):
+        poll_again()
+    assert Article.objects.get(replaced_by=None).version == 2
+    assert [request.path for request in server.requests].count("/tea") == 2
+
+
+def test_an_unchanged_feed_is_not_sent_again_and_its_early_story_is_read(
+    project, server, poll_again
+):
+    server.on("/tea", Response(status=404), Response(STORY))
+    follow_feed(project, server.on("/feed", with_tag(rss("/tea"))))
+    for _ in range(3):
+        poll_again()
+    last = server.requests[-1].headers
+    assert (last["If-None-Match"], last["If-Modified-Since"]) == ('"7"', MONDAY)
+    assert (Article.objects.count(), *Feed.objects.values_list("title", "error")) == (
+        1,
+        ("Daily", ""),
+    )
+
+
+def test_a_story_that_was_given_up_is_read_at_a_button(
+    project, server, poll_again, owner, client_of, run_jobs
+):
+    server.on("/tea", *[Response(status=404)] * MAX_ATTEMPTS, Response(STORY))
+    feed = follow_feed(project, server.on("/feed", rss("/tea")))
+    for _ in range(MAX_ATTEMPTS + 1):
+        poll_again()
+    client, entry = client_of(owner), FeedEntry.objects.get(state="failed")
+    assert "Try again" in client.get(reverse("corpus:feeds", args=[project.slug])).text
+    for _ in range(2):
+        url = reverse("corpus:change_feed", args=[project.slug, feed.pk])
+        client.post(url, {"action": "retry", "entry": entry.pk})
+        run_jobs("intake")
+    assert Article.objects.count() == 1
+    assert [request.path for request in server.requests].count("/tea") == MAX_ATTEMPTS + 1
+
+
+def test_a_feed_that_hangs_is_asked_once_and_says_so(project, server, poll_again, monkeypatch):
+    monkeypatch.setattr(http, "SILENCE_SECONDS", 0.2)
+    follow_feed(project, server.on("/feed", Response(hangs=True)))
+    poll_again()
+    assert "did not answer in time" in Feed.objects.get().error
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("url", ["not a url", "https://not a url", "ftp://news.example/rss"])
+def test_admin_refuses_a_feed_that_is_no_web_address(project, admin_client, url):
+    reply = admin_client.post(reverse("admin:corpus_feed_add"), {"project": project.pk, "url": url})
+    assert "It starts with http:// or https://" in reply.text
+    assert not Feed.objects.exists()

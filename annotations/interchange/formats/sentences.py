@@ -17,8 +17,9 @@ from annotations.interchange.records import (
 )
 from corpus.drafts import Link, PaperDraft, SentenceDraft
 from corpus.files import values
-from corpus.files.papers import PAPER_FIELDS, identified_url, passages_of
+from corpus.files.papers import PAPER_FIELDS, identified_url
 from corpus.files.problems import FieldError, Place, Problem, Row, quoted, read_each
+from corpus.files.records import passages_of
 from corpus.files.shapes import from_json
 from corpus.files.shelves import Shelf
 from corpus.files.tables import Fields

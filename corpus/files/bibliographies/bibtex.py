@@ -20,12 +20,12 @@ _DOLLARS = re.compile(r"\\.|\$(?:[^$\s]{1,80}|(?=[^$]*[\\^_<>=])[^$]{1,200})\$(?
 
 
 def read(text: str, name: str) -> Iterator[Reference | Problem]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
 
     # It logs what it also returns as a failed block.
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         place = Place(name, (block.start_line or 0) + 1)
         # A key or field that is used twice matters to LaTeX, but not here.
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
