@@ -1,5 +1,4 @@
 from datetime import timedelta
-from typing import Any
 
 from annotations.consensus.storing import apply_overlap
 from annotations.interchange import uploads
@@ -7,11 +6,6 @@ from corpus.models import Project
 from jobs.kinds import job
 from jobs.models import Queue
 from jobs.running import Attempt
-
-
-@job(Queue.INTAKE, name="annotations.tasks.import_upload")
-def import_upload(attempt: Attempt, *, upload_id: int) -> dict[str, Any] | None:
-    return uploads.run_import(upload_id, attempt.report)
 
 
 @job(Queue.INTAKE, name="annotations.tasks.follow_overlap")

@@ -1,18 +1,20 @@
 """Storing articles: each once, a changed one as a new version, its research links as citations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from corpus.bulk import batches
+from corpus.bulk import batches, insert
 from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.links import leads_to_research, link_key, url_key
 from corpus.models import Article, Citation, Project, Scope, Sentence
 from corpus.papers import find_papers
+from corpus.resolution import resolve_project
 from corpus.scopes import want_detection, widen
 from corpus.signals import article_replaced
 from corpus.text import digest_of, storable
@@ -72,10 +74,73 @@ def cite_link(sentence: Sentence, start: int, end: int, url: str) -> Citation:
         raise UserError("This sentence has no such link. Reload the page and choose it again.")
     sentence.other_links = [link for link in locked.other_links if link != [start, end, url]]
     sentence.save(update_fields=["other_links"])
-    citation = _citation(sentence, Link(start, end, url))
+    citation = new_citation(sentence.pk, Link(start, end, url))
     widen(locked.article, Scope.CITED)
-    _add_citations(locked.article.project_id, [citation])
+    add_citations(locked.article.project_id, [citation])
+    announce([citation.pk])
     return citation
+
+
+def take_turn(project: Project) -> None:
+    """Wait for the project's other writers, so that no two of them add the same story."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def new_article(
+    project: Project, draft: ArticleDraft, digest: str, added_by: User | None, **fields: Any
+) -> Article:
+    return Article(
+        project=project,
+        digest=digest,
+        title=storable(draft.title),
+        url=storable(draft.url),
+        publisher=storable(draft.publisher),
+        published_on=draft.published_on,
+        added_by=added_by,
+        **fields,
+    )
+
+
+def add_articles(
+    new: Sequence[tuple[Article, Sequence[SentenceDraft]]], cited: Collection[str] = ()
+) -> list[list[Sentence]]:
+    """Store articles, and return the sentences of each. Links to `cited` are left to the caller."""
+    insert(article for article, _ in new)
+    texts = [
+        [
+            Sentence(
+                article=article,
+                position=position,
+                paragraph=each.paragraph,
+                kind=each.kind,
+                text=storable(each.text),
+                other_links=[
+                    [link.start, link.end, storable(link.url)]
+                    for link in dict.fromkeys(each.links)
+                    if link.url not in cited
+                ],
+            )
+            for position, each in enumerate(drafts)
+        ]
+        for article, drafts in new
+    ]
+    for batch in batches((sentence for sentences in texts for sentence in sentences), 2000):
+        insert(batch)
+    return texts
+
+
+def new_citation(sentence_id: int, link: Link) -> Citation:
+    url = storable(link.url)
+    key = link_key(url) if url else ""
+    return Citation(sentence_id=sentence_id, start=link.start, end=link.end, url=url, key=key)
+
+
+def add_citations(project_id: int, citations: Sequence[Citation]) -> list[Citation]:
+    """Store citations. Stored papers are attached at once, and a job looks up the others."""
+    unknown = [each for each in citations if each.state == Citation.State.PENDING]
+    if len(match_stored(project_id, unknown)) < len(unknown):
+        resolve_project.enqueue(project_id=project_id)
+    return [stored for batch in batches(citations, 2000) for stored in insert(batch)]
 
 
 @transaction.atomic
@@ -86,8 +151,7 @@ def _store_batch(
     every_link_cites: bool,
     claims: str = "",
 ) -> list[tuple[Article, bool]]:
-    # Writers to one project take turns, so that two copies of a story cannot both be the newest.
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    take_turn(project)
     digests = [_digest(draft) for draft in drafts]
     known = {article.digest: article for article in project.articles.filter(digest__in=digests)}
     results, new = [], []
@@ -95,21 +159,21 @@ def _store_batch(
         is_new = digest not in known
         if is_new:
             _check(draft)
-            known[digest] = Article(
-                project=project,
-                digest=digest,
-                story=_story(draft),
-                title=storable(draft.title),
-                url=storable(draft.url),
-                publisher=storable(draft.publisher),
-                published_on=draft.published_on,
-                claims=claims or project.claims,
-                added_by=added_by,
-            )
+            fields = {"story": _story(draft), "claims": claims or project.claims}
+            known[digest] = new_article(project, draft, digest, added_by, **fields)
             new.append((known[digest], draft))
         results.append((known[digest], is_new))
-    Article.objects.bulk_create(article for article, _ in new)
-    _add_sentences(project, new, every_link_cites)
+    urls = {link.url for _, draft in new for each in draft.sentences for link in each.links}
+    cited = urls if every_link_cites else _research_urls(project, urls)
+    texts = add_articles([(article, draft.sentences) for article, draft in new], cited)
+    citations = [
+        new_citation(sentence.pk, link)
+        for (_, draft), sentences in zip(new, texts, strict=True)
+        for each, sentence in zip(draft.sentences, sentences, strict=True)
+        for link in dict.fromkeys(each.links)
+        if link.url in cited
+    ]
+    announce(citation.pk for citation in add_citations(project.pk, citations))
     want_detection(project.pk, [article for article, _ in new])
     for article, draft in new:
         if article.story:
@@ -117,54 +181,11 @@ def _store_batch(
     return results
 
 
-def _add_sentences(
-    project: Project, articles: Sequence[tuple[Article, ArticleDraft]], every_link_cites: bool
-) -> None:
-    urls = {link.url for _, draft in articles for each in draft.sentences for link in each.links}
-    cited = urls if every_link_cites else _research_urls(project, urls)
-    sentences, citations = [], []
-    for article, draft in articles:
-        for position, each in enumerate(draft.sentences):
-            links = dict.fromkeys(each.links)
-            sentence = Sentence(
-                article=article,
-                position=position,
-                paragraph=each.paragraph,
-                kind=each.kind,
-                text=storable(each.text),
-                other_links=[
-                    [link.start, link.end, storable(link.url)]
-                    for link in links
-                    if link.url not in cited
-                ],
-            )
-            sentences.append(sentence)
-            citations += [_citation(sentence, link) for link in links if link.url in cited]
-    Sentence.objects.bulk_create(sentences, batch_size=2000)
-    _add_citations(project.pk, citations)
-
-
 def _research_urls(project: Project, urls: set[str]) -> set[str]:
     domains = research_domains()
     others = {url: link_key(url) for url in urls if not leads_to_research(url, domains)}
     library = find_papers(project.pk, others.values())
     return {url for url in urls if url not in others or others[url] in library}
-
-
-def _citation(sentence: Sentence, link: Link) -> Citation:
-    url = storable(link.url)
-    return Citation(sentence=sentence, start=link.start, end=link.end, url=url, key=link_key(url))
-
-
-def _add_citations(project_id: int, citations: Sequence[Citation]) -> None:
-    """Stored papers are attached here and now, so they never wait behind a slow look-up."""
-    from corpus.tasks import resolve_project  # The jobs import this module.
-
-    matched = match_stored(project_id, citations)
-    Citation.objects.bulk_create(citations, batch_size=2000)
-    announce(citation.pk for citation in citations)
-    if len(matched) < len(citations):
-        resolve_project.enqueue(project_id=project_id)
 
 
 def _replace_earlier_version(article: Article, draft: ArticleDraft) -> None:

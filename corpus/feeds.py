@@ -21,7 +21,9 @@ from corpus.models import Feed, FeedEntry, Project
 from corpus.reading import read_url
 from corpus.text import one_line
 from jobs.errors import UserError
-from jobs.models import Job
+from jobs.kinds import job
+from jobs.models import Job, Queue
+from jobs.running import Attempt
 
 POLL_EVERY = timedelta(minutes=30)
 MAX_ATTEMPTS = 5
@@ -36,8 +38,6 @@ class Listing:
 
 @transaction.atomic
 def follow_feed(project: Project, url: str) -> Feed:
-    from corpus.tasks import poll_feed  # The jobs import this module.
-
     wanted = Feed(url=url)
     try:
         wanted.clean()
@@ -157,3 +157,17 @@ def read_entry(entry: FeedEntry) -> None:
         row.update(error=str(error), attempts=entry.attempts + 1 if may_pass else MAX_ATTEMPTS)
     else:
         row.update(state=FeedEntry.State.STORED, error="")
+
+
+@job(Queue.INTAKE, name="corpus.tasks.poll_feed")
+def poll_feed(attempt: Attempt, *, feed_id: int) -> None:
+    if feed := Feed.objects.filter(pk=feed_id).first():
+        poll(feed)
+        read_feed_entry.enqueue(feed_id=feed_id)
+
+
+@job(Queue.INTAKE, name="corpus.tasks.read_feed_entry")
+def read_feed_entry(attempt: Attempt, *, feed_id: int) -> None:
+    if entry := waiting_entries(feed_id).first():
+        read_entry(entry)
+        read_feed_entry.enqueue(feed_id=feed_id)

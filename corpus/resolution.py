@@ -27,10 +27,14 @@ from corpus.papers import (
     save_papers,
 )
 from corpus.services.landing import Landing, visit
+from jobs.kinds import job
+from jobs.models import Queue
+from jobs.running import Attempt
 
 State = Citation.State
 Progress = Callable[[int, int], None]
 
+CITATIONS_PER_JOB = 200
 FIRST_RETRY = timedelta(minutes=5)
 LONGEST_RETRY = timedelta(days=1)
 
@@ -226,3 +230,16 @@ def _leave_offline(searches: Sequence[_Search]) -> None:
             f"The library has no abstract for this link, and Factcheck is working offline. {_PASTE}"
         )
     save_outcomes(citations)
+
+
+@job(Queue.INTAKE, name="corpus.tasks.resolve_project")
+def resolve_project(attempt: Attempt, *, project_id: int) -> None:
+    due = due_citations().filter(sentence__article__project=project_id)
+    # The newest first: somebody is probably watching those.
+    citations = list(due.select_related("paper").order_by("-pk")[:CITATIONS_PER_JOB])
+    resolve_citations(
+        reversed(citations),
+        progress=lambda done, total: attempt.report(done, total, "Looking for the papers…"),
+    )
+    if len(citations) == CITATIONS_PER_JOB:
+        resolve_project.enqueue(project_id=project_id)

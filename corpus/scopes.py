@@ -7,6 +7,7 @@ from django.db import transaction
 
 from corpus.citations import announce
 from corpus.models import Article, Citation, Scope, Sentence
+from corpus.resolution import resolve_project
 from corpus.signals import detection_wanted
 
 
@@ -20,8 +21,6 @@ def want_detection(project_id: int, articles: Sequence[Article]) -> None:
 
 def widen(article: Article, claims: str) -> None:
     """Check these claims as well. What was checked before stays checked."""
-    from corpus.tasks import resolve_project  # The jobs import this module.
-
     before = article.claims
     if before in (claims, Scope.ALL):
         return

@@ -9,14 +9,13 @@ from django.contrib.auth.models import User
 import corpus.evidence.uploads  # noqa: F401 - declares its job
 from corpus import feeds, refreshing, resolution
 from corpus.articles import store_article
-from corpus.models import Feed, Paper, Project
+from corpus.models import Paper, Project
 from corpus.reading import read_url
 from jobs.errors import UserError
 from jobs.kinds import job
 from jobs.models import Queue
 from jobs.running import Attempt
 
-CITATIONS_PER_JOB = 200
 PAPERS_PER_JOB = 100
 
 
@@ -34,24 +33,11 @@ def fetch_article(
     return {"article_id": article.pk, "created": created}
 
 
-@job(Queue.INTAKE, name="corpus.tasks.resolve_project")
-def resolve_project(attempt: Attempt, *, project_id: int) -> None:
-    due = resolution.due_citations().filter(sentence__article__project=project_id)
-    # The newest first: somebody is probably watching those.
-    citations = list(due.select_related("paper").order_by("-pk")[:CITATIONS_PER_JOB])
-    resolution.resolve_citations(
-        reversed(citations),
-        progress=lambda done, total: attempt.report(done, total, "Looking for the papers…"),
-    )
-    if len(citations) == CITATIONS_PER_JOB:
-        resolve_project.enqueue(project_id=project_id)
-
-
 @job(Queue.INTAKE, name="corpus.tasks.retry_citations", every=timedelta(minutes=5))
 def retry_citations(attempt: Attempt) -> None:
     due = resolution.due_citations().order_by()
     for project_id in due.values_list("sentence__article__project", flat=True).distinct():
-        resolve_project.enqueue(project_id=project_id)
+        resolution.resolve_project.enqueue(project_id=project_id)
 
 
 @job(Queue.INTAKE, name="corpus.tasks.refresh_paper")
@@ -73,18 +59,4 @@ def refresh_stale_papers(attempt: Attempt) -> None:
 def poll_feeds(attempt: Attempt) -> None:
     if not settings.OFFLINE:
         for feed in feeds.due_feeds():
-            poll_feed.enqueue(feed_id=feed.pk)
-
-
-@job(Queue.INTAKE, name="corpus.tasks.poll_feed")
-def poll_feed(attempt: Attempt, *, feed_id: int) -> None:
-    if feed := Feed.objects.filter(pk=feed_id).first():
-        feeds.poll(feed)
-        read_feed_entry.enqueue(feed_id=feed_id)
-
-
-@job(Queue.INTAKE, name="corpus.tasks.read_feed_entry")
-def read_feed_entry(attempt: Attempt, *, feed_id: int) -> None:
-    if entry := feeds.waiting_entries(feed_id).first():
-        feeds.read_entry(entry)
-        read_feed_entry.enqueue(feed_id=feed_id)
+            feeds.poll_feed.enqueue(feed_id=feed.pk)

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from corpus import feeds
 from corpus.access import ProjectRequest, project_view
+from corpus.feeds import poll_feed, read_feed_entry
 from corpus.models import FeedEntry, Role
-from corpus.tasks import poll_feed, read_feed_entry
 from jobs.errors import UserError
 
 

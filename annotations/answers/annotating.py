@@ -1,14 +1,14 @@
 """What annotators do with an item. Callers check that the user is a member of its project."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.answers.content import Content
 from annotations.answers.prefilling import outcome_of
-from annotations.answers.saving import revise
+from annotations.answers.saving import revise, save_answers
 from annotations.answers.validation import clean_comment, clean_content, clean_draft
-from annotations.consensus.storing import settle_locked
 from annotations.errors import (
     InvalidAnswerError,
     NotQualifiedError,
@@ -16,7 +16,7 @@ from annotations.errors import (
     UnavailableError,
 )
 from annotations.items.locking import lock
-from annotations.models import Answer, Basis, Item, Lease
+from annotations.models import Answer, AnswerRevision, Basis, Item, Lease
 from annotations.queue.leases import deadline, end_leases, lease_of, take_slot
 from annotations.queue.qualification import Round, unfinished_round
 from corpus.models import Project
@@ -100,13 +100,13 @@ def submit(
         if round_:
             check_in_round(item, round_)
             answer.kind = Answer.Kind.QUALIFICATION
-            answer.save()
+            save_answers([], [answer])
             return answer
         lease = lease or hold(item, user)
         # Nobody saw a blind item's suggestion, so one that came after the lease serves as well.
         answer.suggestion = lease.suggestion or (item.suggestion if item.is_blind else None)
         lease.delete()
-        _store(answer, item, cleaned)
+        _store(answer, item)
     return answer
 
 
@@ -127,11 +127,11 @@ def change(
             raise StaleError(ANSWERED_ELSEWHERE)
         if reason := why_closed(item, round_):
             raise UnavailableError(reason)
-        revise(answer, cleaned, text).save()
+        earlier = [revise(answer, cleaned, text)]
         if round_:
-            answer.save()
+            save_answers([], [answer], earlier)
         else:
-            _store(answer, item, cleaned)
+            _store(answer, item, earlier)
     return answer
 
 
@@ -175,12 +175,11 @@ def _answer_in_past_round(item: Item, user: User) -> Answer | None:
     return answers.first() if item.is_gold else None
 
 
-def _store(answer: Answer, item: Item, content: Content) -> None:
+def _store(answer: Answer, item: Item, earlier: Sequence[AnswerRevision] = ()) -> None:
     if answer.suggestion and not item.is_blind:
-        answer.outcome = outcome_of(item.kind, answer.suggestion.content, content)
-    answer.save()
+        answer.outcome = outcome_of(item.kind, answer.suggestion.content, answer.content)
     item.has_comment = item.has_comment or bool(answer.comment)
-    settle_locked([item], by=answer.user)
+    save_answers([item], [answer], earlier, by=answer.user)
 
 
 def _clean_seconds(seconds: object) -> float | None:

@@ -24,7 +24,9 @@ from corpus.files.archives import Member, members_at
 from corpus.models import Project
 from corpus.text import one_line
 from jobs.errors import UserError
-from jobs.models import Job
+from jobs.kinds import job
+from jobs.models import Job, Queue
+from jobs.running import Attempt
 from jobs.storage import using_storage
 
 KEEP_UNIMPORTED = timedelta(days=7)
@@ -67,14 +69,17 @@ def preview_of(upload: Upload) -> Preview:
 @transaction.atomic
 def configure(upload: Upload, options: ImportOptions, *, start: bool) -> Upload:
     """Save the options, and perhaps queue the import. A second click starts no second one."""
-    from annotations.tasks import import_upload  # The jobs import this module.
-
     upload = Upload.objects.select_for_update().get(pk=upload.pk)
     if upload.can_start:
         upload.options = asdict(options)
         upload.job = import_upload.enqueue(upload_id=upload.pk) if start else None
         upload.save(update_fields=["options", "job"])
     return upload
+
+
+@job(Queue.INTAKE, name="annotations.tasks.import_upload")
+def import_upload(attempt: Attempt, *, upload_id: int) -> dict[str, Any] | None:
+    return run_import(upload_id, attempt.report)
 
 
 def run_import(upload_id: int, progress: Progress) -> dict[str, Any] | None:

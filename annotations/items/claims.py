@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from annotations.answers.content import MarkedClaim
-from annotations.models import Claim, Item, Verdict
+from annotations.models import DETECTIONS, Claim, Item, Verdict
 from annotations.queue.blinding import draws_blind
 from annotations.verdicts.rules import PEOPLE
 from corpus.bulk import insert
@@ -101,3 +101,13 @@ def _claims_in(sentence_ids: list[int]) -> QuerySet[Claim]:
 @prepared
 def _texts_of(sentence_ids: list[int]) -> QuerySet[Sentence, tuple[int, str]]:
     return Sentence.objects.filter(pk__in=sentence_ids).order_by().values_list("pk", "text")
+
+
+def detection_items(project: Project, sentence_ids: Sequence[int]) -> list[Item]:
+    """Each sentence's detection item, in order. One that is missing is made."""
+    stored = Item.objects.filter(DETECTIONS, sentence__in=sentence_ids)
+    known = set(stored.values_list("sentence", flat=True))
+    new = (new_span_item(project, pk, None) for pk in sentence_ids if pk not in known)
+    Item.objects.bulk_create(new, ignore_conflicts=True)
+    items = {item.sentence_id: item for item in stored.all()}
+    return [items[sentence_id] for sentence_id in sentence_ids]

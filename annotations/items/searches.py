@@ -8,10 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.items.claims import new_rating_item
+from annotations.items.evidence import add_rating_items
 from annotations.items.locking import guard_of, lock_rows
-from annotations.models import Evidence, Item, Search
+from annotations.items.sync import sync_sentences
+from annotations.models import Item, Search
 from annotations.signals import announce, suggestions_wanted
-from annotations.uncited import sync_sentences
 from corpus.models import Article, Passage
 from corpus.resolution import retry_time
 from corpus.text import storable
@@ -56,20 +57,16 @@ def record_evidence(model_version: str, chosen: Sequence[tuple[Search, Sequence[
     """Give each claim a rating item with the passages that the selector kept, if it kept any."""
     kept = {search.pk: passages for search, passages in chosen}
     with _locked([search for search, _ in chosen], searches_to_select()) as searches:
-        items, evidence = [], []
+        new = []
         for search in searches:
             search.candidates, search.model_version = None, model_version
             if not kept[search.pk]:
                 _end_without_evidence(search, was_answered=True)
                 continue
             search.state = State.FOUND
-            items.append(new_rating_item(search.project, search.claim, None, Item.State.WAITING))
-            evidence += [
-                Evidence(item=items[-1], passage=passage, position=position)
-                for position, passage in enumerate(kept[search.pk])
-            ]
-        Item.objects.bulk_create(items)
-        Evidence.objects.bulk_create(evidence)
+            item = new_rating_item(search.project, search.claim, None, Item.State.WAITING)
+            new.append((item, kept[search.pk]))
+        items = add_rating_items(new)
         announce(suggestions_wanted, (item.project_id for item in items))
 
 

@@ -12,7 +12,7 @@ from annotations.items.locking import lock, save_fields
 from annotations.items.sync import sync_citations, sync_items
 from annotations.models import DETECTIONS, Item, Suggestion
 from annotations.signals import announce, suggestions_wanted
-from corpus.bulk import batches
+from corpus.bulk import batches, insert
 from corpus.models import Citation, Project, Scope
 from corpus.scopes import want_detection
 
@@ -24,25 +24,29 @@ def record_suggestions(
     model_version: str, suggestions: Sequence[tuple[Item, Content, float]]
 ) -> None:
     """Store `(item, content, confidence)` triples, and update claims and verdicts to match."""
+    latest = {item.pk: (item, content, confidence) for item, content, confidence in suggestions}
+    save_suggestions(
+        Suggestion(
+            item=item,
+            model_version=model_version,
+            content=_comparable(item, content),
+            confidence=confidence,
+        )
+        for item, content, confidence in latest.values()
+    )
+
+
+def save_suggestions(suggestions: Iterable[Suggestion]) -> None:
+    """Store a model's or a file's suggestions. The last one for each item becomes its own."""
     for batch in batches(suggestions):
-        proposals = {item.pk: (content, confidence) for item, content, confidence in batch}
         with transaction.atomic():
-            items = lock([item for item, _, _ in batch])
-            stored = Suggestion.objects.bulk_create(
-                Suggestion(
-                    item=item,
-                    model_version=model_version,
-                    content=_comparable(item, proposals[item.pk][0]),
-                    confidence=proposals[item.pk][1],
-                )
-                for item in items
-            )
-            for item, suggestion in zip(items, stored, strict=True):
-                item.suggestion = suggestion
-                item.needs_suggestion = False
-                item.uncertainty = 1 - suggestion.confidence
-            save_fields(items, ["suggestion", "needs_suggestion", "uncertainty"])
-            sync_items(items)
+            items = {item.pk: item for item in lock([each.item for each in batch])}
+            for each in insert(each for each in batch if each.item_id in items):
+                item = items[each.item_id]
+                item.suggestion, item.needs_suggestion = each, False
+                item.uncertainty = 1 - min(max(each.confidence, 0), 1)
+            save_fields(list(items.values()), ["suggestion", "needs_suggestion", "uncertainty"])
+            sync_items(list(items.values()))
 
 
 def request_fresh_suggestions(project: Project, kind: str) -> None:

@@ -1,27 +1,24 @@
-"""Derives a citation's items, claims and verdicts from what is known about it.
+"""The one sync: derives claims, rating items and verdicts from answers and suggestions.
 
 Nothing else decides which claims are current, so it is always safe to sync again.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import F, Q, prefetch_related_objects
 
 from annotations.items.claims import claims_for, current_keys, new_rating_item, new_span_item
-from annotations.items.locking import locking, save_fields
-from annotations.models import Basis, Claim, Item, Verdict
+from annotations.items.evidence import add_rating_items, open_searches
+from annotations.items.locking import lock_rows, save_fields
+from annotations.models import Basis, Claim, Item, Search, Verdict
 from annotations.signals import announce, suggestions_wanted
-from annotations.uncited import sync_sentences
 from annotations.verdicts.rules import VerdictState
 from annotations.verdicts.storing import load_scores, state_of, withdrawn, write_verdicts
-from corpus.bulk import batches, insert
+from corpus.bulk import batches
 from corpus.models import Citation, Project, Sentence
-from corpus.prepared import prepared
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {
     Citation.State.NOT_FOUND: Verdict.Reason.NOT_FOUND,
@@ -29,20 +26,33 @@ REASON_FOR_NO_ABSTRACT: dict[str, str] = {
     Citation.State.SERVICE_DOWN: Verdict.Reason.SERVICE_DOWN,
     Citation.State.OFFLINE: Verdict.Reason.OFFLINE,
 }
+REASON_FOR_NO_SEARCH: dict[str, str] = {
+    Search.State.FAILED: Verdict.Reason.SEARCH_FAILED,
+    Search.State.NO_SOURCES: Verdict.Reason.NO_SOURCES,
+}
+
+# Names a subject: `(_CITATION, its id)`, or `(_SENTENCE, its id)` for claims that cite nothing.
+_Key = tuple[str, int]
+_CITATION, _SENTENCE = "citation", "sentence"
 
 
 @dataclass
-class _Link:
-    """All that hangs on one citation."""
+class _Subject:
+    """A citation or an uncited sentence, with all the rows that belong to it."""
 
-    citation_id: int
-    state: str
+    project: Project
+    citation_id: int | None
+    citation_state: str | None
     abstract_id: int | None
     is_replaced: bool
-    span_item: Item
+    # It asks which words are the claims. Claims that were imported with their evidence have none.
+    span_item: Item | None = None
+    rating_items: list[Item] = field(default_factory=list)
     verdicts: dict[int | None, Verdict] = field(default_factory=dict)  # By claim id.
+
+    # The steps fill in the rest.
     claims: list[Claim] = field(default_factory=list)
-    rating_items: dict[int | None, Item] = field(default_factory=dict)  # Live ones, by claim id.
+    live_items: dict[int | None, Item] = field(default_factory=dict)  # By claim id.
     # By claim id, the last item that people rated against an earlier version of the abstract.
     rated_earlier: dict[int | None, Item] = field(default_factory=dict)
 
@@ -52,32 +62,29 @@ def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
     for batch in batches(sorted(set(citation_ids))):
         with transaction.atomic():
             new_span_items = _add_span_items(batch)
-            _sync(_load(batch), by, new_span_items)
+            _sync(_load([(_CITATION, pk) for pk in batch]), by, new_span_items)
 
 
-def sync_new_links(span_items: Sequence[Item]) -> None:
-    """As `sync_citations`, for span items made in this transaction, so nothing need be read."""
-    links = []
-    for item in span_items:
-        citation = item.citation
-        assert citation
-        is_replaced = item.sentence.article.replaced_by_id is not None
-        links.append(_Link(citation.pk, citation.state, citation.abstract_id, is_replaced, item))
-    _sync(links, None, [item for item in span_items if item.needs_suggestion])
-
-
-def _sync(links: list[_Link], by: User | None, waiting: Sequence[Item] = ()) -> None:
-    _find_claims(links)
-    woken = _sync_states(links)
-    _sync_verdicts(links, by)
-    announce(suggestions_wanted, (item.project_id for item in [*waiting, *woken]))
+def sync_sentences(sentence_ids: Iterable[int], by: User | None = None) -> None:
+    """As `sync_citations`, for the claims of these sentences that cite nothing."""
+    _sync_stored(((_SENTENCE, pk) for pk in sentence_ids), by)
 
 
 def sync_items(items: Sequence[Item], by: User | None = None) -> None:
     """Follow up a change to the answers or suggestions of these locked items."""
-    for batch in batches(sorted({item.citation_id for item in items if item.citation_id})):
-        _sync(_load(batch), by)
-    sync_sentences((item.sentence_id for item in items if not item.citation_id), by)
+    _sync_stored(map(_key_of, items), by)
+
+
+def sync_new_links(span_items: Sequence[Item]) -> None:
+    """As `sync_citations`, for span items made in this transaction, so nothing need be read."""
+    subjects = []
+    for item in span_items:
+        link, is_replaced = item.citation, item.sentence.article.replaced_by_id is not None
+        assert link
+        subjects.append(
+            _Subject(item.project, link.pk, link.state, link.abstract_id, is_replaced, item)
+        )
+    _sync(subjects, None, [item for item in span_items if item.needs_suggestion])
 
 
 def retire_article(article_id: int) -> None:
@@ -87,6 +94,30 @@ def retire_article(article_id: int) -> None:
     Sentence.objects.filter(article=article_id).update(needs_detection=False)
     uncited = Item.objects.filter(sentence__article=article_id, citation=None)
     sync_sentences(uncited.values_list("sentence", flat=True))
+
+
+def _sync(subjects: list[_Subject], by: User | None, waiting: Sequence[Item] = ()) -> None:
+    """1. Find the current claims: people's, else the model's.
+    2. Open the items of those claims, and retire the others.
+    3. Give each claim that lacks evidence its cited abstract, or else a search.
+    4. Write the verdicts.
+    """
+    _find_claims(subjects)
+    moved = _move_items(subjects)
+    new, searches = _find_evidence(subjects)
+    _write_verdicts(subjects, searches, by)
+    unread = (item for item in [*waiting, *moved, *new] if item.needs_suggestion)
+    announce(suggestions_wanted, (item.project_id for item in unread))
+
+
+def _sync_stored(keys: Iterable[_Key], by: User | None) -> None:
+    for batch in batches(sorted(set(keys))):
+        with transaction.atomic(savepoint=False):
+            _sync(_load(batch), by)
+
+
+def _key_of(row: Item | Verdict) -> _Key:
+    return (_CITATION, row.citation_id) if row.citation_id else (_SENTENCE, row.sentence_id)
 
 
 def _add_span_items(citation_ids: list[int]) -> list[Item]:
@@ -106,106 +137,157 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
     return Item.objects.bulk_create(items, ignore_conflicts=True)
 
 
-def _load(citation_ids: list[int]) -> list[_Link]:
-    span_items = {item.citation_id: item for item in _locked_span_items(citation_ids)}
+def _load(keys: list[_Key]) -> list[_Subject]:
+    """Lock these subjects and read them. A link whose claims are not checked is left out."""
+    theirs, guards = Q(), Q()
+    if citation_ids := [pk for kind, pk in keys if kind == _CITATION]:
+        theirs |= Q(citation__in=citation_ids)
+        guards |= Q(citation__in=citation_ids, kind=Item.Kind.SPANS)
+    if sentence_ids := [pk for kind, pk in keys if kind == _SENTENCE]:
+        theirs |= Q(citation=None, sentence__in=sentence_ids)
+        guards |= Q(citation=None, sentence__in=sentence_ids)
+    lock_rows(Item.objects.filter(guards))
+
     # Read only now, so that whatever the last holder of the locks wrote is seen.
-    unsettled = [item for item in span_items.values() if not item.resolution]
-    prefetch_related_objects([item for item in unsettled if item.suggestion_id], "suggestion")
-    with_items = [pk for pk in citation_ids if pk in span_items]
-    links: dict[int | None, _Link] = {
-        pk: _Link(pk, state, abstract_id, successor is not None, span_items[pk])
-        for pk, state, abstract_id, successor in _states_of(with_items)
-    }
-    for verdict in _verdicts_of(with_items):
-        links[verdict.citation_id].verdicts[verdict.claim_id] = verdict
-    return list(links.values())
+    items = Item.objects.filter(theirs).select_related("project", "suggestion")
+    found: dict[_Key, _Subject] = {}
+    for item in items.order_by("pk").annotate(
+        citation_state=F("citation__state"),
+        cited_abstract=F("citation__abstract"),
+        successor=F("sentence__article__replaced_by"),
+    ):
+        if (key := _key_of(item)) not in found:
+            found[key] = _Subject(
+                item.project,
+                item.citation_id,
+                item.citation_state,
+                item.cited_abstract,
+                is_replaced=item.successor is not None,
+            )
+        if item.kind == Item.Kind.SPANS:
+            found[key].span_item = item
+        else:
+            found[key].rating_items.append(item)
+    for verdict in Verdict.objects.filter(theirs).select_related("claim"):
+        if subject := found.get(_key_of(verdict)):
+            subject.verdicts[verdict.claim_id] = verdict
+    subjects = (found[key] for key in keys if key in found)
+    return [each for each in subjects if each.span_item or not each.citation_id]
 
 
-def _find_claims(links: list[_Link]) -> None:
-    keys = [
-        [] if link.is_replaced else current_keys(link.span_item, link.verdicts.values())
-        for link in links
+def _find_claims(subjects: list[_Subject]) -> None:
+    live = [each for each in subjects if not each.is_replaced]
+    marked = [
+        (each, current_keys(each.span_item, each.verdicts.values()))
+        for each in live
+        if each.span_item
     ]
-    claims = claims_for([key for group in keys for key in group])
-    for link, group in zip(links, keys, strict=True):
-        link.claims = [claims[key] for key in group]
+    claims = claims_for([key for _, keys in marked for key in keys])
+    for each, keys in marked:
+        each.claims = [claims[key] for key in keys]
+
+    given = [each for each in live if not each.span_item]
+    prefetch_related_objects([item for each in given for item in each.rating_items], "claim")
+    for each in given:
+        each.claims = [item.claim for item in each.rating_items if item.claim]
 
 
-def _sync_states(links: list[_Link]) -> list[Item]:
-    """Make, open and retire items. Returns those that now wait for the model."""
-    stored = defaultdict(list)
-    for item in _rating_items_of([link.citation_id for link in links]):
-        stored[item.citation_id].append(item)
-
-    new, moved = [], []
-    for link in links:
-        spans = link.span_item
-        if spans.move_to(
-            Item.State.RETIRED if link.is_replaced else spans.live_state(is_asked=True)
-        ):
-            moved.append(spans)
-        is_asked = spans.state == Item.State.SETTLED
-        to_rate = {claim.pk: claim for claim in link.claims} if link.abstract_id else {}
-        for item in stored[link.citation_id]:
-            is_live = item.claim_id in to_rate and item.abstract_id == link.abstract_id
-            if is_live:
-                link.rating_items[item.claim_id] = item
-            elif item.claim_id in to_rate and item.resolution:
-                link.rated_earlier[item.claim_id] = item
-            if item.move_to(item.live_state(is_asked=is_asked) if is_live else Item.State.RETIRED):
+def _move_items(subjects: list[_Subject]) -> list[Item]:
+    """Returns the items whose state changed."""
+    moved = []
+    for each in subjects:
+        if spans := each.span_item:
+            state = Item.State.RETIRED if each.is_replaced else spans.live_state(is_asked=True)
+            if spans.move_to(state):
+                moved.append(spans)
+        current = {claim.pk for claim in each.claims}
+        for item in each.rating_items:
+            state = Item.State.RETIRED
+            if item.claim_id in current and item.abstract_id == each.abstract_id:
+                each.live_items[item.claim_id] = item
+                state = item.live_state(is_asked=_are_claims_settled(each))
+            elif item.claim_id in current and item.resolution:
+                each.rated_earlier[item.claim_id] = item
+            if item.move_to(state):
                 moved.append(item)
-        for claim in to_rate.values():
-            if claim.pk not in link.rating_items:
-                state = Item.State.OPEN if is_asked else Item.State.WAITING
-                new.append(new_rating_item(spans.project, claim, link.abstract_id, state))
-                link.rating_items[claim.pk] = new[-1]
-    insert(new)
     save_fields(moved, ["state", "needs_suggestion"])
-    return [item for item in [*new, *moved] if item.needs_suggestion]
+    return moved
 
 
-def _sync_verdicts(links: list[_Link], by: User | None) -> None:
+def _are_claims_settled(subject: _Subject) -> bool:
+    """People are asked to rate a claim only once they have agreed on its words."""
+    return subject.span_item is None or subject.span_item.state == Item.State.SETTLED
+
+
+def _find_evidence(subjects: list[_Subject]) -> tuple[list[Item], dict[int, Search]]:
+    """Returns the new rating items, and the searches by claim id."""
+    new, to_search = [], []
+    for each in subjects:
+        state = Item.State.OPEN if _are_claims_settled(each) else Item.State.WAITING
+        for claim in each.claims:
+            if claim.pk in each.live_items:
+                continue
+            if each.abstract_id:
+                new.append(new_rating_item(each.project, claim, each.abstract_id, state))
+                each.live_items[claim.pk] = new[-1]
+            elif not each.citation_id:
+                to_search.append((each.project, claim))
+    return add_rating_items([(item, ()) for item in new]), open_searches(to_search)
+
+
+def _write_verdicts(subjects: list[_Subject], searches: dict[int, Search], by: User | None) -> None:
     load_scores(
         item
-        for link in links
-        for item in [*link.rating_items.values(), *link.rated_earlier.values()]
+        for each in subjects
+        for item in [*each.live_items.values(), *each.rated_earlier.values()]
     )
     wanted = []
-    for link in links:
-        standings = _standings(link)
-        for claim, standing in standings:
-            verdict = link.verdicts.pop(claim.pk if claim else None, None) or Verdict(
-                project_id=link.span_item.project_id,
-                sentence_id=(claim or link.span_item).sentence_id,
-                citation_id=link.citation_id,
-                claim=claim,
-            )
-            wanted.append((verdict, standing))
-        wanted += [(verdict, withdrawn(verdict)) for verdict in link.verdicts.values()]
+    for each in subjects:
+        for claim in each.claims:
+            verdict = _take_verdict(each, claim, claim.sentence_id)
+            wanted.append((verdict, _state_of_claim(each, claim, searches)))
+        # A link with no claim has a verdict too, so that no link goes unlisted.
+        if each.citation_id and each.span_item and not (each.claims or each.is_replaced):
+            verdict = _take_verdict(each, None, each.span_item.sentence_id)
+            wanted.append((verdict, _state_without_claim(each.span_item)))
+        wanted += [(verdict, withdrawn(verdict)) for verdict in each.verdicts.values()]
     write_verdicts(wanted, by)
 
 
-def _standings(link: _Link) -> list[tuple[Claim | None, VerdictState]]:
-    if link.is_replaced:
-        return []
-    if not link.claims:
-        return [(None, _claimless_standing(link.span_item))]
-    if not link.abstract_id:
-        reason = REASON_FOR_NO_ABSTRACT.get(link.state, Verdict.Reason.PENDING)
-        return [(claim, VerdictState(reason=reason)) for claim in link.claims]
-    return [(claim, _claim_standing(link, claim)) for claim in link.claims]
+def _take_verdict(subject: _Subject, claim: Claim | None, sentence_id: int) -> Verdict:
+    """The stored verdict, or a new one. Those that are not taken are withdrawn."""
+    return subject.verdicts.pop(claim.pk if claim else None, None) or Verdict(
+        project_id=subject.project.pk,
+        sentence_id=sentence_id,
+        citation_id=subject.citation_id,
+        claim=claim,
+    )
 
 
-def _claim_standing(link: _Link, claim: Claim) -> VerdictState:
-    """A new version of the abstract leaves people's verdict until people have rated that one."""
-    live, earlier = link.rating_items[claim.pk], link.rated_earlier.get(claim.pk)
+def _state_of_claim(subject: _Subject, claim: Claim, searches: dict[int, Search]) -> VerdictState:
+    live, earlier = subject.live_items.get(claim.pk), subject.rated_earlier.get(claim.pk)
+    if live is None:
+        return _state_without_evidence(subject, searches.get(claim.pk))
     if live.resolution or earlier is None:
         return state_of(live)
+    # People's verdict on an earlier abstract is kept until they have rated the new one.
     kept = state_of(earlier)
     return replace(kept, flags=state_of(live).flags) if live.suggestion_id else kept
 
 
-def _claimless_standing(item: Item) -> VerdictState:
+def _state_without_evidence(subject: _Subject, search: Search | None) -> VerdictState:
+    pending = Verdict.Reason.PENDING
+    if search is None:
+        return VerdictState(
+            reason=REASON_FOR_NO_ABSTRACT.get(subject.citation_state or "", pending)
+        )
+    if search.state == Search.State.NOTHING_FOUND:
+        label, reason = Verdict.Label.UNSUPPORTED, Verdict.Reason.UNRELATED
+        return VerdictState(label, reason, Basis.MODEL, search.model_version)
+    return VerdictState(reason=REASON_FOR_NO_SEARCH.get(search.state, pending))
+
+
+def _state_without_claim(item: Item) -> VerdictState:
     if item.resolution:
         no_paper = item.resolution["no_paper"]
         reason = Verdict.Reason.NO_PAPER if no_paper else Verdict.Reason.NO_CLAIM
@@ -216,25 +298,3 @@ def _claimless_standing(item: Item) -> VerdictState:
             reason=Verdict.Reason.NO_CLAIM, basis=Basis.MODEL, model_version=version
         )
     return VerdictState()
-
-
-@prepared
-def _locked_span_items(citation_ids: list[int]) -> QuerySet[Item]:
-    items = Item.objects.filter(kind=Item.Kind.SPANS, citation__in=citation_ids)
-    return locking(items).select_related("project")
-
-
-@prepared
-def _states_of(citation_ids: list[int]) -> QuerySet[Citation, Any]:
-    citations = Citation.objects.filter(pk__in=citation_ids).order_by("pk")
-    return citations.values_list("pk", "state", "abstract", "sentence__article__replaced_by")
-
-
-@prepared
-def _verdicts_of(citation_ids: list[int]) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(citation__in=citation_ids).select_related("claim")
-
-
-@prepared
-def _rating_items_of(citation_ids: list[int]) -> QuerySet[Item]:
-    return Item.objects.filter(kind=Item.Kind.RATING, citation__in=citation_ids).order_by("pk")

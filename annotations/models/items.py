@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from corpus.models import Abstract, Citation, Passage, Project, Sentence
 
@@ -140,9 +141,7 @@ class Item(models.Model):
 
     @property
     def passages(self) -> list[Passage]:
-        """What a rating item asks about: the cited abstract, or evidence gathered for the claim."""
-        if self.abstract:
-            return list(self.abstract.passages.all())
+        """What a rating item asks about, wherever it came from."""
         return [evidence.passage for evidence in self.evidence.all()]
 
     @property
@@ -171,12 +170,22 @@ class Item(models.Model):
 DETECTIONS = Q(kind=Item.Kind.SPANS, citation=None)
 
 
+class _EvidenceManager(models.Manager["Evidence"]):
+    def get_queryset(self) -> models.QuerySet["Evidence"]:
+        # A prefetch of "evidence__passage" would pass SQLite's limit at a thousand passages.
+        return super().get_queryset().select_related("passage")
+
+
 class Evidence(models.Model):
-    """A passage to rate for a claim that cites nothing."""
+    """One of the passages on which a rating item's claim is judged and rated."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="evidence")
-    passage = models.ForeignKey(Passage, models.RESTRICT, related_name="+")
+    # The database still refuses to delete a passage in use. With RESTRICT, Django would load every
+    # evidence row to delete a project, and pass SQLite's limit on a query's parameters.
+    passage = models.ForeignKey(Passage, models.DO_NOTHING, related_name="+")
     position = models.PositiveIntegerField()
+
+    objects = _EvidenceManager()
 
     class Meta:
         ordering = ["position"]
@@ -190,9 +199,7 @@ class Evidence(models.Model):
 
 def passage_lookups(path: str = "") -> list[Any]:
     """What to prefetch for `Item.passages`, on items or on the `path` that leads to them."""
-    # A prefetch of "evidence__passage" would pass SQLite's limit at a thousand passages.
-    evidence = models.Prefetch(f"{path}evidence", Evidence.objects.select_related("passage"))
-    return [f"{path}abstract__passages", evidence]
+    return [f"{path}evidence"]
 
 
 class Suggestion(models.Model):
@@ -202,7 +209,7 @@ class Suggestion(models.Model):
     model_version = models.CharField(max_length=200)
     content = models.JSONField()
     confidence = models.FloatField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return f"{self.model_version} on {self.item}"

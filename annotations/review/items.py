@@ -4,15 +4,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 
-from annotations.answers.saving import revise
+from annotations.answers.saving import revise, save_answers
 from annotations.answers.validation import clean_comment, clean_content
 from annotations.consensus.storing import settle_locked
 from annotations.errors import StaleError, UnavailableError
-from annotations.items.claims import whole_sentence
+from annotations.items.claims import detection_items, whole_sentence
 from annotations.items.locking import items_beside, lock
 from annotations.items.sync import sync_items
 from annotations.models import Answer, Item, Verdict
-from annotations.uncited import detection_items
 from corpus.models import Project, Sentence
 
 
@@ -61,15 +60,12 @@ def review(
         return answer
     if seen is not None and seen != answers_version(item):
         raise StaleError("An answer changed while you were reviewing. Reload the page to see it.")
-    if answer:
-        revise(answer, cleaned, comment).save()
-    else:
-        answer = Answer(
-            item=item, kind=Answer.Kind.REVIEW, user=user, content=cleaned, comment=comment
-        )
-    answer.save()
+    earlier = [revise(answer, cleaned, comment)] if answer else []
+    answer = answer or Answer(
+        item=item, kind=Answer.Kind.REVIEW, user=user, content=cleaned, comment=comment
+    )
     item.has_comment = False
-    settle_locked([item], by=user)
+    save_answers([item], [answer], earlier, by=user)
     if item.kind == Item.Kind.RATING:
         # Who decided, and when, has changed even if the ratings have not.
         sync_items([item], user)

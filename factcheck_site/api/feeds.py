@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus import feeds
+from corpus.feeds import poll_feed
 from corpus.models import Feed, FeedEntry
-from corpus.tasks import poll_feed
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer
 from factcheck_site.api.jobs import JobSerializer

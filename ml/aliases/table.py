@@ -15,6 +15,10 @@ MOVED: dict[str, str] = {
     "annotations.bulk": "annotations.items.locking",
     "annotations.claims": "annotations.items.claims",
     "annotations.content": "annotations.answers.content",
+    "annotations.imported": "annotations.items.imported",
+    "annotations.imported:ImportedAnswer": "annotations.answers.imported:ImportedAnswer",
+    "annotations.imported:add_span_items": "annotations.answers.saving:add_span_items",
+    "annotations.imported:store_answers": "annotations.answers.imported:store_answers",
     "annotations.items": "annotations.items.sync",
     "annotations.leases": "annotations.queue.leases",
     "annotations.presenting": "annotations.queue.presenting",
@@ -49,10 +53,17 @@ MOVED: dict[str, str] = {
     "annotations.standings": "annotations.verdicts.rules",
     "annotations.standings:Standing": "annotations.verdicts.rules:VerdictState",
     "annotations.suggestions": "annotations.items.suggestions",
+    "annotations.tasks:import_upload": "annotations.interchange.uploads:import_upload",
+    "annotations.uncited": "annotations.items.sync",
+    "annotations.uncited:detection_items": "annotations.items.claims:detection_items",
     "annotations.validation": "annotations.answers.validation",
     "annotations.verdicts": "annotations.verdicts.storing",
     "annotations.verdicts:standing_of": "annotations.verdicts.storing:state_of",
     # corpus
+    "corpus.tasks:CITATIONS_PER_JOB": "corpus.resolution:CITATIONS_PER_JOB",
+    "corpus.tasks:poll_feed": "corpus.feeds:poll_feed",
+    "corpus.tasks:read_feed_entry": "corpus.feeds:read_feed_entry",
+    "corpus.tasks:resolve_project": "corpus.resolution:resolve_project",
     # factcheck_site
     "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs

@@ -12,6 +12,7 @@ from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.models import Article, Citation, ResearchDomain, Sentence
 from corpus.projects import create_project
 from corpus.reading import read_article
+from corpus.resolution import resolve_project
 from corpus.signals import article_replaced
 from jobs.errors import UserError
 from tests.support.replay import Response
@@ -28,7 +29,7 @@ def test_research_links_become_citations_and_the_rest_are_kept(project, announce
     assert (citation.anchor, citation.state) == ("helps", "pending")
     assert citation.sentence.other_links == [[16, 21, "https://lab.example/papers/tea"]]
     assert announced == [[citation.pk]]
-    assert tasks.resolve_project.latest(project_id=project.pk)
+    assert resolve_project.latest(project_id=project.pk)
 
 
 def test_the_same_article_is_stored_once_in_each_project(project):

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from corpus import http, limits, tasks
-from corpus.feeds import MAX_ATTEMPTS, follow_feed
+from corpus.feeds import MAX_ATTEMPTS, follow_feed, poll_feed
 from corpus.models import Article, Citation, Feed, FeedEntry
 from tests.support.replay import Record, Response
 
@@ -120,7 +120,7 @@ def test_a_feed_can_be_paused_resumed_polled_and_removed(project, owner, client_
         return list(Feed.objects.values_list("is_paused", flat=True))
 
     assert [do("pause"), do("resume"), do("poll"), do("remove")] == [[True], [False], [False], []]
-    assert tasks.poll_feed.latest(feed_id=feed.pk)
+    assert poll_feed.latest(feed_id=feed.pk)
 
 
 def test_feeds_are_for_the_projects_admins(project, reviewer, outsider, client_of):

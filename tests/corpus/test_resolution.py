@@ -166,7 +166,7 @@ def test_offline_citations_are_looked_up_once_online(cite, services, settings, r
 
 
 def test_a_large_project_is_resolved_piece_by_piece(cite, services, run_jobs, monkeypatch):
-    monkeypatch.setattr(tasks, "CITATIONS_PER_JOB", 2)
+    monkeypatch.setattr("corpus.resolution.CITATIONS_PER_JOB", 2)
     cite(*(f"https://pubmed.gov/{number}" for number in range(1, 6)))
     run_jobs("intake")
     assert set(Citation.objects.values_list("state", flat=True)) == {"not_found"}

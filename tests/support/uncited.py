@@ -1,9 +1,8 @@
 """Claims that cite nothing, taken through each stage without any model."""
 
-from annotations.items.claims import whole_sentence
+from annotations.items.claims import detection_items, whole_sentence
 from annotations.items.searches import record_evidence, record_retrieval
 from annotations.models import Search, Verdict
-from annotations.uncited import detection_items
 from corpus.articles import store_article
 from corpus.drafts import ArticleDraft, SentenceDraft
 from corpus.models import Passage

@@ -17,8 +17,8 @@ from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
 from corpus.library import add_papers
 from corpus.models import Article, Citation, Project, Scope
 from corpus.reading import read_article
-from corpus.resolution import reopen
-from corpus.tasks import fetch_article, resolve_project
+from corpus.resolution import reopen, resolve_project
+from corpus.tasks import fetch_article
 from corpus.text import one_line
 from jobs.models import Job
 from verification.pipeline.steps import has_work

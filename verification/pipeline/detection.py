@@ -10,10 +10,9 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.answers.content import SpanContent
-from annotations.items.claims import whole_sentence
+from annotations.items.claims import detection_items, whole_sentence
 from annotations.items.suggestions import record_suggestions
 from annotations.models import Item, Verdict
-from annotations.uncited import detection_items
 from corpus.models import Citation, Project, Sentence
 from ml.records import YES, SentenceExample
 from verification.models import Task

@@ -229,7 +229,7 @@ def with_evidence(verdicts: QuerySet[Verdict]) -> QuerySet[Verdict]:
         cast(VerdictQuerySet, verdicts)
         .with_review_cause()
         .select_related("sentence__article", "citation__paper", "claim__search")
-        .select_related("item__suggestion", "item__abstract")
+        .select_related("item__suggestion")
         .prefetch_related(*passage_lookups("item__"))
     )
 

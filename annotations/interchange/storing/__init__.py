@@ -11,6 +11,7 @@ from annotations.interchange.storing.citations import store_citations
 from annotations.interchange.storing.rulings import store_rulings
 from annotations.interchange.storing.tasks import store_tasks
 from annotations.interchange.storing.texts import retire_earlier_versions, store_texts
+from corpus.articles import take_turn
 from corpus.models import Project
 from corpus.scopes import want_detection
 
@@ -20,8 +21,7 @@ def store_documents(
     project: Project, documents: Sequence[Document], added_by: User | None
 ) -> Counter[str]:
     """Store one batch, and count what was new."""
-    # Writers to one project take turns, so that two imports cannot both add the same text.
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    take_turn(project)
     added: Counter[str] = Counter()
     texts = store_texts(project, documents, added_by, added)
     links = store_citations(project, texts, added)

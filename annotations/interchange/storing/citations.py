@@ -9,14 +9,12 @@ from django.db.models import Max
 
 from annotations.interchange.records import LinkRecord
 from annotations.interchange.storing.texts import StoredText
-from corpus.bulk import insert
-from corpus.citations import give_paper, match_stored, save_outcomes
-from corpus.drafts import PaperDraft, PassageDraft
+from corpus.articles import add_citations, new_citation
+from corpus.citations import give_paper, save_outcomes
+from corpus.drafts import Link, PaperDraft, PassageDraft
 from corpus.library import add_papers
-from corpus.links import link_key
 from corpus.models import Abstract, Citation, Paper, Passage, Project
 from corpus.papers import current_abstracts, save_papers
-from corpus.tasks import resolve_project
 from corpus.text import storable
 
 NO_URL = "The imported file gives no URL for this link. Paste the abstract to check its claim."
@@ -62,10 +60,7 @@ def store_citations(
     changed = _give_papers(project, [link for link in links if _has_news(link, words)], added)
     save_outcomes([citation for citation in changed if citation.pk], overwrite=True)
     new = [citation for same in known.values() for citation in same if not citation.pk]
-    unknown = [citation for citation in new if citation.state == Citation.State.PENDING]
-    if len(match_stored(project.pk, unknown)) < len(unknown):
-        resolve_project.enqueue(project_id=project.pk)
-    added["link"] += len(insert(new))
+    added["link"] += len(add_citations(project.pk, new))
     return links
 
 
@@ -102,10 +97,8 @@ def _same_link(
 
 
 def _new_citation(sentence_id: int, start: int, end: int, url: str) -> Citation:
-    citation = Citation(sentence_id=sentence_id, start=start, end=end, url=url)
-    if url:
-        citation.key = link_key(url)
-    else:
+    citation = new_citation(sentence_id, Link(start, end, url))
+    if not url:
         citation.state, citation.problem = Citation.State.NOT_FOUND, NO_URL
     return citation
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from annotations import imported
 from annotations.answers.content import SpanContent
+from annotations.answers.saving import add_span_items
 from annotations.answers.validation import clean_comment, clean_spans
 from annotations.interchange.contents import span_content
 from annotations.interchange.records import AnswerRecord, Judgement, Task
@@ -38,7 +38,7 @@ def store_new_links(
         contents = {said: _content(link.text, said) for said in {a.content for a in task.answers}}
         answered.append((item, [_answer(each, contents[each.content]) for each in task.answers]))
         added["answer"] += len(task.answers)
-    imported.add_span_items(answered)
+    add_span_items(answered)
     return unfinished
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from annotations import imported
 from annotations.answers.content import Content
+from annotations.answers.imported import ImportedAnswer, store_answers
 from annotations.interchange.contents import marked_claim, rating_content, span_content
 from annotations.interchange.records import AnswerRecord, Judgement, Task
 from annotations.interchange.storing.citations import (
@@ -18,11 +18,10 @@ from annotations.interchange.storing.citations import (
 )
 from annotations.interchange.storing.new_links import store_new_links
 from annotations.interchange.storing.texts import StoredText
-from annotations.items.locking import lock, save_fields
-from annotations.items.sync import sync_items
-from annotations.models import Answer, AnswerRevision, Item, Suggestion
-from annotations.uncited import detection_items
-from corpus.bulk import insert
+from annotations.items import imported
+from annotations.items.claims import detection_items
+from annotations.items.suggestions import save_suggestions
+from annotations.models import Answer, Item, Suggestion
 from corpus.drafts import PaperDraft
 from corpus.evidence.documents import add_passages
 from corpus.models import Passage, Project
@@ -43,6 +42,21 @@ class _Work:
         if self.item.kind == Item.Kind.RATING:
             return rating_content(said)
         return span_content(said, self.text.sentence_id)
+
+    def answer(self, record: AnswerRecord) -> ImportedAnswer:
+        return ImportedAnswer(
+            self.item,
+            record.author,
+            self.content(record.content),
+            record.kind,
+            record.comment,
+            record.seconds,
+            record.updated_at,
+            record.created_at,
+            [(self.content(it.content), it.comment, it.written_at) for it in record.history],
+            None if record.suggestion is None else self.suggestions[record.suggestion],
+            record.outcome,
+        )
 
 
 def store_tasks(
@@ -123,15 +137,10 @@ def _store(works: Sequence[_Work], added: Counter[str]) -> None:
     _store_suggestions([work for work in works if work.task.suggestions], added)
 
     given = {(w.item.pk, a.kind, a.author): (w, a) for w in works for a in w.task.answers}
-    written = imported.store_answers(
-        imported.ImportedAnswer(
-            work.item, a.author, work.content(a.content), a.kind, a.comment, a.seconds, a.updated_at
-        )
-        for key, (work, a) in given.items()
-        if key not in members
+    written = store_answers(
+        work.answer(a) for key, (work, a) in given.items() if key not in members
     )
-    new = {key: each for key, each in given.items() if key not in known}
-    _restore_details({key: (w, a) for key, (w, a) in new.items() if a.created_at or a.history})
+    new = given.keys() - known
     added["answer"] += len(new)
     added[CHANGED_ANSWER] += written - len(new)
 
@@ -150,15 +159,16 @@ def _store_suggestions(works: Sequence[_Work], added: Counter[str]) -> None:
     for row in Suggestion.objects.filter(item__in=[work.item for work in works]):
         stored[row.item_id].append(row)
 
-    new, times = [], []
+    new = []
     for work in works:
         rows = []
         for record in work.task.suggestions:
             row = Suggestion(
-                item_id=work.item.pk,
+                item=work.item,
                 model_version=record.model_version,
                 content=work.content(record.content),
                 confidence=record.confidence,
+                created_at=record.created_at or timezone.now(),
             )
             same = (
                 other
@@ -169,43 +179,6 @@ def _store_suggestions(works: Sequence[_Work], added: Counter[str]) -> None:
             rows.append(next(same, row))
             if rows[-1] is row:
                 new.append(row)
-                times.append(record.created_at or timezone.now())
         work.suggestions = rows
-    added["suggestion"] += len(insert(new))
-    for row, created_at in zip(new, times, strict=True):
-        row.created_at = created_at
-    Suggestion.objects.bulk_update(new, ["created_at"], batch_size=100)
-
-    latest = {row.item_id: row for row in new}
-    items = lock([work.item for work in works if work.item.pk in latest])
-    for item in items:
-        item.suggestion, item.needs_suggestion = latest[item.pk], False
-        item.uncertainty = 1 - min(max(latest[item.pk].confidence, 0), 1)
-    save_fields(items, ["suggestion", "needs_suggestion", "uncertainty"])
-    sync_items(items)
-
-
-def _restore_details(new: dict[tuple[int, str, str], tuple[_Work, AnswerRecord]]) -> None:
-    """What only the project's own format says of an answer: its past and its suggestion."""
-    answers, revisions = [], []
-    for answer in Answer.objects.filter(item__in={item for item, _, _ in new}, user=None):
-        if not (given := new.get((answer.item_id, answer.kind, answer.imported_name))):
-            continue
-        work, record = given
-        answer.created_at = record.created_at or answer.created_at
-        answer.revision, answer.outcome = len(record.history) + 1, record.outcome
-        if record.suggestion is not None:
-            answer.suggestion = work.suggestions[record.suggestion]
-        answers.append(answer)
-        revisions += [
-            AnswerRevision(
-                answer=answer,
-                revision=number,
-                content=work.content(earlier.content),
-                comment=earlier.comment,
-                written_at=earlier.written_at,
-            )
-            for number, earlier in enumerate(record.history, start=1)
-        ]
-    save_fields(answers, ["created_at", "revision", "outcome", "suggestion"])
-    insert(revisions)
+    save_suggestions(new)
+    added["suggestion"] += len(new)

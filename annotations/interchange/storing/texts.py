@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 
 from annotations.interchange.records import Document
 from annotations.items.sync import retire_article
-from corpus.bulk import insert
+from corpus.articles import add_articles, new_article
+from corpus.drafts import ArticleDraft
 from corpus.models import Article, Project, Scope, Sentence
 from corpus.scopes import widen
 from corpus.text import one_line, storable
@@ -38,21 +39,24 @@ def store_texts(
     for sentence in Sentence.objects.filter(article__in=list(digests)):
         sentences[digests[sentence.article_id]].append(sentence)
 
-    stored, new = [], []
+    texts = {digest: [each.text for each in rows] for digest, rows in sentences.items()}
+    placed, new = [], {}
     for document, (digest, of_words) in zip(documents, names, strict=True):
         words = [storable(each.text) for each in document.sentences]
         # An export whose text was edited by hand is no longer the article that it names.
-        if not digest or (digest in articles and [s.text for s in sentences[digest]] != words):
+        if not digest or (digest in articles and texts.get(digest) != words):
             digest = of_words
         if is_new := digest not in articles:
-            articles[digest] = _article(project, document, digest, added_by)
-            sentences[digest] = _sentences(articles[digest], document)
-            new.append(digest)
-        stored.append(StoredText(document, articles[digest], sentences[digest], is_new))
+            articles[digest], texts[digest] = _article(project, document, digest, added_by), words
+            new[digest] = articles[digest], document.sentences
+        placed.append((document, digest, is_new))
 
-    insert(articles[digest] for digest in new)
-    new_sentences = [sentence for digest in new for sentence in sentences[digest]]
-    added["sentence"] += len(insert(new_sentences))
+    sentences.update(zip(new, add_articles(list(new.values())), strict=True))
+    added["sentence"] += sum(len(sentences[digest]) for digest in new)
+    stored = [
+        StoredText(document, articles[digest], sentences[digest], is_new)
+        for document, digest, is_new in placed
+    ]
     for text in stored:
         if any(link.spans or link.rated for link in text.document.links):
             widen(text.article, Scope.CITED)
@@ -75,29 +79,19 @@ def _article(project: Project, document: Document, digest: str, added_by: User |
         opening = f"{opening[:TITLE_LENGTH].rsplit(' ', 1)[0]}…"
     # The links of a data file are always checked, since they are what it was made for.
     claims = Scope.CITED if project.claims == Scope.CITED else Scope.ALL
-    return Article(
-        project=project,
-        digest=digest,
+    title = document.title if document.digest else opening
+    return new_article(
+        project,
+        ArticleDraft(
+            document.sentences,
+            title=title,
+            url=document.url,
+            publisher=document.publisher,
+            published_on=document.published_on,
+        ),
+        digest,
+        added_by,
         story=document.story,
         version=document.version,
-        title=storable(document.title) if document.digest else opening,
-        url=storable(document.url),
-        publisher=storable(document.publisher),
-        published_on=document.published_on,
         claims=document.claims if document.digest else claims,
-        added_by=added_by,
     )
-
-
-def _sentences(article: Article, document: Document) -> list[Sentence]:
-    return [
-        Sentence(
-            article=article,
-            position=position,
-            paragraph=each.paragraph,
-            kind=each.kind,
-            text=storable(each.text),
-            other_links=[[link.start, link.end, storable(link.url)] for link in each.links],
-        )
-        for position, each in enumerate(document.sentences)
-    ]

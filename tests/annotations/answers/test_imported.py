@@ -1,10 +1,9 @@
-from annotations.imported import (
+from annotations.answers.imported import ImportedAnswer, store_answers
+from annotations.items.imported import (
     CitedClaim,
-    ImportedAnswer,
     UncitedClaim,
     rating_items,
     span_items,
-    store_answers,
     store_uncited_claims,
 )
 from annotations.models import Verdict

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.imported import UncitedClaim, store_uncited_claims
+from annotations.items.imported import UncitedClaim, store_uncited_claims
 from corpus.articles import store_article
 from corpus.drafts import PaperDraft, PassageDraft
 from corpus.evidence import add_documents, documents, outside_services, retrieve
