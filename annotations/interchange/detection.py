@@ -33,11 +33,10 @@ from corpus.files.problems import Problem, Row, quoted
 from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, table_in
 from corpus.files.text import Text
 from corpus.reading import read_article
-from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
-from corpus.reading.saved import SAVED_SUFFIXES
+from corpus.reading.readers import ARTICLE_SUFFIXES
 from jobs.errors import UserError
 
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES)
+PAGE_SUFFIXES = ARTICLE_SUFFIXES
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES)
 # In a zip or a folder, files with any other ending are left out.
 SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, *kinds.SUFFIXES, ".txt", ".xml", ".conll")

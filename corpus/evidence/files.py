@@ -27,15 +27,14 @@ from corpus.files.shapes import from_json
 from corpus.files.tables import JSON_SUFFIXES, Fields, column_key, read_table
 from corpus.models import Paper, Sentence
 from corpus.reading import read_article, split_sentences
-from corpus.reading.articles import HTML_SUFFIXES, MARKDOWN_SUFFIXES
-from corpus.reading.saved import SAVED_SUFFIXES
+from corpus.reading.readers import ARTICLE_SUFFIXES
 from corpus.reading.tagged import has_tags, markup_passages
 from corpus.text import one_line
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
-PAGE_SUFFIXES = (*HTML_SUFFIXES, *MARKDOWN_SUFFIXES, *SAVED_SUFFIXES, ".txt")
+PAGE_SUFFIXES = (*ARTICLE_SUFFIXES, ".txt")
 SUFFIXES = (*TABLE_SUFFIXES, *PAGE_SUFFIXES, *kinds.SUFFIXES, ".xml")
 MAX_HEADER_WORDS = 4
 

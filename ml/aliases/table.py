@@ -60,6 +60,11 @@ MOVED: dict[str, str] = {
     "annotations.verdicts": "annotations.verdicts.storing",
     "annotations.verdicts:standing_of": "annotations.verdicts.storing:state_of",
     # corpus
+    "corpus.reading.articles:HTML_SUFFIXES": "corpus.reading.readers:HTML_SUFFIXES",
+    "corpus.reading.articles:MARKDOWN_SUFFIXES": "corpus.reading.readers:MARKDOWN_SUFFIXES",
+    "corpus.reading.articles:SHORT_FRAGMENT_CHARACTERS": (
+        "corpus.reading.readers:SHORT_FRAGMENT_CHARACTERS"
+    ),
     "corpus.tasks:CITATIONS_PER_JOB": "corpus.resolution:CITATIONS_PER_JOB",
     "corpus.tasks:poll_feed": "corpus.feeds:poll_feed",
     "corpus.tasks:read_feed_entry": "corpus.feeds:read_feed_entry",
