@@ -92,7 +92,9 @@ class PostgreSQL(Server):
         return f"{self.url.rpartition('/')[0]}/{name}"
 
     def _spawn(self, **options: Any) -> subprocess.Popen[bytes]:
-        programs, data = _postgres_programs(), self.folder / "data"
+        programs, data = postgres_programs(), self.folder / "data"
+        if programs is None:
+            raise RuntimeError("PostgreSQL's server is not installed: put `initdb` on PATH.")
         options["cwd"] = self.folder
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             options["user"] = "nobody"
@@ -135,10 +137,9 @@ class Redis(Server):
             return False
 
 
-def _postgres_programs() -> Path:
-    """Debian keeps the server's programs off PATH."""
-    on_debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+def postgres_programs() -> Path | None:
+    """Debian keeps the server's programs off PATH, in a folder for each version."""
+    versions = Path(os.environ.get("FACTCHECK_TEST_POSTGRESQL", "/usr/lib/postgresql"))
+    on_debian = sorted(versions.glob("*/bin/initdb"), reverse=True)
     initdb = shutil.which("initdb") or next(iter(on_debian), None)
-    if initdb is None:
-        raise RuntimeError("PostgreSQL's server is not installed: put `initdb` on PATH.")
-    return Path(initdb).resolve().parent
+    return Path(initdb).resolve().parent if initdb else None

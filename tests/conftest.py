@@ -1,5 +1,4 @@
-import os
-import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,12 +7,14 @@ from django.test import Client
 from django.utils.module_loading import autodiscover_modules
 from playwright.sync_api import sync_playwright
 
+from benchmarks.servers import PostgreSQL, Redis
 from corpus.models import Role
 from corpus.projects import create_project
 from factcheck_site.home import storage_at
 from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.running import execute
+from tests.support import needs
 from tests.support.public_data import write_public_data
 from tests.support.s3 import S3
 from tests.support.stack import Installation
@@ -24,11 +25,37 @@ DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--only-skips", action="store_true", help="fail a test that would run")
 
 
 def pytest_itemcollected(item):
     if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
         item.add_marker("database")
+    if wanted := sorted(needs.needs_of(item)):
+        item.add_marker(pytest.mark.needs(*wanted))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    for need in sorted(needs.needs_of(item)):
+        needs.require(need)
+    if item.config.getoption("only_skips"):
+        pytest.fail("It would run, though what it needs should be out of reach.")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count:4} {reason}")
+
+
+@pytest.fixture(autouse=True)
+def only_declared_servers(request, monkeypatch):
+    """Else a test could pass wherever its server is installed, and raise everywhere else."""
+    for need, server in (("postgresql", PostgreSQL), ("redis", Redis)):
+        if need not in needs.needs_of(request.node):
+            advice = f'Mark this test with `pytest.mark.needs("{need}")`.'
+            monkeypatch.setattr(server, "start", lambda _, advice=advice: pytest.fail(advice))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -41,10 +68,8 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = ROOT / os.environ.get("FACTCHECK_SHARED", "../shared")
-    if not folder.is_dir():
-        pytest.skip("needs the public data and samples: set FACTCHECK_SHARED to their folder")
-    return folder.resolve()
+    needs.require("shared")
+    return needs.shared_folder()
 
 
 @pytest.fixture
@@ -113,10 +138,8 @@ def run_jobs(transactional_db):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("FACTCHECK_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, filter(None, names))), None)
-    if path is None:
-        pytest.skip("needs Chromium on PATH, or FACTCHECK_CHROMIUM")
+    needs.require("browser")
+    path = needs.chromium()
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
         yield chromium

@@ -1,7 +1,5 @@
 """Three machines, each with a home of its own, that share only PostgreSQL, Redis and S3."""
 
-import os
-
 import psycopg
 import pytest
 import requests
@@ -11,7 +9,12 @@ from ml.recipes.encoders import TINY_RANKER
 from tests.support.public_data import write_public_data
 from tests.support.stack import Installation, fresh_database_url, wait_for
 
-pytestmark = [pytest.mark.stack, pytest.mark.machines, pytest.mark.models]
+pytestmark = [
+    pytest.mark.stack,
+    pytest.mark.machines,
+    pytest.mark.models,
+    pytest.mark.needs("running servers"),
+]
 
 MAKE_ADMIN = """
 from django.contrib.auth.models import User
@@ -26,8 +29,6 @@ ROWS = "text,url,anchor\nA trial found that oats ease cramp.,https://doi.org/10.
 
 @pytest.fixture
 def machine(tmp_path, s3):
-    if not all(os.environ.get(f"FACTCHECK_TEST_{name}_URL") for name in ("DATABASE", "BROKER")):
-        pytest.skip("needs FACTCHECK_TEST_DATABASE_URL and FACTCHECK_TEST_BROKER_URL")
     shared = s3.environment | {
         "DATABASE_URL": fresh_database_url(),
         "FACTCHECK_STORAGE": f"s3://{s3.BUCKET}/machines",

@@ -44,6 +44,7 @@ def test_a_hundred_faults_hit_each_target_ten_times_and_each_server_in_each_acti
 
 
 @pytest.mark.machines
+@pytest.mark.needs("postgresql", "redis")
 @pytest.mark.timeout(1200)
 def test_nothing_is_lost_when_each_part_crashes_and_the_audit_would_notice(tmp_path):
     with PostgreSQL() as database:

@@ -39,7 +39,9 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [built_wheel, git_url])
+@pytest.mark.parametrize(
+    "source", [built_wheel, pytest.param(git_url, marks=pytest.mark.needs("git"))]
+)
 def test_an_installed_copy_serves_and_verifies(source, tmp_path):
     environment = tmp_path / "venv"
     venv.create(environment, symlinks=True)

@@ -38,6 +38,7 @@ run_worker([Queue.TRAINING])
 
 
 @pytest.mark.machines
+@pytest.mark.needs("redis")
 def test_a_worker_takes_jobs_again_after_the_broker_died_during_one(tmp_path):
     log = tmp_path / "worker.log"
     with Redis() as broker, log.open("w") as output:

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from django.core.cache import cache
 
@@ -7,6 +5,7 @@ from benchmarks.servers import Redis
 from factcheck_site.home import shared_cache
 
 
+@pytest.mark.needs("redis")
 def test_processes_count_together_in_redis_and_still_answer_while_it_is_down(
     owner, client_of, settings, caplog
 ):
@@ -14,8 +13,6 @@ def test_processes_count_together_in_redis_and_still_answer_while_it_is_down(
         cache.clear()
         return api.get("/api/v1/me/")
 
-    if not shutil.which("redis-server"):
-        pytest.skip("needs redis-server on PATH")
     api = client_of(owner)
     settings.API_RATES = {"requests": "2/hour", "costly": ""}
     with Redis() as broker:
