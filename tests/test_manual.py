@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from pkgutil import resolve_name
 
 from markdown_it import MarkdownIt
 
@@ -44,3 +45,13 @@ def test_every_setting_is_documented():
     documented = {name for page in PAGES for name in variable.findall(page.read_text())}
     assert "FACTCHECK_OFFLINE" in read
     assert read - documented == set()
+
+
+def test_the_architecture_names_only_code_that_exists():
+    text = (ROOT / "docs" / "architecture.md").read_text()
+    packages = "factcheck_site|verification|annotations|corpus|jobs|ml"
+    paths = re.findall(rf"`((?:{packages})/[\w/.]*)`", text)
+    names = re.findall(rf"`((?:{packages})\.[\w.]+)`", text)
+    assert len(paths) > 10
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert len([resolve_name(name) for name in names]) > 5

@@ -65,11 +65,11 @@ def settle_locked(items: Sequence[Item], by: User | None = None) -> None:
 
 
 def apply_answers(item: Item, answers: Sequence[Answer], holders: int = 0) -> None:
-    """Give an item the counts and the state that all its answers demand. Saves nothing."""
+    """Set an item's counts, consensus and state from its answers. Saves nothing."""
     in_order = sorted(answers, key=lambda answer: answer.updated_at)
     annotations = [answer for answer in in_order if answer.kind == Answer.Kind.ANNOTATION]
     item.answer_count, item.taken = len(annotations), len(annotations) + holders
-    _judge(item, annotations, [answer for answer in in_order if answer.kind == Answer.Kind.REVIEW])
+    _decide(item, annotations, [answer for answer in in_order if answer.kind == Answer.Kind.REVIEW])
 
 
 def announce_settled(items: Iterable[Item]) -> None:
@@ -77,7 +77,7 @@ def announce_settled(items: Iterable[Item]) -> None:
         transaction.on_commit(partial(item_settled.send, Item, project_id=project_id, kind=kind))
 
 
-def _judge(item: Item, annotations: list[Answer], reviews: list[Answer]) -> None:
+def _decide(item: Item, annotations: list[Answer], reviews: list[Answer]) -> None:
     earlier = item.resolution
     is_complete = bool(reviews) or item.is_gold or len(annotations) >= item.project.overlap
     # An item that a larger overlap reopened goes on following the answers that it has.

@@ -160,7 +160,7 @@ def _check_anchor(text: str, link: Link | LinkRecord, path: str) -> None:
 
 
 def _check_address(url: str, path: str) -> None:
-    """Pages show these as links, so no other scheme may get in."""
+    """Refuse an address that is not a web link, since pages show it as one."""
     if url and not url.lower().startswith(("http://", "https://")):
         raise FieldError(path, f"{quoted(url)} must start with https:// or http://.")
 

@@ -109,7 +109,7 @@ class Source:
 
 
 def open_source(member: Member, options: ImportOptions) -> Source:
-    """Any file but a brat pair, which is two."""
+    """Open a file and find its format. brat's pairs of files are opened elsewhere."""
     form = options.format or _format_of_text(member, options)
     if form and not FORMATS[form].read_rows:
         return Source(member, form)

@@ -56,7 +56,7 @@ def verified(text: str, spans: Sequence[Span], words: str, field: str) -> tuple[
 
 
 def _plain_words(text: str) -> list[str]:
-    """The same whatever the white space, and however accents are encoded."""
+    """The words with white space and the encoding of accents normalised."""
     return unicodedata.normalize("NFC", text).split()
 
 

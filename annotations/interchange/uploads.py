@@ -46,7 +46,7 @@ def options_of(upload: Upload) -> ImportOptions:
 
 @contextmanager
 def files_of(upload: Upload) -> Iterator[list[Member]]:
-    """From a copy on this machine, as an import reads more than once and storage may be far."""
+    """The upload's files, from a local copy, since an import reads them more than once."""
     with TemporaryDirectory(prefix="factcheck-upload-") as folder:
         copy = Path(folder, "upload")
         with using_storage(f"read “{upload.name}”"), copy.open("wb") as target:

@@ -39,7 +39,7 @@ def whole_sentence(sentence: Sentence) -> MarkedClaim:
 
 
 def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]:
-    """The claims that stand for a span item: people's, and else the model's."""
+    """A span item's current claims: people's if they have marked any, and else the model's."""
     citation_id = span_item.citation_id
     if span_item.resolution:
         return [ClaimKey.marked(citation_id, claim) for claim in span_item.resolution["claims"]]
@@ -52,7 +52,7 @@ def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]
 
 
 def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
-    """The same spans are always the same Claim, so ratings count again if the spans come back."""
+    """The Claim of each key, made if missing. Spans that come back thus keep their ratings."""
     stored = _claims_in(list({key.sentence_id for key in keys}))
     claims = {ClaimKey.of(claim): claim for claim in stored}
     missing = [key for key in dict.fromkeys(keys) if key not in claims]

@@ -12,7 +12,7 @@ M = TypeVar("M", bound=Model)
 
 
 def locking(items: QuerySet[Item]) -> QuerySet[Item]:
-    """Everyone locks in order of id, so nobody deadlocks. SQLite has one writer anyway."""
+    """Lock the rows in order of id, which prevents deadlocks. SQLite has one writer anyway."""
     return items.select_for_update(no_key=True, of=["self"]).order_by("pk")
 
 

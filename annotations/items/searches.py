@@ -22,7 +22,7 @@ FRUITLESS = (State.NOTHING_FOUND, State.FAILED, State.NO_SOURCES)
 
 
 def live_searches() -> QuerySet[Search]:
-    """Those whose claim still stands, and still has no evidence."""
+    """The searches of current claims that have no evidence yet."""
     return Search.objects.filter(claim__verdict__is_current=True, claim__verdict__item=None)
 
 
@@ -41,7 +41,7 @@ def fruitless_searches(article: Article) -> QuerySet[Search]:
 def record_retrieval(
     search: Search, passages: Sequence[Passage], failures: Sequence[str], *, was_answered: bool
 ) -> None:
-    """Keep what the sources gave for the selector. `was_answered` is whether any source did."""
+    """Store the retrieved passages as candidates. `was_answered` is whether any source replied."""
     with _locked([search], due_searches()) as searches:
         for each in searches:
             each.problem, each.due_at = storable(" ".join(failures)), None
@@ -80,7 +80,7 @@ def search_again(article: Article) -> None:
 
 
 def _end_without_evidence(search: Search, *, was_answered: bool) -> None:
-    """Only a search that every source answered shows that there is nothing to find."""
+    """Record “nothing found” if every source answered, and else schedule another try."""
     if was_answered and not search.problem:
         search.state = State.NOTHING_FOUND
         return
@@ -91,7 +91,7 @@ def _end_without_evidence(search: Search, *, was_answered: bool) -> None:
 
 @contextmanager
 def _locked(searches: Sequence[Search], still: QuerySet[Search]) -> Iterator[list[Search]]:
-    """Fresh copies of those that are `still` as the caller found them, saved at the end."""
+    """Lock and reload the searches that `still` selects. Save and sync them after the block."""
     sentence_ids = [search.claim.sentence_id for search in searches]
     with transaction.atomic():
         lock_rows(Item.objects.filter(guard_of((None, pk) for pk in sentence_ids)))

@@ -55,7 +55,7 @@ def request_fresh_suggestions(project: Project, kind: str) -> None:
 
 
 def follow_records(paper_ids: Iterable[int]) -> None:
-    """A retraction counts at once. The model then reads the rest of what the records now say."""
+    """Update the verdicts that cite these changed papers, and have the model read them again."""
     for batch in batches(paper_ids):
         sync_citations(Citation.objects.filter(paper__in=batch).values_list("pk", flat=True))
         citing = Q(kind=Item.Kind.RATING, abstract__paper__in=batch)

@@ -58,7 +58,7 @@ class _Subject:
 
 
 def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
-    """Takes the same few queries for each batch, however large the batch or the project."""
+    """Sync these citations, making their span items first. Each batch takes the same queries."""
     for batch in batches(sorted(set(citation_ids))):
         with transaction.atomic():
             new_span_items = _add_span_items(batch)
@@ -97,7 +97,9 @@ def retire_article(article_id: int) -> None:
 
 
 def _sync(subjects: list[_Subject], by: User | None, waiting: Sequence[Item] = ()) -> None:
-    """1. Find the current claims: people's, else the model's.
+    """Bring these subjects up to date.
+
+    1. Find the current claims: people's, else the model's.
     2. Open the items of those claims, and retire the others.
     3. Give each claim that lacks evidence its cited abstract, or else a search.
     4. Write the verdicts.

@@ -30,7 +30,7 @@ BLOCKED = ~Q(flag_kinds__in=["", flags.PREPRINT])
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
     def with_review_cause(self) -> "VerdictQuerySet":
-        """Worked out in the query, so that a project's new threshold holds at once."""
+        """Annotate why each needs review. Not stored, so that a new threshold applies at once."""
         by_model = Q(basis=Basis.MODEL) & ~Q(label="unchecked")
         # Annotators are not shown the flags.
         unwarned = Q(BLOCKED, basis=Basis.ANNOTATORS, label="supported")
@@ -46,7 +46,7 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
 
 
 class Verdict(models.Model):
-    """Where one claim stands. A citation with no claim has one too, so no link goes unlisted."""
+    """The result for one claim. A citation with no claim has one too, so no link is unlisted."""
 
     class Label(models.TextChoices):
         UNSUPPORTED = "unsupported"

@@ -34,7 +34,7 @@ def is_large(rows: QuerySet[Any]) -> bool:
 
 
 def latest_count(counting: JobKind, project: Project) -> Snapshot[Any]:
-    """The newest figures that cost no wait. If they are stale, a worker is asked for new ones."""
+    """The newest figures that are ready. If they are stale, a job to count again is queued."""
     job = counting.latest(project_id=project.pk)
     if job is None or (job.finished_at and job.finished_at < timezone.now() - FRESH_FOR):
         job = counting.enqueue(project_id=project.pk)

@@ -14,6 +14,6 @@ def count_figures(attempt: Attempt, *, project_id: int) -> ProjectFigures | None
 
 
 def forget_earlier_counts(attempt: Attempt) -> None:
-    """The newest stays, to be shown until this one ends."""
+    """Delete old counts. The newest is kept, and shown until the running one ends."""
     earlier = Job.objects.filter(fingerprint=attempt.job.fingerprint, state=Job.State.SUCCEEDED)
     earlier.exclude(pk__in=earlier.order_by("-pk").values("pk")[:1]).delete()

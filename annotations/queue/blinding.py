@@ -12,15 +12,16 @@ GOLDEN_RATIO = 0.6180339887498949
 
 
 def draws_blind(project: Project, sentence_id: int) -> bool:
-    """Sentences are drawn whole, as the suggestion for one link gives away that for the next.
+    """Whether a sentence's items are blind.
 
-    Multiples of the golden ratio spread evenly, so even a small project gets near its share.
+    All are drawn together, as the suggestion for one link gives away that for the next. Multiples
+    of the golden ratio spread evenly, so even a small project gets near its share.
     """
     return sentence_id * GOLDEN_RATIO % 1 * 100 < project.blind_percent
 
 
 def redraw_blind(project: Project) -> None:
-    """Apply a new share, but to no task on a sentence that somebody has held or answered."""
+    """Apply a new blind share. A sentence's task that anyone has held or answered is unchanged."""
     alike = {"item__sentence": OuterRef("sentence"), "item__kind": OuterRef("kind")}
     unseen = project.items.filter(
         ~Exists(Lease.objects.filter(**alike)), ~Exists(Answer.objects.filter(**alike))

@@ -41,7 +41,7 @@ def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
 
 
 def end_leases(leases: QuerySet[Lease]) -> None:
-    """Free the slots of those that are held."""
+    """End the held leases among these, and free their slots."""
     held = leases.filter(state=Lease.State.HELD)
     for lease_id, item_id in list(held.order_by("item").values_list("pk", "item")):
         item = Item.objects.filter(pk=item_id)
@@ -53,7 +53,7 @@ def end_leases(leases: QuerySet[Lease]) -> None:
 
 
 def end_expired_leases() -> None:
-    """Run by whoever asks for work, so that expiry needs no scheduler."""
+    """End the leases that ran out. Each request for work calls this, so no scheduler is needed."""
     if _any_expired(now := timezone.now()):
         end_leases(Lease.objects.filter(expires_at__lte=now))
 

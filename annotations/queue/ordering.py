@@ -23,7 +23,7 @@ RENEW_AFTER = timedelta(seconds=10)
 
 @dataclass(frozen=True)
 class Outlook:
-    """Why the queue has nothing for someone, so that nobody hears "done" while work is left."""
+    """Counts of the open items that someone cannot be given now, by cause."""
 
     held_by_others: int
     skipped: int

@@ -24,7 +24,7 @@ Json = dict[str, Any]
 def present_queue(
     project: Project, user: User, kind: str | None, count: int, have: Collection[object] = ()
 ) -> Json:
-    """This person's next tasks but for those that they `have`, or else why there are none."""
+    """This person's next tasks, less those in `have`. With none left, the reason why."""
     kinds = [kind] if kind else ordering.ALL_KINDS
     if round_ := unfinished_round(project, user):
         in_hand = [item.pk for item in round_.due[:count]]

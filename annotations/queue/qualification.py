@@ -19,7 +19,7 @@ SCORE_TOLERANCE = 1
 
 @dataclass(frozen=True)
 class Round:
-    """Where someone who may not annotate yet stands."""
+    """The qualification round of an annotator who has not passed it."""
 
     state: Literal["qualifying", "failed", "no_gold"]
     remaining: tuple[Item, ...] = ()
@@ -28,7 +28,7 @@ class Round:
 
     @property
     def due(self) -> list[Item]:
-        """Spans come first, because a rating item shows the right spans of its claim."""
+        """The items to answer next. Spans come first, as a rating item shows the right spans."""
         spans = [item for item in self.remaining if item.kind == Item.Kind.SPANS]
         return spans or list(self.remaining)
 
@@ -55,7 +55,7 @@ def unfinished_round(project: Project, user: User) -> Round | None:
 
 
 def has_passed(project: Project, result: Qualification) -> bool:
-    """A lower pass mark lets more people in, and a higher one turns nobody out."""
+    """Whether they passed then, or would now. Raising the pass mark removes nobody."""
     return result.passed or result.percent >= (project.pass_percent or 0)
 
 

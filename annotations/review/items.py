@@ -20,7 +20,7 @@ def items_in_review(project: Project) -> QuerySet[Item]:
 
 
 def next_in_review(item: Item) -> Item | None:
-    """The one after this item, so that passing over a hard one does not lead back to it."""
+    """The next item in review by id, wrapping round, so that a skipped one comes last."""
     others = items_in_review(item.project).exclude(pk=item.pk)
     return others.filter(pk__gt=item.pk).first() or others.first()
 

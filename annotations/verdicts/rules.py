@@ -1,4 +1,4 @@
-"""What a verdict should say, and whose word prevails when that changes. No database is touched."""
+"""The rules that combine a verdict's sources: reviewers, annotators, the model and flags."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -14,7 +14,7 @@ PEOPLE = (Basis.REVIEWER, Basis.ANNOTATORS)
 
 @dataclass(frozen=True)
 class VerdictState:
-    """What a Verdict row should say."""
+    """The values of a Verdict row, apart from the claim that it is about."""
 
     label: str = Label.UNCHECKED
     reason: str = Reason.PENDING
@@ -71,7 +71,13 @@ FLAG_ORDER = FlagKind.values
 def prevailing(
     before: VerdictState, derived: VerdictState, of_record: Sequence[FlagContent]
 ) -> VerdictState:
-    """What stands, given what stood, what the items now say and what the paper's record says."""
+    """The state to store, from the stored one and the one derived from the items.
+
+    1. Keep a reviewer's ruling, unless a later review has replaced it.
+    2. Add the flags that come from the paper's record.
+    3. Turn a model's “supported” into “uncertain” if a flag blocks it.
+    4. Send people's verdict back for review if the paper has a new retraction or concern.
+    """
     state = _with_ruling(before, derived)
     by_kind = {flag["kind"]: flag for flag in (*state.flags, *of_record)}
     state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in by_kind])
@@ -84,7 +90,7 @@ def prevailing(
 
 
 def _with_ruling(before: VerdictState, derived: VerdictState) -> VerdictState:
-    """A ruling gives way only to a later word of a reviewer."""
+    """Keep a stored ruling, unless a reviewer has rated the passages since."""
     if not before.is_ruling or _is_later_review(derived, before):
         return derived
     return replace(

@@ -35,7 +35,7 @@ def load_scores(items: Iterable[Item]) -> None:
 
 
 def state_of(item: Item) -> VerdictState:
-    """A rating item's verdict: people's word if there is one, and else the model's."""
+    """A rating item's verdict: from people's ratings if it has any, and else from the model's."""
     suggestion = item.suggestion
     state = VerdictState(
         item_id=item.pk, flags=suggestion.content.get("flags", []) if suggestion else []
@@ -93,7 +93,7 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
 
 
 def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
-    """Read here, and not left to a model, so that a retraction counts as soon as it is known."""
+    """Each verdict's flags from its paper's record. No model is needed, so they count at once."""
     ids = {it.citation_id for it in verdicts if it.claim_id and it.citation_id}
     papers = {citation.pk: citation.paper for citation in _with_papers(list(ids))}
     found = []

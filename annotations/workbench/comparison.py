@@ -73,7 +73,7 @@ class Comparison:
         ]
 
     def starting_point(self) -> Content | None:
-        """What people last settled on. In a dispute the reviewer starts from nobody's side."""
+        """The content with which the reviewer's editor opens. It takes no side in a dispute."""
         item = self.item
         alone = item.answer_count == 1
         if item.resolution and (alone or not item.dispute):

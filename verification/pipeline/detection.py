@@ -30,7 +30,7 @@ class Detection(NamedTuple):
 
 
 def unread_sentences(project: Project) -> QuerySet[Sentence]:
-    """An article's links come first, since a link's claim may lie in a sentence that has none."""
+    """Sentences for the detector. It waits for the links' claims, which may lie in any of them."""
     read = Item.objects.filter(
         citation=OuterRef("pk"), kind=Item.Kind.SPANS, needs_suggestion=False
     )
@@ -39,7 +39,7 @@ def unread_sentences(project: Project) -> QuerySet[Sentence]:
 
 
 def unclaimed(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Those that no item asks about yet, and in which no link's claim lies."""
+    """The sentences that have no item yet, and in which no link's claim lies."""
     items = Item.objects.filter(sentence__in=sentences, citation=None)
     verdicts = Verdict.objects.filter(sentence__in=sentences, is_current=True)
     taken = {pk for rows in (items, verdicts) for pk in rows.values_list("sentence", flat=True)}
@@ -73,5 +73,5 @@ def record_detections(
 
 
 def is_sampled(text: str) -> bool:
-    """Drawn by its words, so that reading a sentence again cannot enlarge the sample."""
+    """Whether a sentence is in the sample. Its words decide, so a second reading adds none."""
     return zlib.crc32(text.encode()) % SAMPLE_ONE_IN == 0

@@ -58,7 +58,7 @@ def projects_with_work() -> set[int]:
 
 
 def unsynced_citations() -> set[int]:
-    """Citations that have no item yet, or whose verdict has not heard the news of their paper."""
+    """Citations that have no item, or whose verdict does not reflect their paper's state."""
     cited = Citation.objects.checked().order_by()
     unheard = cited.exclude(state=Citation.State.PENDING).filter(
         Q(verdicts__reason=Verdict.Reason.PENDING) | Q(abstract__isnull=False),
@@ -100,7 +100,7 @@ def run_steps(project: Project, on_progress: OnProgress) -> Iterator[None]:
 
 
 def _steps(project: Project) -> list[Step]:
-    """Those nearest to a verdict come first."""
+    """The models' steps, with those nearest to a verdict first."""
     items = project.items.filter(needs_suggestion=True).select_related("sentence")
     ratings = (
         items.filter(kind=Item.Kind.RATING)

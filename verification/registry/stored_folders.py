@@ -49,7 +49,7 @@ def store(kind: str, folder: Path, files: Iterable[Path]) -> str:
 
 
 def listing_of(name: str) -> str:
-    """It is written last and deleted first, so a folder that has it is complete."""
+    """The name of a folder's list of files. Only a complete folder has one."""
     return f"{name}.json"
 
 

@@ -36,8 +36,8 @@ def starter(task: str) -> ModelVersion:
 
 def active_version(task: str, project: Project | None = None) -> ModelVersion:
     """The project's own choice, else the site's default, else the starter."""
-    standing = _standing(task).filter(Q(project=project) | Q(project=None))
-    newest = standing.order_by(F("project").asc(nulls_last=True), "-pk").first()
+    in_force = _in_force(task).filter(Q(project=project) | Q(project=None))
+    newest = in_force.order_by(F("project").asc(nulls_last=True), "-pk").first()
     return newest.version if newest else starter(task)
 
 
@@ -73,7 +73,7 @@ def activate(
 @transaction.atomic
 def roll_back(task: str, project: Project | None) -> ModelVersion:
     """Undo the latest activation, and return the version that is active again."""
-    latest = _standing(task).filter(project=project).order_by("pk").last()
+    latest = _in_force(task).filter(project=project).order_by("pk").last()
     if latest is None:
         raise UserError("Nothing was activated here, so there is nothing to roll back.")
     latest.rolled_back_at = timezone.now()
@@ -83,7 +83,7 @@ def roll_back(task: str, project: Project | None) -> ModelVersion:
 
 
 def can_roll_back(task: str, project: Project | None) -> bool:
-    return _standing(task).filter(project=project).exists()
+    return _in_force(task).filter(project=project).exists()
 
 
 def model_folder(task: str, model: str | None, project: Project | None = None) -> Path:
@@ -102,13 +102,13 @@ def model_folder(task: str, model: str | None, project: Project | None = None) -
     raise UserError(f"There is no {task} model “{model}”. Give a folder, or one of: {choices}.")
 
 
-def _standing(task: str) -> QuerySet[Activation]:
-    standing = Activation.objects.filter(version__task=task, rolled_back_at=None)
-    return standing.select_related("version")
+def _in_force(task: str) -> QuerySet[Activation]:
+    in_force = Activation.objects.filter(version__task=task, rolled_back_at=None)
+    return in_force.select_related("version")
 
 
 def _refresh_suggestions(task: str, project: Project | None) -> None:
-    have_their_own = _standing(task).filter(project__isnull=False).values("project")
+    have_their_own = _in_force(task).filter(project__isnull=False).values("project")
     for affected in [project] if project else Project.objects.exclude(pk__in=have_their_own):
         if task == Task.CHECKWORTHY:
             request_fresh_detection(affected)

@@ -64,6 +64,6 @@ def _review(found: Finding, site: str) -> dict[str, Any]:
 
 
 def _thing(kind: str, **properties: object) -> dict[str, Any]:
-    """Without what is unknown, and nothing at all if all of it is."""
+    """A schema.org object without its empty properties, or None if all are empty."""
     known = {name: value for name, value in properties.items() if value}
     return {"@type": kind} | known if known else {}

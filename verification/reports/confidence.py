@@ -22,7 +22,7 @@ class Curve(NamedTuple):
 
 
 def project_curves(project: Project) -> list[Curve]:
-    """On claims that a model judged before people did, and so cannot have been trained on."""
+    """Curves for claims that a model judged before people did, and so was not trained on."""
     rows = project.verdicts.filter(
         is_current=True,
         basis__in=PEOPLE,

@@ -56,7 +56,7 @@ class Finding:
 
     @property
     def other_side(self) -> str:
-        """The deciding passage of a disputed claim speaks against it, so this quotes one for it."""
+        """For a disputed claim, a passage that supports it. The deciding one speaks against it."""
         backing = [scored for scored in self.evidence if scored.stance == SUPPORTS]
         if self.verdict.reason != Reason.DISPUTED or not backing:
             return ""
@@ -158,7 +158,7 @@ class Finding:
 
     @property
     def outcomes(self) -> list[tuple[str, str, bool]]:
-        """What a reviewer can rule: its key, its words, and whether it is what stands."""
+        """Each ruling that a reviewer can give: its key, its words, and whether it is current."""
         standing = (self.verdict.label, self.verdict.reason)
         return [(key, each[2], each[:2] == standing) for key, each in OUTCOMES.items()]
 

@@ -61,7 +61,7 @@ WRITERS = {
 
 
 def for_a_pipe(report: Report, format_name: str) -> Iterable[bytes]:
-    """The byte-order mark that Excel needs would spoil a script's first column name."""
+    """The report with no byte-order mark, which would spoil a script's first column name."""
     return as_csv(report, bom=False) if format_name == "csv" else WRITERS[format_name].write(report)
 
 
@@ -109,5 +109,5 @@ def _text_lines(found: Finding) -> Iterator[str]:
 
 
 def printable(line: str) -> str:
-    """An article's text must not carry escape sequences to a terminal."""
+    """The text without control characters, which a terminal would obey."""
     return "".join(char if char.isprintable() else " " for char in line)

@@ -5,7 +5,7 @@ from annotations.review.verdicts import OUTCOMES
 
 
 class RulingForm(forms.Form):
-    """The arguments of `annotations.rulings.rule`."""
+    """The arguments of `annotations.review.verdicts.rule`."""
 
     outcome = forms.ChoiceField(
         choices=[(key, words) for key, (_, _, words) in OUTCOMES.items()],

@@ -107,7 +107,7 @@ def _settled_items(task: str, project: Project) -> Iterator[Item]:
 
 
 def _held_out_sentences(project: Project) -> dict[str, set[str]]:
-    """Answered or not: a sentence must not be trained on now and held out later."""
+    """The held-out sentences, answered or not, so that none is trained on and later tested."""
     placements = Placement.objects.filter(
         citation__sentence__article__project=project, split__in=[DEV, TEST]
     )

@@ -77,7 +77,7 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
 
 @transaction.atomic
 def _record(run: TrainingRun, storage_folder: str, card: Card) -> ModelVersion:
-    """An attempt that was taken for dead may finish too, and a run still has one version."""
+    """Store the run's version. If an earlier attempt has stored one, return that instead."""
     version = ModelVersion.objects.create(
         task=run.task,
         project=run.project,
@@ -91,7 +91,7 @@ def _record(run: TrainingRun, storage_folder: str, card: Card) -> ModelVersion:
 
 
 def _frozen_data(run: TrainingRun, path: Path) -> Data:
-    """Answers keep arriving, but a checkpoint is good only for the data that it began with."""
+    """The run's data, saved at its start, since a checkpoint fits only the data it began with."""
     if not path.exists():
         data = data_for(run)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ SPAN_KEYS = ("label", "entities", "labels")
 
 
 def has_spans(row: Row) -> bool:
-    """Its classification projects use the same keys, for lists of names."""
+    """Whether the labels are spans. doccano's classification projects use the same keys."""
     listed = (row.values.get(key) for key in SPAN_KEYS)
     return any(isinstance(s, list) and not any(isinstance(x, str) for x in s) for s in listed)
 

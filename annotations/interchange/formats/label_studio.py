@@ -69,7 +69,7 @@ class _Task:
         return MarkedText(self.row.place, text, markings, links)
 
     def _is_only_rated(self) -> bool:
-        """Then it is a pair that lacks a half, and not a text in which nobody found a claim."""
+        """Whether a task has ratings and no spans, which makes it an incomplete pair."""
         types = [
             result.get("type")
             for work, path in self._all_annotations()
@@ -81,7 +81,7 @@ class _Task:
         return pairs.pair_text(self.data.get(self.keys.get(name, "")), f"data.{name}")
 
     def _text(self) -> str:
-        """Projects name this key freely, so the only other string will do."""
+        """The task's text. Projects name its key freely, so a lone string is taken for it."""
         others = [
             k for k, v in self.data.items() if isinstance(v, str) and k not in ("url", "anchor")
         ]

@@ -81,7 +81,7 @@ def link_beside(text: str, data: Mapping[str, object], prefix: str = "") -> list
 
 
 def documents_from(texts: Iterable[MarkedText | Problem], reading: Reading) -> Iterator[Entry]:
-    """Which labels mark claims is known only at the end of the file, so the texts wait on disk."""
+    """Make documents of marked texts, which wait on disk until all the file's labels are known."""
     entries, labels = Shelf[MarkedText | Problem](), _Labels()
     for entry in texts:
         entries.put(entry)
@@ -129,7 +129,7 @@ def _document(marked: MarkedText, is_claim: Callable[[Mark], bool], reading: Rea
     anchors = list(links)
 
     def links_for(mark: Mark) -> list[Span]:
-        """Those that it is tied to, or else the nearest in its own or the next sentence."""
+        """A claim's links: those tied to it, else the nearest in its own or the next sentence."""
         own = units.position(mark.extent)
         distances = {a: (abs(units.position(a) - own), _gap(a, mark.extent)) for a in anchors}
         near = sorted(

@@ -117,7 +117,7 @@ def _abstract(group: list[Pair | BadPair], reading: Reading, field: str) -> Iter
 
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    """With quoting off, as the released files have it."""
+    """Write pairs as tab-separated rows with no quoting, as in the published files."""
 
     def lines() -> Iterator[str]:
         yield "index\tsentence1\tsentence2\tscore\n"

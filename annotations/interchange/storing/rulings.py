@@ -14,7 +14,7 @@ from corpus.text import storable
 
 
 def store_rulings(texts: Sequence[StoredText]) -> None:
-    """One that is older than the last word of a reviewer here changes nothing."""
+    """Store a file's rulings, but none that is older than the verdict's latest review."""
     given = {
         (text.sentence_id(each.claim.sentence), each.claim.fragments, each.link): each
         for text in texts
@@ -31,7 +31,7 @@ def store_rulings(texts: Sequence[StoredText]) -> None:
         fragments = tuple((start, end) for start, end in verdict.claim.fragments)
         ruling = given.get((verdict.sentence_id, fragments, link_place(verdict)))
         if ruling and not (verdict.decided_at and verdict.decided_at >= ruling.decided_at):
-            wanted.append((verdict, _standing(verdict, ruling)))
+            wanted.append((verdict, _state(verdict, ruling)))
     write_verdicts(wanted, None)
 
 
@@ -40,13 +40,13 @@ def link_place(verdict: Verdict) -> tuple[int, int] | None:
     return (citation.sentence.position, citation.start) if citation else None
 
 
-def _standing(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
+def _state(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
     passages = verdict.item.passages if verdict.item else []
     deciding = next((each for each in passages if each.text == ruling.passage), None)
-    standing = as_ruling(
+    state = as_ruling(
         VerdictState.of(verdict).resting_on(deciding.pk if deciding else None),
         (ruling.verdict, ruling.reason),
         storable(ruling.author),
         storable(ruling.note),
     )
-    return replace(standing, decided_at=ruling.decided_at, is_sent_back=ruling.is_sent_back)
+    return replace(state, decided_at=ruling.decided_at, is_sent_back=ruling.is_sent_back)
