@@ -12,7 +12,7 @@ from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.links import leads_to_research, link_key, url_key
-from corpus.models import Article, Citation, Project, Scope, Sentence
+from corpus.models import Article, Citation, OtherLinkKey, Project, Scope, Sentence
 from corpus.papers import find_papers
 from corpus.resolution import resolve_project
 from corpus.scopes import want_detection, widen
@@ -126,6 +126,11 @@ def add_articles(
     ]
     for batch in batches((sentence for sentences in texts for sentence in sentences), 2000):
         insert(batch)
+        insert(
+            OtherLinkKey(project_id=sentence.article.project_id, sentence=sentence, key=key)
+            for sentence in batch
+            for key in sorted({link_key(url) for _, _, url in sentence.other_links})
+        )
     return texts
 
 

@@ -1,6 +1,7 @@
 """Working on many rows: in short batches, and with little cost for each."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import attrgetter
@@ -16,12 +17,20 @@ M = TypeVar("M", bound=Model)
 BATCH_SIZE = 500
 # Below this, the extra query for the ids costs more than COPY saves.
 FEWEST_COPIED = 10
+# SQLite has no queue of writers. Those who wait try every 0.1 s, and get in only during a pause.
+SQLITE_PAUSE_SECONDS = 0.11
 
 
 def batches(values: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
     remaining = iter(values)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def let_writers_in() -> None:
+    """Call it between the transactions of a long piece of work."""
+    if connection.vendor == "sqlite":
+        time.sleep(SQLITE_PAUSE_SECONDS)
 
 
 def insert(unsaved: Iterable[M]) -> list[M]:

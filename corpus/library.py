@@ -1,34 +1,53 @@
 """A project's own papers: uploaded or pasted, tried before any service, and seen by no one else."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from corpus.articles import cite_link
-from corpus.bulk import batches
+from corpus.bulk import batches, let_writers_in
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
 from corpus.drafts import PaperDraft
 from corpus.links import link_key
-from corpus.models import Citation, Paper, PaperKey, Project, Sentence
+from corpus.models import Citation, OtherLinkKey, Paper, PaperKey, Project
 from corpus.papers import current_abstracts, keys_of, save_papers
 from corpus.reading import abstract_passages
 from jobs.errors import UserError
+from ml.progress import OnProgress, Progress, ignore_progress
+
+# A web address, a DOI or a PubMed number, perhaps with its label.
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.|\b10\.\d{4,9}/|(?<![\w.-])[\w.-]+\.[a-z]{2,}/)\S*"
+    r"|\b(?:doi|url|pmid|pmcid|pmc|arxiv)\b|\b(?:pmc)?\d+\b",
+    re.IGNORECASE,
+)
 
 
 def add_papers(project: Project, drafts: Iterable[PaperDraft]) -> list[Paper]:
     """The library's paper for each draft. Links that were waiting for one of them get it."""
     papers: list[Paper] = []
-    keys: set[str] = set()
     for batch in batches(drafts):
         batch_keys = [key for draft in batch for key in keys_of(draft)]
         with transaction.atomic():
             saved = save_papers(project.pk, batch)
             follow_papers(saved)
             _resolve_waiting(project, batch_keys)
+            _cite_other_links(project, batch_keys)
         papers += saved
-        keys.update(batch_keys)
-    _cite_other_links(project, keys)
+    return papers
+
+
+def add_papers_in_turns(
+    project: Project, drafts: Sequence[PaperDraft], on_progress: OnProgress = ignore_progress
+) -> list[Paper]:
+    """As `add_papers`, but others may write between its batches. Call it in no transaction."""
+    papers: list[Paper] = []
+    for batch in batches(drafts):
+        if papers:
+            let_writers_in()
+        on_progress(Progress("papers", len(papers), len(drafts), message="Adding the papers…"))
+        papers += add_papers(project, batch)
     return papers
 
 
@@ -38,6 +57,11 @@ def paste_abstract(citation: Citation, text: str) -> None:
     passages = abstract_passages(text)
     if not passages:
         raise UserError("The abstract is empty. Paste its text.")
+    if not any(map(str.isalpha, _ADDRESS.sub("", text))):
+        raise UserError(
+            "That is an address or a number, not an abstract. Open the paper's page, and paste "
+            "the text of its abstract."
+        )
     project = citation.sentence.article.project
     known = citation.paper or Paper()
     draft = PaperDraft(
@@ -60,20 +84,21 @@ def paste_abstract(citation: Citation, text: str) -> None:
 
 
 def _resolve_waiting(project: Project, keys: Sequence[str]) -> None:
-    waiting = Citation.objects.filter(sentence__article__project=project).exclude(
-        state=Citation.State.RESOLVED
-    )
     for batch in batches(keys):
         shared = PaperKey.objects.filter(project=None, key__in=batch).values("paper")
-        found = {*waiting.filter(key__in=batch), *waiting.filter(paper__in=shared)}
-        save_outcomes(match_stored(project.pk, list(found)))
+        # By key alone, since SQLite would otherwise walk through the project's articles.
+        cited = Citation.objects.exclude(state=Citation.State.RESOLVED).select_related(
+            "sentence__article"
+        )
+        found = {*cited.filter(key__in=batch), *cited.filter(paper__in=shared)}
+        waiting = [each for each in found if each.sentence.article.project_id == project.pk]
+        save_outcomes(match_stored(project.pk, waiting))
 
 
-def _cite_other_links(project: Project, keys: set[str]) -> None:
-    sentences: QuerySet[Sentence] = Sentence.objects.filter(article__project=project)
-    rows = sentences.exclude(other_links=[]).order_by().values_list("pk", "other_links")
-    matches = [
-        (pk, link) for pk, links in rows.iterator() for link in links if link_key(link[2]) in keys
-    ]
-    for pk, link in matches:
-        cite_link(sentences.get(pk=pk), *link)
+def _cite_other_links(project: Project, keys: Sequence[str]) -> None:
+    for batch in batches(keys):
+        filed = OtherLinkKey.objects.filter(project=project, key__in=batch)
+        for row in filed.select_related("sentence"):
+            for link in row.sentence.other_links:
+                if link_key(link[2]) == row.key:
+                    cite_link(row.sentence, *link)

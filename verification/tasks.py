@@ -4,17 +4,19 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+import verification.pipeline.intake
 import verification.reports.overview
 import verification.training.unlabelled.launching  # noqa: F401 - declares its job
 from annotations.items.sync import retire_article, sync_citations
 from annotations.models import Item
+from annotations.models.imports import KEEP_UNIMPORTED
 from corpus.models import Project
 from jobs.kinds import JobKind, job
 from jobs.models import Queue
 from jobs.running import Attempt
 from jobs.storage import using_storage
 from ml.progress import OnProgress
-from verification.models import ModelVersion, StoredDataset, TrainingRun
+from verification.models import ModelVersion, StoredDataset, TrainingRun, WaitingCheck
 from verification.pipeline.gathering import gather, projects_with_searches
 from verification.pipeline.steps import projects_with_work, run_steps, unsynced_citations
 from verification.registry.dataset_files import DATASETS, fetch_public_data
@@ -66,6 +68,7 @@ def catch_up(attempt: Attempt) -> None:
         gather_evidence.enqueue(project_id=project_id)
     yesterday = timezone.now() - timedelta(days=1)
     Project.objects.filter(is_scratch=True, created_at__lt=yesterday).delete()
+    WaitingCheck.objects.filter(created_at__lt=timezone.now() - KEEP_UNIMPORTED).delete()
 
 
 @job(Queue.INTAKE, name="verification.tasks.clear_storage", every=timedelta(days=1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotations.interchange import loading
 from annotations.interchange.formats import (
@@ -21,7 +21,7 @@ from annotations.interchange.reading import Notes
 from annotations.interchange.records import Document
 from annotations.models import DETECTIONS, Basis, Item
 from corpus.files.problems import counted, quoted
-from corpus.models import Project
+from corpus.models import Project, Sentence
 from jobs.errors import UserError
 
 JSON_LINES, JSON, TEXT = "application/jsonl", "application/json", "text/plain; charset=utf-8"
@@ -30,6 +30,10 @@ LOSES_AUTHORS = (
     "authors' names. No answer is marked as ground truth."
 )
 AGREED_ONLY = "It holds what people agreed on, and not who answered, comments or suggestions."
+AGREED_BUT_IN_REVIEW = (
+    "Items included although they wait for a reviewer, since their raters agree on an uncertain "
+    "verdict (choose “Settled” to leave them out)"
+)
 
 
 @dataclass(frozen=True)
@@ -134,7 +138,7 @@ def export(project: Project, what: str, format: str, *, only: str = "all") -> Ex
         if given not in choices:
             raise UserError(f"{quoted(given)} is not one of {', '.join(choices)}. Choose one.")
     if what == "sentences":
-        return _sentences(project, format)
+        return _sentences(project, format, only)
 
     form, notes = ANNOTATION_FORMATS[format], Notes()
     notes.say(form.cannot_hold)
@@ -153,10 +157,15 @@ def export(project: Project, what: str, format: str, *, only: str = "all") -> Ex
     )
 
 
-def _sentences(project: Project, format: str) -> Export:
+def _sentences(project: Project, format: str, only: str) -> Export:
     _, content_type, write = SENTENCE_FORMATS[format]
     articles = project.articles
-    count = articles.filter(replaced_by=None).aggregate(count=Count("sentences"))["count"]
+    current = Sentence.objects.filter(article__in=articles.filter(replaced_by=None))
+    wanted = Q()
+    if only != "all":
+        settled = Item.objects.filter(sentence=OuterRef("pk"), state=Item.State.SETTLED)
+        wanted = Q(Exists(settled.filter(basis=Basis.REVIEWER) if only == "reviewed" else settled))
+    count = current.filter(wanted).count()
     notes = Notes()
     notes.say(f"The export holds {counted(count, 'sentence')}, with any links to research.")
     notes.say("It has no place for claims, answers or abstracts. Export annotations for those.")
@@ -164,7 +173,13 @@ def _sentences(project: Project, format: str) -> Export:
         "Articles left out because a newer version took their place",
         times=articles.exclude(replaced_by=None).count(),
     )
-    chunks = write(loading.sentences(project))
+    if wanted:
+        whose = "a reviewer has" if only == "reviewed" else "people have"
+        notes.count(
+            f"Sentences left out because {whose} settled none of their items",
+            times=current.count() - count,
+        )
+    chunks = write(loading.sentences(project, wanted))
     return Export(f"{project.slug}-sentences.{format}", content_type, chunks, notes.lines(), count)
 
 
@@ -186,6 +201,8 @@ def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -
             notes.count(f"Items left out because {reason}", times=count)
         else:
             wanted, total = wanted | Q(**standing), total + count
+            if standing["state"] == Item.State.REVIEW and not form.holds_answers:
+                notes.count(AGREED_BUT_IN_REVIEW, times=count)
     return wanted & held, total
 
 

@@ -4,14 +4,12 @@ No long transaction holds up the annotators. An import that was interrupted is f
 it again, because storing adds only what is missing.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.contrib.auth.models import User
-from django.db import connection
 
 from annotations.interchange.detection import FORMATS
 from annotations.interchange.reading import ImportOptions
@@ -22,7 +20,7 @@ from annotations.interchange.storing.tasks import CHANGED_ANSWER
 from annotations.interchange.unpacking import Contents, Progress, read_contents, silent
 from annotations.items.sync import sync_citations
 from corpus.articles import store_articles
-from corpus.bulk import BATCH_SIZE, batches
+from corpus.bulk import BATCH_SIZE, batches, let_writers_in
 from corpus.files.archives import Member, members_at
 from corpus.files.problems import BadRowsError, Problem, counted, rows_and_files
 from corpus.library import add_papers
@@ -33,8 +31,6 @@ from jobs.errors import UserError
 __all__ = ["ImportOptions", "Summary", "import_file", "import_path"]
 
 NOUNS = ("article", "sentence", "link", "paper", "abstract", "answer", "suggestion")
-# SQLite has no queue of writers. Those who wait try every 0.1 s, and get in only during a pause.
-SQLITE_PAUSE_SECONDS = 0.11
 DEFAULT_OPTIONS = ImportOptions()
 
 
@@ -106,8 +102,8 @@ def _store(
     def advance(count: int) -> None:
         nonlocal done
         done += count
-        if count and done < size and connection.vendor == "sqlite":
-            time.sleep(SQLITE_PAUSE_SECONDS)
+        if count and done < size:
+            let_writers_in()
         progress(done, size, f"Storing: {done:,} of {size:,}")
 
     advance(0)

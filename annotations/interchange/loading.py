@@ -42,13 +42,13 @@ def documents(project: Project, items: Q, *, with_answers: bool = True) -> Itera
         yield from _Batch(ids, items, with_answers).documents()
 
 
-def sentences(project: Project) -> Iterator[tuple[str, list[Link]]]:
+def sentences(project: Project, wanted: Q | None = None) -> Iterator[tuple[str, list[Link]]]:
     """The text and citations of each sentence, leaving out replaced versions of articles."""
     for ids in article_batches(project.articles.filter(replaced_by=None)):
         cited = Citation.objects.filter(sentence__article__in=ids)
         rows = cited.values_list("sentence", "start", "end", "url")
         links = _grouped((pk, Link(start, end, url)) for pk, start, end, url in rows)
-        texts = Sentence.objects.filter(article__in=ids).values_list("pk", "text")
+        texts = Sentence.objects.filter(wanted or Q(), article__in=ids).values_list("pk", "text")
         yield from ((text, links[pk]) for pk, text in texts)
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from datetime import timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -19,8 +17,9 @@ from annotations.interchange.preview import Preview, preview
 from annotations.interchange.reading import ImportOptions
 from annotations.interchange.unpacking import Progress
 from annotations.models import Upload
+from annotations.models.imports import KEEP_UNIMPORTED
 from corpus.files import limits
-from corpus.files.archives import Member, members_at
+from corpus.files.archives import Member, members_in
 from corpus.models import Project
 from corpus.text import one_line
 from jobs.errors import UserError
@@ -29,7 +28,6 @@ from jobs.models import Job, Queue
 from jobs.running import Attempt
 from jobs.storage import using_storage
 
-KEEP_UNIMPORTED = timedelta(days=7)
 RESUMED = "The import was interrupted, and is now complete. These counts cover only its last part."
 
 
@@ -47,15 +45,16 @@ def options_of(upload: Upload) -> ImportOptions:
 @contextmanager
 def files_of(upload: Upload) -> Iterator[list[Member]]:
     """The upload's files, from a local copy, since an import reads them more than once."""
-    with TemporaryDirectory(prefix="factcheck-upload-") as folder:
-        copy = Path(folder, "upload")
-        with using_storage(f"read “{upload.name}”"), copy.open("wb") as target:
+    # It has no name, so not even a killed process leaves it behind.
+    with TemporaryFile() as copy:
+        with using_storage(f"read “{upload.name}”"):
             try:
                 with default_storage.open(upload.file.name or "uploads/none") as file:
-                    target.writelines(file.chunks())
+                    copy.writelines(file.chunks())
+                copy.flush()
             except FileNotFoundError as error:
                 raise UserError(f"“{upload.name}” is no longer stored. Upload it again.") from error
-        yield members_at(copy, upload.name)
+        yield members_in(copy, upload.name)
 
 
 def preview_of(upload: Upload) -> Preview:

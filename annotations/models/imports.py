@@ -1,3 +1,4 @@
+from datetime import timedelta
 from uuid import uuid4
 
 from django.conf import settings
@@ -6,6 +7,8 @@ from django.urls import reverse
 
 from corpus.models import Project
 from jobs.models import Job
+
+KEEP_UNIMPORTED = timedelta(days=7)
 
 
 def upload_path(upload: "Upload", name: str) -> str:

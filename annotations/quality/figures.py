@@ -88,7 +88,9 @@ def _answered_items(project: Project) -> Iterator[AnsweredItem]:
         answers = list(group)
         yield AnsweredItem(
             kind=answers[0]["item__kind"],
-            is_blind=answers[0]["item__is_blind"],
+            # An import draws blind items too, but no suggestion was hidden from its authors.
+            is_blind=answers[0]["item__is_blind"]
+            and any(row["user_id"] or row["suggestion__content"] for row in answers),
             links=answers[0]["links"] if answers[0]["item__citation"] else 0,
             answers=[_work(row) for row in answers],
         )

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
+from corpus.evidence import library
 from corpus.evidence.records import Text, fingerprint
 from corpus.links import link_keys
-from corpus.models import Article, Sentence
+from corpus.models import Article, Project, Sentence
 
 # The marks of a page's mobile and AMP editions, in the key of its URL.
 _EDITION = re.compile(r"(?<=^url:)(?:m|mobile|amp)\.|(?<=\.)m\.|[/.]amp(?=/|$)|\?amp(?:=\w*)?$")
+SENTENCES_LOOKED_UP = 5
 
 
 class Original:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, project: Project | None = None) -> None:
+        self._article, self._project = article, project or article.project
         self._addresses = _addresses(article.url)
         self._sentences = _fingerprints(article.pk, article.digest)
         self._words = "".join(self._sentences)
@@ -27,11 +31,30 @@ class Original:
 
     def _has_same_words(self, source: Text) -> bool:
         """Only exact wording counts: a sentence that differs by one number is prime evidence."""
+        # Whatever states a lone claim supports it.
+        if len(self._sentences) < 2:
+            return False
         theirs = [fingerprint(sentence) for sentence in source.sentences]
-        if _mostly_within(theirs, self._words):
+        if _mostly_within(theirs, self._words, 2):
             return True
-        # A lone claim that a longer source also states is supported by it, not copied.
-        return len(self._sentences) > 1 and _mostly_within(self._sentences, "".join(theirs), 2)
+        if _mostly_within(self._sentences, "".join(theirs), 2):
+            return True
+        # One shared sentence is a quotation, unless it is a piece of a copy.
+        return _mostly_within(theirs, self._words) and (not source.is_stored or self._is_in_library)
+
+    @cached_property
+    def _is_in_library(self) -> bool:
+        """Whether the library holds most of its longest sentences, as when each is a row."""
+        body = self._article.sentences.filter(kind=Sentence.Kind.BODY)
+        texts = sorted(body.values_list("text", flat=True), key=len)[-SENTENCES_LOOKED_UP:]
+        held = sum(
+            any(
+                fingerprint(hit.passage) == fingerprint(text)
+                for hit in islice(library.search(self._project, text), 10)
+            )
+            for text in texts
+        )
+        return held > max(1, len(texts) / 2)
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,7 @@
 """The documents in a project's evidence library. Adding one again adds nothing."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -95,7 +95,7 @@ def store_documents(
 ) -> Added:
     """Each batch commits, unless the caller is atomic."""
     gathered: dict[str, list[DocumentDraft]] = {}
-    for draft in drafts:
+    for draft in _with_titles_joined(drafts):
         gathered.setdefault(_key(draft), []).append(draft)
     added, done = Added(), 0
     for batch in batches(gathered):
@@ -136,7 +136,26 @@ def _empty_document(project: Project, key: str, draft: DocumentDraft) -> Library
     )
 
 
+def _with_titles_joined(drafts: Iterable[DocumentDraft]) -> Iterator[DocumentDraft]:
+    """A title such as "Summary" names one text only within its file, so it joins rows there."""
+    titled: dict[tuple[str, str], list[DocumentDraft]] = {}
+    for draft in drafts:
+        if _is_titled_row(draft):
+            titled.setdefault((draft.file_name, draft.title), []).append(draft)
+        else:
+            yield draft
+    for rows in titled.values():
+        sentences = dict.fromkeys(storable(each) for row in rows for each in row.sentences)
+        yield replace(rows[0], sentences=tuple(sentences))
+
+
+def _is_titled_row(draft: DocumentDraft) -> bool:
+    return bool(draft.is_excerpt and draft.file_name and draft.title and not draft.url)
+
+
 def _key(draft: DocumentDraft) -> str:
+    if _is_titled_row(draft):
+        return digest("titled", one_line(draft.title), *draft.sentences)
     if draft.is_excerpt and (draft.url or draft.title):
         return digest("excerpts", url_key(draft.url) if draft.url else draft.title)
     return digest("whole", *draft.sentences)

@@ -32,7 +32,7 @@ class _Entry(NamedTuple):
 
 def search(project: Project, query: str) -> Iterator[Hit]:
     """The sentences that match, best first. They are read from the database as they are wanted."""
-    places = _library(project.pk, project.created_at).search(query)
+    places = _library(project.pk, project.created_at, project.lenders).search(query)
     texts: dict[_Entry, Text] = {}
     for batch in batches(places, 20):
         texts |= _read({entry for entry, _ in batch} - texts.keys(), for_showing=True)
@@ -42,7 +42,8 @@ def search(project: Project, query: str) -> Iterator[Hit]:
 
 
 def is_empty(project: Project) -> bool:
-    return not (project.library_documents.exists() or newest_abstracts(project.pk).exists())
+    documents = LibraryDocument.objects.filter(project__in=[project.pk, *project.lenders])
+    return not (documents.exists() or newest_abstracts(project.pk, *project.lenders).exists())
 
 
 def size_of(project: Project) -> dict[str, int]:
@@ -52,20 +53,20 @@ def size_of(project: Project) -> dict[str, int]:
     return {**own, "abstracts": newest_abstracts(project.pk).count()}
 
 
-def newest_abstracts(project_id: int) -> QuerySet[Abstract]:
+def newest_abstracts(project_id: int, *lenders: int) -> QuerySet[Abstract]:
     """The newest abstract of the project's own papers and the shared ones, unless retracted."""
     newer = Abstract.objects.filter(paper=OuterRef("paper"), version__gt=OuterRef("version"))
-    return _every_version(project_id).exclude(Exists(newer))
+    return _every_version([project_id, *lenders]).exclude(Exists(newer))
 
 
-def _every_version(project_id: int) -> QuerySet[Abstract]:
-    visible = Abstract.objects.filter(Q(paper__project=project_id) | Q(paper__project=None))
+def _every_version(project_ids: Collection[int]) -> QuerySet[Abstract]:
+    visible = Abstract.objects.filter(Q(paper__project__in=project_ids) | Q(paper__project=None))
     return visible.exclude(paper__notice=Paper.Notice.RETRACTED)
 
 
 class _Library:
-    def __init__(self, project_id: int) -> None:
-        self._project_id = project_id
+    def __init__(self, project_ids: list[int]) -> None:
+        self._project_ids = project_ids
         self._lock = threading.Lock()
         self._stamp: object = None
         self._index = Index()
@@ -80,16 +81,16 @@ class _Library:
             return [(entry, number - self._numbers[entry].start) for entry, number in found]
 
     def _catch_up(self) -> None:
-        documents = LibraryDocument.objects.filter(project=self._project_id)
+        documents = LibraryDocument.objects.filter(project__in=self._project_ids)
         # The highest id would not do alone, because transactions may commit out of order.
         figures = Count("pk"), Sum("pk"), Max("pk")
         stamp = (
             documents.aggregate(*figures, Sum("size")),
-            _every_version(self._project_id).aggregate(*figures),
+            _every_version(self._project_ids).aggregate(*figures),
         )
         if stamp == self._stamp:
             return
-        abstracts = newest_abstracts(self._project_id).values_list("pk", flat=True)
+        abstracts = newest_abstracts(*self._project_ids).values_list("pk", flat=True)
         wanted = {_Entry(False, pk, size) for pk, size in documents.values_list("pk", "size")}
         wanted |= {_Entry(True, pk) for pk in abstracts}
         for entry in self._numbers.keys() - wanted:
@@ -102,9 +103,9 @@ class _Library:
 
 
 @lru_cache(maxsize=PROJECTS_IN_MEMORY)
-def _library(project_id: int, created_at: datetime) -> _Library:
+def _library(project_id: int, created_at: datetime, lenders: tuple[int, ...]) -> _Library:
     """The date tells apart two projects that had one id, as after a rollback or a restore."""
-    return _Library(project_id)
+    return _Library([project_id, *lenders])
 
 
 def _read(entries: Collection[_Entry], *, for_showing: bool = False) -> dict[_Entry, Text]:
@@ -115,6 +116,7 @@ def _read(entries: Collection[_Entry], *, for_showing: bool = False) -> dict[_En
             tuple(each.sentences[: documents[each.pk].size]),
             str(each) if for_showing else each.title,
             each.url,
+            is_stored=True,
         )
         for each in LibraryDocument.objects.filter(pk__in=documents).defer("key", "created_at")
     }
@@ -129,7 +131,9 @@ def _read(entries: Collection[_Entry], *, for_showing: bool = False) -> dict[_En
     for abstract in abstracts:
         title = str(abstract.paper) if for_showing else abstract.paper.title
         url = urls.get(abstract.paper_id, "")
-        texts[_Entry(True, abstract.pk)] = Text(tuple(sentences[abstract.pk]), title, url)
+        texts[_Entry(True, abstract.pk)] = Text(
+            tuple(sentences[abstract.pk]), title, url, is_stored=True
+        )
     return texts
 
 

@@ -1,7 +1,7 @@
 """Evidence as plain data: read from a file or found by a search, and not yet stored."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from corpus.text import digest_of
 
@@ -13,12 +13,14 @@ class Text:
     sentences: tuple[str, ...]
     title: str = ""
     url: str = ""
+    # The library holds it, so it is no snippet cut from a longer page.
+    is_stored: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
 class DocumentDraft(Text):
     file_name: str = ""
-    # Excerpts under one URL, or else one title, are gathered into one document.
+    # Excerpts under one URL, or else one title in one file, are gathered into one document.
     is_excerpt: bool = False
 
 

@@ -47,7 +47,7 @@ def retrieve(
             retrieval.failures.append(str(error))
         else:
             retrieval.searched.append(service.name)
-    original = Original(article) if article else None
+    original = Original(article, project) if article else None
     retrieval.passages = _save(project, list(islice(merged(rankings, original), TOP)))
     return retrieval
 

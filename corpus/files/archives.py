@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from corpus.files import limits
 from corpus.limits import MEGABYTE
@@ -98,6 +99,18 @@ def members_at(path: Path, name: str = "") -> list[Member]:
     files = {name: file for name, file in found.items() if not _is_hidden(name)}
     _check_contents([file.stat().st_size for file in files.values()], str(path))
     return [Member(name, partial(_chunks_at, file)) for name, file in files.items()]
+
+
+def members_in(file: IO[bytes], name: str) -> list[Member]:
+    """As `members_at`, for a file on disk that stays open while they are read."""
+    whole = Member(name, partial(_chunks_in, file))
+    return members_of(whole.read(), name) if is_zip(whole.start()) else [whole]
+
+
+def _chunks_in(file: IO[bytes]) -> Iterator[bytes]:
+    """Each reader keeps its own place."""
+    for offset in range(0, os.fstat(file.fileno()).st_size, CHUNK_BYTES):
+        yield os.pread(file.fileno(), CHUNK_BYTES, offset)
 
 
 def _chunks_at(path: Path) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-from corpus.models.articles import Article, Citation, Sentence
+from corpus.models.articles import Article, Citation, OtherLinkKey, Sentence
 from corpus.models.evidence import (
     CredibleSource,
     EvidenceSource,
@@ -23,6 +23,7 @@ __all__ = [
     "LibraryUpload",
     "Membership",
     "OfferedDomain",
+    "OtherLinkKey",
     "Paper",
     "PaperKey",
     "Passage",

@@ -71,6 +71,22 @@ class Sentence(models.Model):
         return self.text
 
 
+class OtherLinkKey(models.Model):
+    """The key of one of a sentence's other links, by which a paper added later finds it."""
+
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="other_link_keys")
+    # The article's, repeated here so that one index finds a project's links to a paper.
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=320)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["project", "key"], name="other_link_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class CitationQuerySet(models.QuerySet["Citation"]):
     def checked(self) -> "CitationQuerySet":
         """Those whose claims are checked. A link in a reference list vouches for none."""
@@ -125,3 +141,10 @@ class Citation(models.Model):
     @property
     def anchor(self) -> str:
         return self.sentence.text[self.start : self.end]
+
+    @property
+    def takes_pasted_abstract(self) -> bool:
+        """No service had its abstract, or the one that it has is the project's own."""
+        if self.abstract_id:
+            return bool(self.paper and self.paper.project_id)
+        return self.state != self.State.PENDING

@@ -92,6 +92,9 @@ class Project(models.Model):
         "review, as is every uncertain or flagged one.",
     )
 
+    # The ids of projects whose libraries this one searches too, for as long as `verify` runs.
+    lenders: tuple[int, ...] = ()
+
     class Meta:
         ordering = ["name"]
         constraints = [

@@ -41,7 +41,7 @@ class Checks(ProjectEndpoint):
         `claims` overrides the project's choice of which to check. Or send one `claim` to search
         evidence for, which goes to whatever outside sources the project has turned on.
 
-        An address gives 202 and the `job` that fetches it, whose `result` will hold `article_id`.
+        An address, or over 500 `papers`, gives 202 and a `job`, whose `result` gets `article_id`.
         The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.
         """
         given = self.body(CheckFilesSerializer)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from corpus.files.notes import ENCODING_HELP, reading_files
 from corpus.files.papers import read_papers
-from corpus.library import add_papers
+from corpus.library import add_papers_in_turns
 from corpus.models import Abstract, Paper, Passage, Role
 from corpus.papers import current_abstracts
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
@@ -139,5 +139,5 @@ class Papers(ProjectEndpoint):
             data, name, encoding = json.dumps(rows).encode(), "papers.json", ""
         with reading_files(encoding) as notes:
             drafts = read_papers(data, name)
-        added = {"papers": add_papers(self.project, drafts), "notes": notes.lines}
+        added = {"papers": add_papers_in_turns(self.project, drafts), "notes": notes.lines}
         return Response(AddedPapersSerializer(added).data, 201)

@@ -59,6 +59,7 @@ MOVED: dict[str, str] = {
     "annotations.validation": "annotations.answers.validation",
     "annotations.verdicts": "annotations.verdicts.storing",
     "annotations.verdicts:standing_of": "annotations.verdicts.storing:state_of",
+    "annotations.interchange.importing:SQLITE_PAUSE_SECONDS": "corpus.bulk:SQLITE_PAUSE_SECONDS",
     # corpus
     "corpus.reading.articles:HTML_SUFFIXES": "corpus.reading.readers:HTML_SUFFIXES",
     "corpus.reading.articles:MARKDOWN_SUFFIXES": "corpus.reading.readers:MARKDOWN_SUFFIXES",

@@ -91,3 +91,21 @@ def test_deleting_a_project_takes_its_library_and_leaves_shared_papers(project, 
     cite(BY_PMID, ON_SITE)
     project.delete()
     assert list(Paper.objects.all()) == [shared]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "https://pubmed.gov/11",
+        " www.lab.example/tea?x=1\n",
+        "lab.example/tea",
+        "doi: 10.1000/tea",
+        "PMID: 11 PMC12",
+    ],
+)
+def test_an_address_is_no_abstract(cite, text):
+    [citation] = cite(BY_PMID)
+    with pytest.raises(UserError, match="not an abstract"):
+        paste_abstract(citation, text)
+    paste_abstract(citation, f"Tea helps. {text}")
+    assert Abstract.objects.get().passages.first().text.startswith("Tea helps.")

@@ -92,7 +92,11 @@ def test_a_reviewer_goes_from_the_list_through_an_override_to_each_export(
         item = make_span_item(project, [f"{claim}, [a study] found."], suggested=claim)
         suggest(rating_item(item), content)
     page = page_of(reviewer)
-    page.goto(reverse("verification:report", args=[project.slug]))
+    report = reverse("verification:report", args=[project.slug])
+    page.goto(f"{report}?article={item.sentence.article_id}")
+    page.get_by_role("link", name="1 uncertain").click()
+    expect(page.locator(".report > li")).to_have_count(1)
+    page.get_by_role("link", name="Show all articles").click()
     page.get_by_role("link", name="2 to review").click()
     first = page.locator(".report > li").first
     expect(first).to_contain_text("Animal or cell study")
@@ -108,9 +112,9 @@ def test_a_reviewer_goes_from_the_list_through_an_override_to_each_export(
     expect(page.get_by_text("Nothing needs review")).to_be_visible()
 
     page.get_by_role("link", name="1 unsupported").click()
-    for name in ("HTML", "Excel", "CSV", "JSON", "ClaimReview"):
+    for name in ("HTML", "Excel", "CSV", "JSON", "Text", "ClaimReview"):
         with page.expect_download() as download:
-            page.get_by_role("link", name=name).click()
+            page.get_by_role("link", name=name, exact=True).click()
         data = download.value.path().read_bytes()
         text = (
             str([*load_workbook(BytesIO(data)).active.values]) if name == "Excel" else data.decode()
@@ -122,3 +126,33 @@ def test_a_reviewer_goes_from_the_list_through_an_override_to_each_export(
     page.get_by_role("link", name="History").click()
     expect(page.locator("p", has_text="Verdict: unsupported")).to_contain_text("reviewer")
     assert_accessible(page)
+
+
+def test_a_check_keeps_its_files_and_a_pasted_abstract_returns_to_its_card(
+    page_of, project, reviewer
+):
+    filler = "".join(f"<p>Paragraph {number} says little.</p>" for number in range(60))
+    story = f'{filler}<p>Oats ease cramp, <a href="https://pubmed.gov/7">a trial</a> found.</p>'
+    page = page_of(reviewer)
+    page.goto(reverse("verification:check", args=[project.slug]))
+    file = {"name": "story.html", "mimeType": "text/html", "buffer": story.encode()}
+    page.get_by_label("Or a file").set_input_files(file)
+    page.get_by_label("Or just one claim").fill("Oats ease cramp.")
+    page.get_by_role("button", name="Check it").click()
+    expect(page.get_by_role("alert")).to_contain_text("Give one at a time")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    page.get_by_label("Or just one claim").clear()
+    page.get_by_role("button", name="Check it").click()
+    page.wait_for_url("**/articles/*/")
+
+    Citation.objects.update(state=Citation.State.NOT_FOUND)
+    page.reload()
+    for link, text in [("Paste", "Oats did nothing."), ("Replace", "Oats eased cramp.")]:
+        page.get_by_role("link", name=f"{link} the abstract").click()
+        page.get_by_label("Abstract").fill("https://pubmed.gov/7")
+        page.get_by_role("button", name="Check against it").click()
+        expect(page.get_by_text("not an abstract")).to_be_visible()
+        page.get_by_label("Abstract").fill(text)
+        page.get_by_role("button", name="Check against it").click()
+        expect(page.locator("#claim-1")).to_be_in_viewport()
+        assert Citation.objects.get().abstract.passages.get().text == text

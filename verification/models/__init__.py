@@ -1,3 +1,4 @@
+from verification.models.checks import WaitingCheck
 from verification.models.datasets import StoredDataset
 from verification.models.runs import Placement, TrainingRun
 from verification.models.unlabelled import UnlabelledSet
@@ -12,4 +13,5 @@ __all__ = [
     "Task",
     "TrainingRun",
     "UnlabelledSet",
+    "WaitingCheck",
 ]

@@ -93,7 +93,7 @@ class Comparison(models.Model):
     baseline = models.ForeignKey(ModelVersion, models.CASCADE, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="+")
     data = models.CharField(max_length=400, help_text="What the two were measured on, in words.")
-    # `ml.evaluation.compare` of baseline (a) and version (b): under "all", "blind" and "prefilled".
+    # `ml.evaluation.compare` of baseline (a) and version (b): under "all" and each `Group`.
     figures = models.JSONField()
     differences = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)

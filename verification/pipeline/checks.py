@@ -5,22 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 
 from annotations.items.searches import fruitless_searches, live_searches, search_again
 from annotations.models import Search, Verdict
-from annotations.review.items import mark_as_claim
-from corpus.articles import store_article
-from corpus.citations import announce
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
-from corpus.library import add_papers
 from corpus.models import Article, Citation, Project, Scope
 from corpus.reading import read_article
 from corpus.resolution import reopen, resolve_project
-from corpus.tasks import fetch_article
 from corpus.text import one_line
 from jobs.models import Job
+from verification.pipeline.intake import Check, take_in
 from verification.pipeline.steps import has_work
 from verification.reports.article import verdicts_of
 from verification.tasks import gather_evidence, run_pipeline
@@ -54,33 +49,20 @@ def start_check(
     papers: Sequence[PaperDraft] = (),
     claims: str = "",
 ) -> Article | Job:
-    """Store an article for the workers to check. An address gives the job that will fetch it."""
+    """Store an article for the workers to check. An address or many papers give a job for that."""
     claims = claims or project.claims
     if isinstance(content, str) and ONE_URL.fullmatch(url := content.strip()):
-        add_papers(project, papers)
         url = url if "://" in url else f"https://{url}"
-        return fetch_article.enqueue(project_id=project.pk, url=url, user_id=user.pk, claims=claims)
-    draft = read_article(content, name=name)
-    with transaction.atomic():
-        add_papers(project, papers)
-        article, is_new = store_article(project, draft, added_by=user, claims=claims)
-        if not is_new:
-            # The first request may have died between storing it and telling the workers.
-            announce(citations_of(article).values_list("pk", flat=True))
-            run_pipeline.enqueue(project_id=project.pk)
-    return article
+        return take_in(project, user, Check(claims, tuple(papers), url=url))
+    return take_in(project, user, Check(claims, tuple(papers), read_article(content, name=name)))
 
 
-@transaction.atomic
 def check_claim(
     project: Project, user: User, claim: str, papers: Sequence[PaperDraft] = ()
-) -> Article:
+) -> Article | Job:
     """A typed claim is an article of one sentence, which its author has marked as a claim."""
-    add_papers(project, papers)
     draft = ArticleDraft((SentenceDraft(one_line(claim)),), title=one_line(claim))
-    article, _ = store_article(project, draft, added_by=user, claims=Scope.UNCITED)
-    mark_as_claim(article.sentences.get(), user)
-    return article
+    return take_in(project, user, Check(Scope.UNCITED, tuple(papers), draft, is_claim=True))
 
 
 def progress_of(article: Article) -> CheckProgress:

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from uuid import uuid4
 
 from corpus.articles import store_article
 from corpus.citations import match_stored, save_outcomes
 from corpus.drafts import ArticleDraft
-from corpus.evidence.documents import store_documents
-from corpus.evidence.library import newest_abstracts
-from corpus.evidence.records import DocumentDraft
 from corpus.evidence.sources import chosen_sources
 from corpus.models import Article, Citation, Project, SourceChoice
 from corpus.projects import create_project
@@ -42,17 +38,8 @@ def scratch_project(like: Project | None = None) -> Iterator[Project]:
 
 
 def borrow_library(project: Project, lender: Project) -> None:
-    """Copy the lender's documents and its own abstracts, so that one index ranks them all."""
-    documents = (
-        DocumentDraft(tuple(each.sentences), str(each), each.url)
-        for each in lender.library_documents.iterator()
-    )
-    own = newest_abstracts(lender.pk).filter(paper__project=lender).select_related("paper")
-    abstracts = (
-        DocumentDraft(tuple(map(str, each.passages.all())), str(each.paper), each.paper.url)
-        for each in own.prefetch_related("passages").iterator(chunk_size=500)
-    )
-    store_documents(project, chain(documents, abstracts))
+    """Search the lender's documents and abstracts too, where they lie, in one index."""
+    project.lenders += (lender.pk,)
 
 
 def check_now(

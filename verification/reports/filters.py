@@ -85,6 +85,18 @@ class VerdictFilter(django_filters.FilterSet):  # type: ignore[misc]
             | Q(citation__paper__title__icontains=text)
         )
 
+    def within_tallies(self) -> Verdicts | None:
+        """What the tallies divide up: all filters hold but their own. None if no other is set."""
+        others = {
+            name: value
+            for name, value in self.form.cleaned_data.items()
+            if value and name not in ("verdict", "review")
+        }
+        verdicts: Verdicts = self.queryset
+        for name, value in others.items():
+            verdicts = self.filters[name].filter(verdicts, value)
+        return verdicts if others else None
+
     def in_words(self) -> list[str]:
         """Each filter that is set, once the form has been checked."""
         said = []

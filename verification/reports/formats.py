@@ -13,11 +13,13 @@ from django.utils.http import content_disposition_header
 from corpus.files.writing import encoded, json_array_chunks
 from corpus.models import Project
 from ml.records import REFUTES
+from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, Finding
-from verification.reports.report import Report
+from verification.reports.report import Report, filtered_report
 from verification.reports.tables import as_csv, as_xlsx
+from verification.templatetags.figures import weight
 
 CLAIMS_GO_HERE = "<!-- claims -->"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -25,7 +27,9 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 def as_json(report: Report) -> Iterable[bytes]:
     records = (found.as_record() for found in report.findings())
-    opening = f'{{"caveat": {json.dumps(CAVEAT, ensure_ascii=False)}, "claims": '
+    whole = report.article_verdict
+    about = {"caveat": CAVEAT, "article_verdict": whole and whole.as_record()}
+    opening = json.dumps(about, ensure_ascii=False).removesuffix("}") + ', "claims": '
     return chain([opening.encode()], json_array_chunks(records), [b"}\n"])
 
 
@@ -40,8 +44,13 @@ def as_html(report: Report) -> Iterable[bytes]:
 
 
 def as_text(report: Report) -> Iterable[bytes]:
-    lines = chain([report.title, ""], chain.from_iterable(map(_text_lines, report.findings())))
-    return encoded(f"{printable(line)}\n" for line in chain(lines, [report.summary(), CAVEAT]))
+    lines = chain(
+        [report.title, *report.filters, ""],
+        chain.from_iterable(map(_text_lines, report.findings())),
+        [report.summary(), CAVEAT],
+        _article_lines(report.article_verdict) if report.article_verdict else [],
+    )
+    return encoded(f"{printable(line)}\n" for line in lines)
 
 
 class Writer(NamedTuple):
@@ -72,7 +81,7 @@ def download(
     site = request.build_absolute_uri("/").rstrip("/")
     name = f"{project.slug}-report.{writer.extension}"
     return StreamingHttpResponse(
-        writer.write(Report(project.name, chosen.qs, chosen.in_words(), site)),
+        writer.write(filtered_report(project, chosen, site)),
         content_type=writer.content_type,
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
@@ -106,6 +115,19 @@ def _text_lines(found: Finding) -> Iterator[str]:
             break_on_hyphens=False,
         )
     yield ""
+
+
+def _article_lines(verdict: ArticleVerdict) -> Iterator[str]:
+    yield ""
+    yield from textwrap.wrap(
+        verdict.summary, 100, initial_indent="ARTICLE".ljust(13), subsequent_indent=" " * 13
+    )
+    for term in verdict.terms:
+        if term.contribution:
+            claim = textwrap.shorten(str(term.verdict.claim), 87, placeholder="…")
+            yield f"{weight(term.contribution):>11}  {claim}"
+    total = weight(verdict.total)
+    yield f"{total:>11}  in all. Below zero supports the article; above, it is refuted."
 
 
 def printable(line: str) -> str:

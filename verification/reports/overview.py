@@ -27,10 +27,13 @@ class Spread(TypedDict):
     days: Counts
 
 
-class Overview(TypedDict):
-    counted_at: str
+class Tallies(TypedDict):
     counts: list[tuple[str, int]]
     to_review: int
+
+
+class Overview(Tallies):
+    counted_at: str
     spread: Spread | None
 
 
@@ -45,6 +48,13 @@ def count_report(attempt: Attempt, *, project_id: int) -> Overview | None:
     forget_earlier_counts(attempt)
     project = Project.objects.filter(pk=project_id).first()
     return _overview(project, with_spread=True) if project else None
+
+
+def tallies_of(verdicts: QuerySet[Verdict]) -> Tallies:
+    return {
+        "counts": list(Report("", verdicts).counts().items()),
+        "to_review": verdicts.filter(NEEDS_REVIEW).count(),
+    }
 
 
 def spread_of(verdicts: QuerySet[Verdict]) -> Spread:
@@ -64,7 +74,6 @@ def _overview(project: Project, *, with_spread: bool) -> Overview:
     verdicts = current_verdicts(project)
     return {
         "counted_at": timezone.now().isoformat(),
-        "counts": list(Report(project.name, verdicts).counts().items()),
-        "to_review": verdicts.filter(NEEDS_REVIEW).count(),
+        **tallies_of(verdicts),
         "spread": spread_of(verdicts) if with_spread else None,
     }

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from django.db.models import Count, QuerySet
 
 from annotations.models import Verdict
-from verification.reports.article_verdict import ArticleVerdict
+from corpus.models import Project
+from verification.reports.article_verdict import ArticleVerdict, article_verdict
+from verification.reports.filters import VerdictFilter
 from verification.reports.findings import Finding, finding
 
 
@@ -28,3 +30,11 @@ class Report:
 
     def summary(self) -> str:
         return ", ".join(f"{count} {label}" for label, count in self.counts().items())
+
+
+def filtered_report(project: Project, chosen: VerdictFilter, site: str) -> Report:
+    """`chosen` is valid. A report on one article has that article's verdict too."""
+    article_id = chosen.form.cleaned_data["article"]
+    article = project.articles.filter(pk=article_id).first() if article_id else None
+    whole = article_verdict(article) if article else None
+    return Report(project.name, chosen.qs, chosen.in_words(), site, whole)

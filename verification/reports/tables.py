@@ -51,7 +51,8 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
     for found in report.findings():
         claims.append([_cell(claims, value) for value in _row(found)])
     about.column_dimensions["A"].width = 2 * WIDE
-    for line in (report.title, report.summary(), *report.filters, CAVEAT):
+    whole = [report.article_verdict.summary] if report.article_verdict else []
+    for line in (report.title, report.summary(), *report.filters, *whole, CAVEAT):
         about.append([_cell(about, line)])
     with TemporaryFile() as file:
         book.save(file)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from annotations.quality.records import Group
 from corpus.models import Project
 from jobs.errors import UserError
 from ml.datasets import DATASETS
@@ -45,7 +46,7 @@ def compare_with_active(
     groups = {"all": list(range(len(rows)))}
     for index, row in enumerate(rows):
         if row.item_id:
-            groups.setdefault("blind" if row.is_blind else "prefilled", []).append(index)
+            groups.setdefault(group_of(row), []).append(index)
     figures = {
         name: compare(
             version.task, *([column[index] for index in indices] for column in (examples, old, new))
@@ -64,6 +65,12 @@ def compare_with_active(
         figures=figures,
         differences=differences,
     )
+
+
+def group_of(row: Labelled) -> Group:
+    if row.is_blind:
+        return Group.BLIND
+    return Group.PREFILLED if row.is_prefilled else Group.UNAIDED
 
 
 def _held_out(version: ModelVersion, project: Project | None) -> tuple[list[Labelled], str]:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from annotations.models import Item, passage_lookups
+from django.db.models import F, Q
+
+from annotations.models import Answer, Item, passage_lookups
 from corpus.models import Project
 from jobs.errors import UserError
 from ml import datasets
@@ -16,6 +18,11 @@ from verification.training.examples import example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
 from verification.training.unlabelled import paraphrased_pairs
 
+# An annotator's suggestion is stored with the answer. The review screen shows the latest.
+HAD_SUGGESTION = Q(suggestion__isnull=False) | Q(
+    kind=Answer.Kind.REVIEW, user__isnull=False, item__suggestions__created_at__lt=F("updated_at")
+)
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -23,6 +30,8 @@ class Labelled:
     # Empty for public data.
     item_id: int | None = None
     is_blind: bool = False
+    # Somebody who answered it had a suggestion in view.
+    is_prefilled: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,9 @@ def public_data(task: str, dataset: str, split: str) -> list[Labelled]:
 def project_data(task: str, project: Project) -> Data:
     place_citations(project)
     held_out = _held_out_sentences(project)
+    answers = Answer.objects.filter(item__project=project).exclude(kind=Answer.Kind.QUALIFICATION)
+    answered_here = set(answers.exclude(user=None).values_list("item", flat=True))
+    suggested = set(answers.filter(HAD_SUGGESTION).values_list("item", flat=True))
     data = Data()
     for item in _settled_items(task, project):
         example = example_of(task, item)
@@ -92,7 +104,10 @@ def project_data(task: str, project: Project) -> Data:
         # A sentence that stands on both sides counts only on the most guarded one.
         also_in = held_out.get(wording(item.sentence.text), set())
         if split == TEST or not also_in - {split}:
-            getattr(data, split).append(Labelled(example, item.pk, item.is_blind))
+            # An import draws blind items too, but nobody answered those in the workbench.
+            is_blind = item.is_blind and (item.pk in suggested or item.pk in answered_here)
+            is_prefilled = not is_blind and item.pk in suggested
+            getattr(data, split).append(Labelled(example, item.pk, is_blind, is_prefilled))
     return data
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotations.models import Verdict
 from annotations.paging import page_of
 from annotations.review.items import mark_as_claim
+from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
 from corpus.articles import cite_link
 from corpus.evidence import outside_services
@@ -114,9 +115,9 @@ def add_abstract(request: ProjectRequest, citation_id: int) -> HttpResponse:
         except UserError as error:
             messages.error(request, str(error))
         else:
-            return redirect(
-                "verification:article", request.project.slug, citation.sentence.article_id
-            )
+            sentence = citation.sentence
+            page = reverse("verification:article", args=[request.project.slug, sentence.article_id])
+            return redirect(return_to(request) or f"{page}#sentence-{sentence.pk}")
     return render(request, "verification/abstract.html", {"citation": citation, "text": text})
 
 

@@ -20,6 +20,7 @@ from corpus.tasks import fetch_article
 from jobs.errors import UserError
 from jobs.models import Job
 from verification.pipeline.checks import check_claim, start_check
+from verification.pipeline.intake import take_in_later
 
 
 class CheckForm(forms.Form):
@@ -111,15 +112,20 @@ def check(request: ProjectRequest) -> HttpResponse:
             for note in form.notes:
                 messages.warning(request, note)
             route = "fetching" if isinstance(started, Job) else "article"
-            return redirect(f"verification:{route}", request.project.slug, started.pk)
+            onward = redirect(f"verification:{route}", request.project.slug, started.pk)
+            if "X-Keeps-Files" in request.headers:
+                # The page's script would follow a redirect unseen, and use up the messages.
+                onward.status_code = 201
+            return onward
     context = {"form": form, "outside_services": outside_services(request.project)}
     return render(request, "verification/check.html", context)
 
 
 @project_view(Role.REVIEWER)
 def fetching(request: ProjectRequest, job_id: int) -> HttpResponse:
+    kinds = [fetch_article.name, take_in_later.name]
     job = get_object_or_404(
-        Job, pk=job_id, kind=fetch_article.name, arguments__project_id=request.project.pk
+        Job, pk=job_id, kind__in=kinds, arguments__project_id=request.project.pk
     )
     if job.state == Job.State.SUCCEEDED and job.result:
         return redirect("verification:article", request.project.slug, job.result["article_id"])

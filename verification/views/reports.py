@@ -2,8 +2,7 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
-from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotations.errors import AnnotationError, InvalidAnswerError
@@ -18,7 +17,13 @@ from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, current_verdicts, finding, with_evidence
 from verification.reports.forms import RulingForm
-from verification.reports.overview import count_report, current_overview, plotted, spread_of
+from verification.reports.overview import (
+    count_report,
+    current_overview,
+    plotted,
+    spread_of,
+    tallies_of,
+)
 
 CLAIMS_PER_PAGE = 30
 
@@ -29,16 +34,21 @@ def report(request: ProjectRequest) -> HttpResponse:
         count_report.enqueue(project_id=request.project.pk)
         return redirect("verification:report", request.project.slug)
     chosen = VerdictFilter(request.GET, current_verdicts(request.project))
+    if not chosen.is_valid():
+        return _refusal(request, chosen)
     page = page_of(chosen.qs, CLAIMS_PER_PAGE, request.GET.get("page"))
     is_narrowed = any(chosen.form.cleaned_data.values())
     # Whoever is working through the list wants the next claim, and not the plots again.
     wants_plots = page.number == 1 and not request.GET.get("review")
     figures, job = current_overview(request.project, with_spread=wants_plots and not is_narrowed)
+    tallied = chosen.within_tallies()
     context: dict[str, Any] = {
         "form": chosen.form,
         "page": page,
         "findings": [finding(verdict) for verdict in page],
         "figures": figures,
+        "tallies": figures if tallied is None else tallies_of(tallied),
+        "are_tallies_live": tallied is not None,
         "job": job,
         "counted_at": figures and datetime.fromisoformat(figures["counted_at"]),
         "is_narrowed": is_narrowed,
@@ -55,12 +65,12 @@ def report(request: ProjectRequest) -> HttpResponse:
 
 
 @project_view(Role.REVIEWER)
-def export_report(request: ProjectRequest, format_name: str) -> StreamingHttpResponse:
+def export_report(request: ProjectRequest, format_name: str) -> HttpResponseBase:
     if format_name not in formats.WRITERS:
         raise Http404
     chosen = VerdictFilter(request.GET, current_verdicts(request.project))
     if not chosen.is_valid():
-        raise BadRequest
+        return _refusal(request, chosen, status=400)
     return formats.download(request, request.project, chosen, format_name)
 
 
@@ -91,3 +101,9 @@ def claim(request: ProjectRequest, verdict_id: int) -> HttpResponse:
         "caveat": CAVEAT,
     }
     return render(request, "verification/report_claim.html", context, status=status)
+
+
+def _refusal(request: ProjectRequest, chosen: VerdictFilter, status: int = 200) -> HttpResponse:
+    """The filters with their errors, and no claims: a list would pass for a filtered one."""
+    context = {"form": chosen.form, "caveat": CAVEAT}
+    return render(request, "verification/report.html", context, status=status)

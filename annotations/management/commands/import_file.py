@@ -9,6 +9,10 @@ from corpus.files.options import ReadingCommand
 from jobs.models import Job
 from jobs.storage import typed_path
 
+INTERRUPTED = (
+    "Interrupted. Whatever was stored so far stays. Run the same command again to add the rest."
+)
+
 
 def field_and_column(text: str) -> tuple[str, str]:
     field, equals, column = text.partition("=")
@@ -53,7 +57,13 @@ class Command(ReadingCommand):
             skip_bad_rows=given["skip_bad_rows"],
             encoding=given["encoding"],
         )
-        summary = import_path(given["project"], typed_path(given["file"]), options, self.progress)
+        path = typed_path(given["file"])
+        try:
+            summary = import_path(given["project"], path, options, self.progress)
+        except KeyboardInterrupt:
+            self.progress(0, 0, "")
+            self.note(INTERRUPTED)
+            raise
         self.progress(0, 0, "")
         self.stdout.write(summary.headline)
         for line in [*summary.notes, *(f"Skipped {problem}" for problem in summary.skipped)]:

@@ -19,6 +19,7 @@ from tests.support.builders import (
     configure,
     make_rating_item,
     make_span_item,
+    make_span_items,
     rating_item,
     ratings,
     spans,
@@ -263,3 +264,21 @@ def test_memory_does_not_grow_with_the_project(project, monkeypatch, what, forma
     small_size, small_peak = peak_after_adding(range(100))
     large_size, large_peak = peak_after_adding(range(100, 800))
     assert large_peak - small_peak < (large_size - small_size) / 2
+
+
+def test_the_notes_tell_of_agreed_ratings_that_wait_for_a_reviewer(project, annotator):
+    answer(make_rating_item(project, annotator), annotator, ratings(1, 3, 1))
+    for only, rows, said in [("all", 3, "included although"), ("settled", 0, "left out because")]:
+        made = export(project, "annotations", "beyond-belief-pairs", only=only)
+        assert len(b"".join(made.chunks).splitlines()) == 1 + rows
+        assert f"Items {said} they wait for a reviewer" in " ".join(made.notes)
+
+
+def test_sentences_can_be_narrowed_to_the_settled_or_the_reviewed(project, annotator, reviewer):
+    first, second, _ = make_span_items(project, 3)
+    review(first, reviewer, spans(first, "Coffee"))
+    answer(second, annotator, spans(second, "Coffee"))
+    for only, count in [("all", 3), ("settled", 2), ("reviewed", 1)]:
+        made = export(project, "sentences", "jsonl", only=only)
+        assert len(b"".join(made.chunks).splitlines()) == made.count == count
+    assert "a reviewer has settled none of their items: 2" in " ".join(made.notes)

@@ -122,3 +122,13 @@ def test_the_command_reads_every_file_before_it_creates_the_project(db, tmp_path
     call_command("add_evidence", folder, table, project="Lakes", skip_bad_rows=True)
     assert "Added 1 sentence and 1 document. Skipped 1 row" in capsys.readouterr().out
     assert set(found("pike, reeds", Project.objects.get(name="Lakes"))) == {OTHER, "Reeds spread."}
+
+
+@pytest.mark.parametrize("second", ["pike.csv", "lake.csv"])
+def test_rows_of_two_files_that_share_only_a_title_keep_their_sources(project, second):
+    for name, text in [("lake.csv", FACT), (second, OTHER), ("lake.csv", FACT)]:
+        add_documents(project, f"title,text\nSummary,{text}\nSummary,It is cold.".encode(), name)
+    assert list(project.library_documents.order_by("pk").values_list("file_name", "sentences")) == [
+        ("lake.csv", [FACT, "It is cold."]),
+        (second, [OTHER, "It is cold."]),
+    ]

@@ -16,6 +16,7 @@ from corpus.reading import read_article
 from jobs.errors import UserError
 from tests.support.replay import Response
 from tests.support.search import web_results, wikipedia_with
+from verification.pipeline.scratch import borrow_library, scratch_project
 
 CLAIM = "Lake Orrin has shrunk by a third since 1990."
 STORY = f"{CLAIM} Farmers blame the new dam upstream. The council will meet about it in May."
@@ -86,7 +87,7 @@ def test_a_second_claim_reads_the_sources_once_and_the_article_not_again(article
 
 def test_workers_that_add_and_search_at_once_store_each_thing_once(transactional_db, project):
     def work(number):
-        rows = f"text,title\nLake fact {number}.,Lakes\nA common lake fact.,Lakes"
+        rows = f"text,url\nLake fact {number}.,{STORY_URL}\nA common lake fact.,{STORY_URL}"
         try:
             add_documents(project, rows.encode(), "rows.csv")
             return [passage.text for passage in retrieve(project, "lake").passages]
@@ -199,3 +200,24 @@ def test_a_source_whose_key_was_taken_away_is_a_failure(project, web, settings):
     assert "Set FACTCHECK_BRAVE_API_KEY" in retrieve(project, CLAIM).failures[0]
     with pytest.raises(UserError, match="Set FACTCHECK_BRAVE_API_KEY"):
         choose_sources(project, ["brave"])
+
+
+@pytest.mark.parametrize("ending", [".", ", the bulletin says."])
+@pytest.mark.parametrize("more", ["", " Clinics are busy this winter. The queues grow longer."])
+def test_a_row_that_states_the_claim_word_for_word_is_evidence(
+    project, shelve, found, ending, more
+):
+    shelve(row := "Smoking causes lung cancer.")
+    claim = row.replace(".", ending)
+    article = store_article(project, read_article(claim + more))[0]
+    assert found(claim, article=article) == [row]
+
+
+def test_verify_searches_the_libraries_of_others_and_copies_nothing(project, shelve, found):
+    shelve("Our lake note.")
+    save_papers(project.pk, [paper("Our lake paper.", "1")])
+    with scratch_project() as scratch:
+        assert found("lake", scratch) == []
+        borrow_library(scratch, project)
+        assert set(found("lake", scratch)) == {"Our lake note.", "Our lake paper."}
+        assert (LibraryDocument.objects.count(), Paper.objects.count()) == (1, 1)

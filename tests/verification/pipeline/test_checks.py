@@ -1,12 +1,19 @@
+import sys
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.urls import reverse
 
 from annotations.models import Item, Verdict
+from corpus import library
+from corpus.articles import store_articles
+from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.models import Article, Citation
 from jobs.models import Job, Queue
 from tests.support.builders import make_article
 from verification import tasks
+from verification.models import WaitingCheck
 from verification.registry import serving
 
 HTML = (
@@ -130,3 +137,64 @@ def test_work_whose_signal_was_lost_is_caught_up(run_jobs, project):
     tasks.catch_up.function(None)
     assert Item.objects.get().needs_suggestion
     assert tasks.run_pipeline.latest(project_id=project.pk).state == Job.State.QUEUED
+
+
+def papers_file(count):
+    rows = "".join(f"{101 + number},{ABSTRACT}\n" for number in range(count))
+    return SimpleUploadedFile("papers.csv", f"pmid,abstract\n{rows}".encode())
+
+
+@pytest.mark.parametrize("given", [{"text": HTML}, {"claim": "Walking lowers blood sugar."}])
+def test_a_worker_adds_many_papers_in_short_batches_before_the_article(
+    run_jobs, project, check, monkeypatch, given
+):
+    pauses = []
+    monkeypatch.setattr(
+        library,
+        "let_writers_in",
+        lambda: pauses.append((connection.in_atomic_block, project.papers.count())),
+    )
+    page = check(**given, papers=papers_file(501))
+    assert "Adding your papers" in page.text
+    assert not project.papers.exists()
+
+    run_jobs(Queue.INTAKE)
+    assert (pauses, project.papers.count()) == ([(False, 500)], 501)
+    onward = page.client.get(page.request["PATH_INFO"]).url
+    assert onward == reverse("verification:article", args=[project.slug, Article.objects.get().pk])
+    assert [each.state for each in Citation.objects.all()] == ["resolved"] * ("text" in given)
+    assert project.verdicts.filter(is_current=True).count() == 1
+    assert not WaitingCheck.objects.exists()
+
+
+def test_a_check_costs_the_same_in_a_larger_project(transactional_db, project, reviewer, client_of):
+    client, url = client_of(reviewer), reverse("verification:check", args=[project.slug])
+
+    def cost(number):
+        """Python's calls and, on SQLite, the steps of its virtual machine."""
+        calls, steps = [], []
+        text, papers = HTML.replace("dinner", f"meal {number}"), papers_file(1)
+        watch = getattr(connection.connection, "set_progress_handler", lambda *_: None)
+        watch(lambda: steps.append(1), 1)
+        sys.setprofile(lambda frame, *_: calls.append(frame.f_code.co_name == "link_key"))
+        try:
+            assert client.post(url, {"text": text, "papers": papers}).status_code == 302
+        finally:
+            sys.setprofile(None)
+            watch(None, 1)
+        return sum(calls), len(steps)
+
+    def grow(numbers):
+        links = (Link(0, 3, "https://blog.example/tea"), Link(4, 6, "https://pubmed.gov/7"))
+        store_articles(
+            project, [ArticleDraft((SentenceDraft(f"Tea is {n}.", links),)) for n in numbers]
+        )
+
+    cost(0)
+    grow(range(5))
+    keys, steps = cost(1)
+    grow(range(5, 305))
+    more_keys, more_steps = cost(2)
+    assert more_keys == keys > 0
+    # One step for each further article would be a scan.
+    assert more_steps < steps + 300

@@ -23,6 +23,7 @@ from tests.support.builders import (
     suggest,
 )
 from tests.support.files import json_lines, load
+from tests.support.uncited import detect, find_evidence, make_story
 from verification.reports.article import lay_out
 from verification.reports.findings import current_verdicts, finding
 from verification.reports.report import Report
@@ -280,3 +281,32 @@ def test_a_disputed_claim_shows_both_sides(project, reviewer, client_of):
     assert [passage in card for passage in PASSAGES] == [False, True, True]
     rule(project.verdicts.get(reason="disputed"), reviewer, outcome="contradicted")
     assert "For the claim" not in client_of(reviewer).get(url).text
+
+
+def test_tallies_and_exports_follow_the_filter_of_one_article(project, reviewer, client_of, export):
+    article = make_story(project)
+    find_evidence(detect(article), scores=(5, 1), contribution=-2)
+    url = reverse("verification:report", args=[project.slug])
+    page = client_of(reviewer).get(url, {"article": article.pk, "verdict": "uncertain"})
+    assert dict(page.context["tallies"]["counts"]) == {
+        "unsupported": 0,
+        "uncertain": 0,
+        "supported": 1,
+        "unchecked": 0,
+    }
+    assert f'href="?article={article.pk}&amp;verdict=supported"' in page.text
+    for format_name in ("html", "text", "json"):
+        assert "On balance, the evidence supports" in export(format_name, article=article.pk)
+        assert "On balance" not in export(format_name)
+
+
+@pytest.mark.parametrize(
+    ("bad", "said"), [({"since": "2031-02-30"}, "valid date"), ({"article": "x"}, "whole number")]
+)
+def test_a_bad_filter_is_named_and_lists_nothing(project, reviewer, client_of, claims, bad, said):
+    for route, *format_name in [("report",), ("export_report", "csv")]:
+        url = reverse(f"verification:{route}", args=[project.slug, *format_name])
+        page = client_of(reviewer).get(url, bad)
+        assert said in page.text
+        assert "Oats ease cramp" not in page.text
+    assert page.status_code == 400

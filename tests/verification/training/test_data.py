@@ -1,14 +1,19 @@
 from annotations.review.items import review
 from corpus.models import Paper
 from tests.support.builders import (
+    answer,
+    configure,
     make_article,
     make_span_item,
     rating_item,
     ratings,
     span_items,
     spans,
+    suggest,
 )
+from tests.support.files import load
 from tests.support.uncited import CLAIM, detect, make_story
+from verification.training.comparing import group_of
 from verification.training.data import gather, project_data
 from verification.training.splits import split_of
 
@@ -106,3 +111,20 @@ def test_ratings_teach_the_selector_and_the_stance_model(project, owner):
     tasks = ("selection", "stance", "checkworthy", "strength")
     labels = [[row.example.labels for row in project_data(it, project).train] for it in tasks]
     assert labels == [[("NO", "YES", "YES")], [("NOT_ENOUGH_INFO", "SUPPORTS", "REFUTES")], [], []]
+
+
+def test_only_answers_given_beside_a_suggestion_count_as_prefilled(project, annotator, reviewer):
+    answered = make_span_item(project, ["Oats help, [a study] found."], suggested="Oats")
+    answer(answered, annotator, spans(answered, "Oats"))
+    reviewed = make_span_item(project, ["Figs help, [a study] found."], suggested="Figs")
+    review(reviewed, reviewer, spans(reviewed, "Figs"))
+    configure(project, blind_percent=100)
+    load(project, "text,url,anchor,claim\nTea helps a lot,https://a.example/1,a lot,Tea\n", "a.csv")
+    imported = project.items.get(kind="spans", sentence__text__startswith="Tea")
+    suggest(imported, spans(imported, "Tea"))
+    data = project_data("spans", project)
+    assert {row.item_id: group_of(row) for row in [*data.train, *data.dev, *data.test]} == {
+        answered.pk: "prefilled",
+        reviewed.pk: "prefilled",
+        imported.pk: "unaided",
+    }

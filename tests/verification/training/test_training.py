@@ -98,7 +98,7 @@ def test_a_run_can_be_cancelled_and_resumed_and_is_compared_on_held_out_items(
     assert not work_folder(run).exists()
 
     figures = run.version.comparisons.get().figures
-    assert figures["all"]["examples"] == sum(figures[g]["examples"] for g in ("blind", "prefilled"))
+    assert figures["all"]["examples"] == sum(figures[g]["examples"] for g in ("blind", "unaided"))
     assert "Learning curve" in page.client.get(url).text
     version_page = reverse("admin:verification_modelversion_change", args=[run.version_id])
     assert "the held-out items of Health desk" in page.client.get(version_page).text

@@ -13,7 +13,7 @@ from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import current_verdicts
 from verification.reports.formats import WRITERS, for_a_pipe
-from verification.reports.report import Report
+from verification.reports.report import Report, filtered_report
 
 FORMATS = {**exporting.FORMATS, "report": list(WRITERS)}
 DEFAULT_FORMATS = {"sentences": "jsonl", "annotations": "jsonl", "report": "csv"}
@@ -36,7 +36,9 @@ class Command(FactcheckCommand):
         add("what", choices=FORMATS)
         add("--project", required=True)
         add("--format", help="; ".join(f"{w}: {', '.join(f)}" for w, f in FORMATS.items()))
-        add("--only", choices=exporting.SCOPES, default="all", help="which annotations")
+        add(
+            "--only", choices=exporting.SCOPES, default="all", help="which annotations or sentences"
+        )
         filters = parser.add_argument_group("which claims of the report").add_argument
         for name, each in VerdictFilter.base_filters.items():
             choices = [value for value, _ in each.extra.get("choices", [])] or None
@@ -68,7 +70,7 @@ class Command(FactcheckCommand):
         chosen = VerdictFilter(options, current_verdicts(project))
         for name, problems in chosen.errors.items():
             raise UserError(f"--{name}: {problems[0]} See `export --help`.")
-        report = Report(project.name, chosen.qs, chosen.in_words(), options["site"].rstrip("/"))
+        report = filtered_report(project, chosen, options["site"].rstrip("/"))
         if options["format"] == "claimreview":
             report = replace(report, verdicts=publishable(report.verdicts))
             self.note("ClaimReview holds only the verdicts that a reviewer confirmed.")

@@ -9,7 +9,7 @@ from corpus.drafts import PaperDraft
 from corpus.evidence import add_documents, outside_services
 from corpus.files.options import ReadingCommand
 from corpus.files.papers import read_papers
-from corpus.library import add_papers
+from corpus.library import add_papers_in_turns
 from corpus.models import Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
@@ -55,7 +55,7 @@ class Command(ReadingCommand):
         like = find_project(options["project"]) if options["project"] else None
         draft = read_source(source)
         with scratch_project(like) as project:
-            add_papers(project, self.read_papers(papers) if papers else [])
+            add_papers_in_turns(project, self.read_papers(papers) if papers else [])
             if claims != Scope.CITED:
                 self.prepare_sources(project, like, options["library"])
             elif options["library"]:
