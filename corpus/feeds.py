@@ -125,7 +125,7 @@ def _note_stories(feed: Feed, stories: dict[str, str]) -> bool:
     for key in changed[: limits.MAX_ARTICLES_PER_POLL]:
         url, revision = listed[key]
         fresh = {"url": url, "revision": revision, "state": FeedEntry.State.WAITING, "attempts": 0}
-        feed.entries.update_or_create(key=key, defaults=fresh)
+        feed.entries.update_or_create(key=key, defaults=fresh | {"error": ""})
     feed.entries.filter(state=FeedEntry.State.FAILED, attempts__lt=MAX_ATTEMPTS).update(
         state=FeedEntry.State.WAITING
     )
@@ -146,10 +146,12 @@ def waiting_entries(feed_id: int) -> QuerySet[FeedEntry]:
 def read_entry(entry: FeedEntry) -> None:
     """Store an entry's page. One that is down, or not there yet, is tried at the next polls."""
     row = FeedEntry.objects.filter(pk=entry.pk)
+    # Only `try_again` leaves an error with no attempt. Then a host that just failed is asked too.
+    is_asked_for = bool(entry.error) and not entry.attempts
     # Marked first, so that a page which brings the worker down cannot block the feed for good.
     row.update(state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="")
     try:
-        store_article(entry.feed.project, read_url(entry.url, rests=True))
+        store_article(entry.feed.project, read_url(entry.url, rests=not is_asked_for))
     except UserError as error:
         # A feed often lists a story a little before its page is published.
         is_early = isinstance(error, FetchError) and error.status == 404

@@ -31,7 +31,7 @@ from corpus.models import Paper
 from corpus.papers import gravest_notice
 from corpus.reading.tagged import without_markup
 from corpus.services.pubmed import parse_pubmed_xml
-from corpus.text import plain_line_ends
+from corpus.text import plain_line_ends, visible
 from jobs.errors import UserError
 from ml.judging.records import PaperFacts
 
@@ -112,8 +112,9 @@ def pubmed_papers(data: bytes, name: str) -> list[PaperDraft]:
 def listed_papers(data: bytes, name: str, kind: str, note: Note) -> Iterator[PaperDraft | Problem]:
     """The papers in a list of references. `kind` is what `bibliography_kind` found."""
     limits.check_size(len(data), name)
-    # Files that were joined have a byte-order mark at each seam.
-    text = plain_line_ends(decode_text(data, name)).replace("\ufeff", "")
+    # Joined files have a byte-order mark at each seam. Copying brings other spaces and dashes.
+    text = visible(plain_line_ends(decode_text(data, name))).replace("\xa0", " ")
+    text = re.sub(r"(?m)^([A-Z][A-Z0-9 ]{3})[–—](?=\s)", r"\1-", text)
     entries = _READERS[kind](text, name)
     if (first := next(entries, None)) is None:
         raise UserError(f"“{name}” holds no entry in {LABELS[kind]}. Export it again.")

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from corpus import http, limits, tasks
-from corpus.feeds import MAX_ATTEMPTS, follow_feed, poll_feed
+from corpus.feeds import MAX_ATTEMPTS, follow_feed, poll_feed, read_entry, try_again
 from corpus.models import Article, Citation, Feed, FeedEntry
 from tests.support.replay import Record, Response
 
@@ -190,3 +190,12 @@ def test_admin_refuses_a_feed_that_is_no_web_address(project, admin_client, url)
     reply = admin_client.post(reverse("admin:corpus_feed_add"), {"project": project.pk, "url": url})
     assert "It starts with http:// or https://" in reply.text
     assert not Feed.objects.exists()
+
+
+def test_the_button_asks_a_site_that_has_only_just_failed(project, server, poll_again, run_jobs):
+    server.on("/tea", *[Response(status=429)] * 3, Response(STORY))
+    feed = follow_feed(project, server.on("/feed", rss("/tea")))
+    run_jobs("intake")
+    try_again(feed.entries.all())
+    read_entry(feed.entries.get(state="waiting"))
+    assert Article.objects.count() == 1

@@ -13,7 +13,7 @@ from corpus.files.problems import Place, Problem
 # pylatexenc would drop these, and “p < 0.05” would lose its sign.
 _SIGNS = {"textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textequals": "="}
 _SIGNS |= {"textminus": "−", "textpercent": "%", "textbar": "|", "textunderscore": "_"}
-_FONTS = re.compile(r"\\(?:texttt|textsf|textup|textmd|mbox|hbox)\b")
+_FONTS = re.compile(r"\\(?:texttt|textsf|textup|textmd|mbox|hbox)\b|\\href\{[^{}]*\}")
 _RAISED = re.compile(r"(?:\\textsuperscript|(?<!\\)\^)\{([^{}]{1,30})\}|(?<![\\])\^(\d)(?=\$)")
 # Between dollars, these make a formula. Otherwise the dollars are money.
 _DOLLARS = re.compile(r"\\.|\$(?:[^$\s]{1,80}|(?=[^$]*[\\^_<>=])[^$]{1,200})\$(?!\d)|(\$)")
@@ -29,16 +29,22 @@ def read(text: str, name: str) -> Iterator[Reference | Problem]:
         place = Place(name, (block.start_line or 0) + 1)
         # A key or field that is used twice matters to LaTeX, but not here.
         entry = block.ignore_error_block if isinstance(block, ParsingFailedBlock) else block
-        if entry is None:
+        # After a missing comma or stray words, the parser takes those for part of the next key.
+        keys = [each.key for each in entry.fields] if isinstance(entry, Entry) else []
+        if entry is None or any(re.search(r"\s", _without_comments(key)) for key in keys):
             yield Problem(place, "", "It is not whole BibTeX. Check its braces, quotes and commas.")
         elif isinstance(entry, Entry):
-            fields = {each.key.lower(): str(each.value) for each in entry.fields}
+            fields = {_without_comments(each.key).lower(): str(each.value) for each in entry.fields}
             if entry is not block:
                 fields = {key: value.strip('"') for key, value in fields.items()}
             try:
                 yield _reference(fields, place)
-            except RecursionError:
-                yield Problem(place, "", "Its braces are nested too deep. Remove some.")
+            except (RecursionError, LookupError, AttributeError, TypeError):  # From pylatexenc.
+                yield Problem(place, "", "Its LaTeX cannot be read. Check its commands and braces.")
+
+
+def _without_comments(key: str) -> str:
+    return re.sub(r"%.*\n", "", key).strip()
 
 
 def _reference(fields: dict[str, str], place: Place) -> Reference:
@@ -79,6 +85,7 @@ def _text(latex: str) -> str:
 def _decoder() -> Any:
     from pylatexenc import latex2text
 
+    logging.getLogger("pylatexenc").setLevel(logging.ERROR)
     context = latex2text.get_default_latex_context_db()
     signs = [latex2text.MacroTextSpec(macro, sign) for macro, sign in _SIGNS.items()]
     context.add_context_category("signs", macros=signs, prepend=True)

@@ -2,6 +2,7 @@
 
 import re
 
+from corpus.text import plain_line_ends, uncoloured
 from jobs.errors import UserError
 
 LABELS = {"medline": "PubMed format", "ris": "RIS", "bibtex": "BibTeX"}
@@ -11,13 +12,13 @@ START_BYTES = 16_384
 # A few short lines may stand above the first record. An article that quotes one has more.
 _HEADER = r"\A(?:[^\n<{\[]{0,100}\n){0,12}?[ \t]*"
 _READ = {
-    "medline": rf"{_HEADER}PMID- ?\d+\s*\n\s*[A-Z][A-Z ]{{3}}- ",
-    "ris": rf"{_HEADER}TY {{1,2}}- +\w+\s*\n\s*[A-Z][A-Z0-9] {{1,2}}-",
+    "medline": rf"{_HEADER}PMID[- ] ?\d+\s*+(?<=\n)[A-Z]{{2,4}} *[- ] ",
+    "ris": rf"{_HEADER}TY {{1,2}}[- ] +\w+\s*+(?<=\n)[A-Z][A-Z0-9] {{1,2}}[- ]",
     "bibtex": rf"(?:\A(?:[ \t]*+(?:%.*)?\n)*+[ \t]*|{_HEADER})"
     r"@(?:\w+\s*[{(][^,\n]*,\s*[\w-]+\s*=|(?i:string|preamble|comment)\s*[{(])",
 }
 _NOT_READ = {
-    "EndNote XML": r"\A(?:<\?xml[^>]*>)?\s*<xml>\s*<records>",
+    "EndNote XML": r"\A\s*+(?:<\?xml[^>]*>)?\s*<xml>\s*<records>",
     "EndNote's tagged format": r"\A\s*%0 [A-Z].*\n%\w ",
     "Web of Science's plain text": r"\A\s*FN .*\nVR \d",
     "RefWorks' tagged format": r"\A\s*RT [A-Z].*\n[A-Z][A-Z0-9] ",
@@ -30,8 +31,8 @@ def bibliography_kind(data: bytes | str, name: str) -> str:
     """A key of `LABELS`, or nothing. A list in a format that cannot be read is refused."""
     head = data[:START_BYTES]
     # The tags are ASCII, so this serves for UTF-16 too.
-    start = head.decode("ascii", "ignore") if isinstance(head, bytes) else head.lstrip("\ufeff")
-    start = re.sub(r"\r\n?", "\n", start.replace("\0", ""))
+    start = (head.decode("latin-1") if isinstance(head, bytes) else head).replace("\0", "")
+    start = re.sub(r"[^\0-\x7f]+", " ", plain_line_ends(uncoloured(start)))
     for label, pattern in _NOT_READ.items():
         if re.match(pattern, start):
             raise UserError(

@@ -96,7 +96,9 @@ def _paper(entry: Reference, addresses: Addresses) -> PaperDraft:
 def _ids_in_notes(notes: Sequence[str]) -> Ids:
     """Only one that opens a line or an item counts: “Comment in: … PMID: 1” is another paper's."""
     ids: Ids = {}
-    for item in (found[0] for note in notes for found in _NOTE_OF_IDS.finditer(note)):
+    for item in (
+        found[0] for note in notes for found in _NOTE_OF_IDS.finditer(note.replace("\xa0", " "))
+    ):
         if found := _LABELLED.search(item):
             ids = clean_ids(found.groupdict()) | ids
     return ids

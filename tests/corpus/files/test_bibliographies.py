@@ -34,6 +34,7 @@ BIBTEX = r"""% Saved by hand
   Title = {Cocoa and {gout} in Malm{\"o} nurses.}, journal = jn, year = 2021,
   abstract = {AIM: Gout hurts. RESULTS: Attacks fell by 12% (\textit{p} {\textless} 0.05),
     at $3 a cup or $90 a month.},
+  % From the publisher
   doi = {10.1000/cocoa\_7}, pmid = "20000007",
 }
 """
@@ -98,6 +99,12 @@ def test_files_that_were_joined_give_all_their_papers(text):
     assert [each.pmid for each in papers] == ["20000007", "20000008"]
 
 
+@pytest.mark.parametrize("text", [MEDLINE, RIS])
+@pytest.mark.parametrize("change", [(" ", "\xa0"), (" - ", " – ")])
+def test_a_list_copied_from_a_page_or_a_document_reads_the_same(text, change):
+    assert read(text.replace(*change)) == read(text)
+
+
 def test_pubmeds_format_gives_what_the_flags_need():
     [paper] = read(MEDLINE + "PT  - Review\nMH  - *Mice, Obese/blood\nRIN - Joint Notes. 2022\n")
     assert (paper.publication_types, paper.species) == (("Review",), ("Mice",))
@@ -119,7 +126,9 @@ def test_a_number_in_ris_is_a_pmid_only_where_it_is_known_to_be(lines, pmid):
 
 
 def test_latex_loses_no_sign_or_power():
-    latex = r"Of 10$^{5}$ or 10\textsuperscript{6} cells, ~4\% & more ($p \leq 0.1$) died."
+    latex = (
+        r"Of 10$^{5}$ or 10\textsuperscript{6} cells, ~4\% & more ($p \leq 0.1$) \href{a}{died}."
+    )
     [paper] = read(f"@misc{{a, doi={{10.1000/a}}, abstract={{{latex}}}}}")
     assert paper.passages[0].text == "Of 10⁵ or 10⁶ cells, ~4% & more (p ≤0.1) died."
 
@@ -139,6 +148,8 @@ def test_what_is_left_out_is_said():
         (BOOK * 2, "lists 2 references, but none has a DOI"),
         (RIS + RIS.removesuffix("ER  -\n"), "item 2: It is cut off"),
         (BIBTEX.removesuffix("}\n"), "line 3: It is not whole BibTeX"),
+        (BIBTEX.replace("2021,", "2021, stray"), "line 3: It is not whole BibTeX"),
+        (BIBTEX.replace("{gout}", "{" * 2000 + "}" * 2000), "Its LaTeX cannot be read"),
         ("Nothing here.", "holds no entry in RIS"),
         ("<xml><records><record/></records></xml>", "in EndNote XML, which cannot be read"),
         ("%0 Journal Article\n%T Cocoa\n", "EndNote's tagged format"),
