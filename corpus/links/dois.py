@@ -60,7 +60,7 @@ def without_site_path(doi: str, host: str, path_before: str) -> str:
         return re.sub(r"(?<=\d)(v\d+|\.[a-z]).*", "", doi).rstrip("/")
     prefix, _, suffix = _VIEW_SUFFIX.sub("", plain_doi(doi)).partition("/")
     if host == "academic.oup.com" or _NUMBERED_SITE.search(path_before):
-        suffix = re.sub(r"(?<=\w)/\d{5,}(/.*)?$", "", suffix)
+        suffix = re.sub(r"(?<=\w)/(\d{5,}(/.*)?|\d+/[A-Za-z].*)$", "", suffix)
     slug = _SLUG.search(suffix)
     # A DOI's own words, as in `10.1093/journal/name`, come before its first digit.
     if slug and re.search(r"\d", suffix[: slug.start()]) and _is_title(slug[0]):

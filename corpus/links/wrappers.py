@@ -65,8 +65,8 @@ def _in_query(parts: SplitResult) -> str:
 
 
 def _in_path(parts: SplitResult) -> str:
-    """An archive puts the address last. A tracker escapes it, as one step of its own path."""
-    if found := re.search(r"/(https?:/{1,2}\w.*)", parts.path):
+    """An archive or cache puts the address last. A tracker escapes it, as a step of its path."""
+    if found := re.search(r"(?:^/(?:amp|c|v)/s/|/(?=https?:/{1,2}\w))(.+)", parts.path):
         return _address(found[1] + (parts.query and f"?{parts.query}"))
     steps = (step for step in parts.path.split("/") if "%" in step or step.startswith("aHR0c"))
     return next(filter(None, map(_decoded, steps)), "")

@@ -153,6 +153,7 @@ ESCAPED = quote(PAPER, safe="")
         "https://mail.example/3s/doi.org%2F10.1000%2Ftea.7/Ab/9",
         f"https://mail.example/a1/b2/{urlsafe_b64encode(PAPER.encode()).decode()}",
         f"https://mail.example/click?id=4&redirect_url={quote(ESCAPED)}",
+        "https://cache.example/amp/s/doi.org/10.1000/tea.7",
         f"https://archive.example/newest/{PAPER}",
         "https://eur01.safelinks.protection.outlook.com/?data=5&url="
         + quote(f"https://urldefense.com/v3/__https://www.google.com/url?q={ESCAPED}__;!!Q$", ""),
@@ -196,6 +197,7 @@ def test_a_link_that_only_mentions_another_is_not_unwrapped(url):
         ("j.example/tea/article/doi/10.1000/tea.7/45001", "10.1000/tea.7"),
         ("j.example/tea/article-pdf/doi/10.1000/tea.7/45001/tea7.pdf", "10.1000/tea.7"),
         ("j.example/doi/10.1000/tea.7/45001/Tea-at-night", "10.1000/tea.7"),
+        ("j.example/tea/article/doi/10.1000/tea.7/451/Tea", "10.1000/tea.7"),
         ("j.example/books/10.1000/978-5/tea-at-night-lind", "10.1000/978-5"),
         ("j.example/article/10.1000/1748-9326/8/2/024001", "10.1000/1748-9326/8/2/024001"),
         ("doi.org/10.1000/tea.7%E2%80%8B", "10.1000/tea.7"),
