@@ -8,6 +8,9 @@ class CorpusConfig(AppConfig):
     name = "corpus"
 
     def ready(self) -> None:
+        from corpus.search import ensure_indexes
+
+        post_migrate.connect(ensure_indexes, sender=self)
         post_migrate.connect(_seed_lists, sender=self)
 
 

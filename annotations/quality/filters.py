@@ -1,6 +1,5 @@
 """Searching items. A filter reveals what it filters by, so each role has its own set."""
 
-import re
 from typing import Any
 
 import django_filters
@@ -11,6 +10,7 @@ from django.http import QueryDict
 
 from annotations.models import Answer, Item
 from corpus.models import Project, Role
+from corpus.search import containing
 
 Items = QuerySet[Item]
 
@@ -48,6 +48,7 @@ def _yes_or_no(label: str, **options: Any) -> Any:
 class ItemFilter(django_filters.FilterSet):  # type: ignore[misc]
     """What an annotator may ask."""
 
+    # A claim's words are all in its sentence.
     searched = ["sentence__text", "sentence__article__title"]
 
     q = django_filters.CharFilter(label="Search", method="search", max_length=200)
@@ -63,10 +64,7 @@ class ItemFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def search(self, items: Items, name: str, text: str) -> Items:
         for word in text.split():
-            # SQLite's LIKE folds the case of ASCII letters only.
-            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-            found = [(f"{field}__{lookup}", value) for field in self.searched]
-            items = items.filter(Q(*found, _connector=Q.OR))
+            items = containing(items, word, self.searched)
         return items
 
     def open_or_closed(self, items: Items, name: str, state: str) -> Items:
@@ -75,8 +73,6 @@ class ItemFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 
 class ReviewerItemFilter(ItemFilter):
-    searched = [*ItemFilter.searched, "claim__text"]
-
     state = django_filters.ChoiceFilter(
         label="State", choices=Item.State.choices, empty_label="Any"
     )

@@ -21,6 +21,7 @@ STEPS = {
     "annotate": steps.annotate,
     "crowd": steps.crowd,
     "pages": steps.pages,
+    "search": steps.search,
 }
 DATABASES = {"postgresql": Factcheck, "sqlite": FactcheckOnSQLite}
 
@@ -35,6 +36,7 @@ def main() -> None:
     add("--items", type=int, nargs="+", default=[10_000, 100_000])
     add("--on", nargs="*", choices=DATABASES, default=["postgresql"], help="Factcheck's databases")
     add("--label-studio", type=Path, metavar="VENV", help="an environment that has it installed")
+    add("--beside", type=Path, metavar="CHECKOUT", help="another version of Factcheck to measure")
     add("--limit", type=float, default=3600, help="seconds for Label Studio's import or export")
     given = parser.parse_args()
 
@@ -42,6 +44,10 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with KeptPostgreSQL(folder / "postgresql") as postgres:
         tools: list[Tool] = [DATABASES[name](folder, postgres) for name in given.on]
+        if given.beside:
+            tools += [
+                DATABASES[name](folder, postgres, given.beside.resolve()) for name in given.on
+            ]
         if given.label_studio:
             tools.append(LabelStudio(folder, postgres, given.label_studio.resolve(), given.limit))
         for step, items, tool in product(given.steps, given.items, tools):

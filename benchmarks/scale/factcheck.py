@@ -11,7 +11,15 @@ from typing import Any
 import requests
 
 from benchmarks.scale import tasks
-from benchmarks.scale.processes import GUNICORN, Cost, Site, replace_folder, run_measured, serving
+from benchmarks.scale.processes import (
+    GUNICORN,
+    Cost,
+    KeptPostgreSQL,
+    Site,
+    replace_folder,
+    run_measured,
+    serving,
+)
 from benchmarks.scale.tools import Cookies, Tool
 
 PROJECT = "scale"
@@ -22,10 +30,19 @@ CSRF_TOKEN = "0" * 32
 class Factcheck(Tool):
     name = "factcheck"
 
+    def __init__(self, folder: Path, postgres: KeptPostgreSQL, other: Path | None = None) -> None:
+        """`other` is a checkout to run in the place of this one, with its own `seeding`."""
+        self.checkout = other or Path(__file__).resolve().parents[2]
+        self.name += "-beside" if other else ""
+        super().__init__(folder, postgres)
+
     @property
     def env(self) -> dict[str, str]:
         return {
             "PATH": os.environ["PATH"],
+            "PYTHONPATH": str(self.checkout),
+            "PYTHONSAFEPATH": "1",  # Or the working folder would come first.
+            "PYTHONPYCACHEPREFIX": str(self.folder.parent / "bytecode"),
             "FACTCHECK_HOME": str(self.folder / self.database),
             "FACTCHECK_OFFLINE": "true",
             "FACTCHECK_SECRET_KEY": "only for this benchmark",
@@ -34,7 +51,7 @@ class Factcheck(Tool):
 
     def serve(self) -> AbstractContextManager[Site]:
         command = [sys.executable, *GUNICORN, "factcheck_site.wsgi"]
-        return serving(command, self.env, "/healthz", Path.cwd())
+        return serving(command, self.env, "/healthz", self.checkout)
 
     def call(self, function: str) -> Any:
         """What a function of `seeding` returns, when run on the database in use."""

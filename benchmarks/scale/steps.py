@@ -17,10 +17,16 @@ OPEN_ITEMS = 1_000
 WARM_UP, ALONE = 10, 150
 PAUSE_SECONDS, CROWD_SECONDS = 2, 24
 PAGE_VISITS = 41
-PAGES = {
-    "items": "items/",
+SEARCHES = {
     "items, a search with many matches": "items/?q=coffee",
     "items, a search with no match": "items/?q=zeppelin",
+    "items, a search with few matches": "items/?q=9999",
+    "report, a search with many matches": "report/?q=coffee",
+    "report, a search with no match": "report/?q=zeppelin",
+}
+PAGES = {
+    "items": "items/",
+    **SEARCHES,
     "review queue": "review/",
     "articles": "articles/",
     "report": "report/",
@@ -83,7 +89,11 @@ def crowd(tool: Tool, items: int) -> None:
     _expect(tool.count_answers(), before + len(times))
 
 
-def pages(tool: Tool, items: int) -> None:
+def search(tool: Tool, items: int) -> None:
+    pages(tool, items, SEARCHES)
+
+
+def pages(tool: Tool, items: int, paths: dict[str, str] = PAGES) -> None:
     if not isinstance(tool, Factcheck):
         return
     tool.use("scratch", copy_of=str(items))
@@ -92,7 +102,7 @@ def pages(tool: Tool, items: int) -> None:
     _say(tool, items, "snapshots", f"{_timed(partial(tool.call, 'take_snapshots')):,.0f} ms")
     with tool.serve() as site:
         admin = tool.signed_in(0)
-        for name, path in PAGES.items():
+        for name, path in paths.items():
             visit = partial(admin.get, f"{site.url}/projects/{PROJECT}/{path}")
             times = [_timed(visit) for _ in range(PAGE_VISITS + 1)]
             _say(tool, items, name, _spread(times[1:]))

@@ -73,6 +73,7 @@ _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "none", "")
 # By the stem that announces each. The gravest comes first.
 _NOTICES = {"retract": "retracted", "withdraw": "retracted", "concern": "concern"}
 _NOTICES |= {"correct": "corrected", "erratum": "corrected"}
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum):?", re.IGNORECASE)
 _DENIAL = re.compile(r"not?[ _-]\w+")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}([., ]\d{3})+")
 _EXPONENT = re.compile(r"(\d)[.,](\d+)[eE]\+?(\d{1,2})")
@@ -239,6 +240,8 @@ def _paper(row: Row, addresses: Addresses) -> PaperDraft:
         raise FieldError("url", "No link could lead to it. Give a url, doi, pmid or pmcid.")
     if not (is_identified or paper.passages):
         raise FieldError("abstract", "It is missing. Fill it in, or give a doi, pmid or pmcid.")
+    if not paper.passages and _TOTAL.fullmatch(paper.title):
+        raise FieldError("title", "This is a row of totals, and no paper. Remove it.")
     return paper
 
 

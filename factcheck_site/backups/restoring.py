@@ -17,6 +17,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import QuerySet
 
 from corpus.models import Project
+from corpus.search import ensure_indexes
 from factcheck_site.backups import tables
 from factcheck_site.backups.archive import (
     Manifest,
@@ -127,6 +128,8 @@ def _replace_tables(archive: ZipFile, manifest: Manifest, on_progress: OnProgres
                         tables.load(found[label], table, lines)
             step = "checking the references"
             connection.check_constraints()
+            step = "indexing the text"
+            ensure_indexes()
     except (DatabaseError, LookupError, TypeError, ValueError, ValidationError) as error:
         cause = " ".join(str(error).split()).rstrip(".")
         raise UserError(

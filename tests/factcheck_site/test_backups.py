@@ -16,7 +16,9 @@ from django.db.models import JSONField, Value
 from django.test import Client
 from django.utils import timezone
 
-from corpus.models import Project
+from annotations.models import Item
+from corpus.models import Project, Sentence
+from corpus.search import containing
 from factcheck_site.backups.archive import stored_files
 from factcheck_site.backups.making import back_up
 from factcheck_site.machines import agree_on_secret_key
@@ -104,6 +106,10 @@ def test_a_restore_brings_back_everything_into_another_storage(
     call_command("restore", archive, "--replace")
 
     assert everything() == before
+    item = Item.objects.earliest("pk")
+    assert item in containing(Item.objects.all(), item.sentence.text, ["sentence__text"])
+    Sentence.objects.filter(pk=item.sentence_id).update(text="Indexed after the restore.")
+    assert item in containing(Item.objects.all(), "indexed", ["sentence__text"])
     assert Job.objects.filter(kind="json null", result__isnull=False).exists()
     assert (local_folder(site.version) / "weights").read_bytes() == b"\0weights"
     assert Job.objects.create(kind="next", fingerprint="same").pk > site.deleted_id

@@ -7,6 +7,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from annotations.models import Basis, FlagKind, Verdict
 from corpus.models import Article, Project
+from corpus.search import containing
 
 Verdicts = QuerySet[Verdict]
 
@@ -79,11 +80,8 @@ class VerdictFilter(django_filters.FilterSet):  # type: ignore[misc]
         return dated.filter(day__gte=day) if name == "since" else dated.filter(day__lte=day)
 
     def by_text(self, verdicts: Verdicts, _: str, text: str) -> Verdicts:
-        return verdicts.filter(
-            Q(sentence__text__icontains=text)
-            | Q(sentence__article__title__icontains=text)
-            | Q(citation__paper__title__icontains=text)
-        )
+        paths = ["sentence__text", "sentence__article__title", "citation__paper__title"]
+        return containing(verdicts, text, paths)
 
     def within_tallies(self) -> Verdicts | None:
         """What the tallies divide up: all filters hold but their own. None if no other is set."""

@@ -68,6 +68,7 @@ def test_an_abstract_may_be_a_list_of_sentences():
         ({"pmid": "3.1E+07"}, r"“pmid”: “3.1E\+07” is not a PMID"),
         ({"url": "javascript:alert(1)"}, "“url”: .* is not one web address"),
         ({"pmid": 1, "abstract": "Another."}, "“pmid”: .*line 1 gives it another abstract"),
+        ({"pmid": 2, "title": "Total", "abstract": ""}, "“title”: This is a row of totals"),
         ({"pmid": 2, "title": "a\0"}, r"“title”: It holds U\+0000"),
     ],
 )

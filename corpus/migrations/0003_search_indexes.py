@@ -1,0 +1,7 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    """Makes an installation migrate, after which `corpus.search.ensure_indexes` runs."""
+
+    dependencies = [("corpus", "0002_feed_conditions")]
