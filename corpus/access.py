@@ -1,7 +1,7 @@
 """Who may see a project. Outsiders get 404, so that they cannot learn that it exists."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -11,7 +11,6 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from corpus.models import Membership, Project, Role
-from corpus.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -55,7 +54,7 @@ def project_for(user: User, slug: str, needs: Role = Role.ANNOTATOR) -> tuple[Pr
     if user.is_superuser:
         project, role = get_object_or_404(projects_for(user), slug=slug), Role.ADMIN
     else:
-        members = _memberships(user.pk, slug)
+        members = _memberships(user.pk, slug).all()
         if not members:
             raise Http404("No Project matches the given query.")
         project, role = members[0].project, Role(members[0].role)
@@ -64,8 +63,9 @@ def project_for(user: User, slug: str, needs: Role = Role.ANNOTATOR) -> tuple[Pr
     return project, role
 
 
-@prepared
+@lru_cache(maxsize=1000)
 def _memberships(user_id: int, slug: str) -> QuerySet[Membership]:
+    """Only the query is kept, since every request asks it. Run a copy: `.all()`."""
     own = Membership.objects.filter(user=user_id, project__slug=slug, project__is_scratch=False)
     return own.select_related("project").order_by()
 

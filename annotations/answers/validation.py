@@ -10,7 +10,6 @@ from annotations.errors import InvalidAnswerError
 from annotations.models import Item
 from annotations.verdicts.ratings import CONTRADICTION_SCORE
 from corpus.models import Sentence
-from corpus.prepared import prepared
 from jobs.text import without_nul
 
 NEIGHBOURS = 1  # On each side of a link's sentence.
@@ -19,13 +18,13 @@ MAX_COMMENT_LENGTH = 5000
 
 
 def sentences_in_view(item: Item) -> list[Sentence]:
+    return list(in_view(item))
+
+
+def in_view(item: Item) -> QuerySet[Sentence]:
     own = item.sentence
-    return _sentences(own.article_id, own.position - NEIGHBOURS, own.position + NEIGHBOURS)
-
-
-@prepared
-def _sentences(article_id: int, first: int, last: int) -> QuerySet[Sentence]:
-    return Sentence.objects.filter(article=article_id, position__gte=first, position__lte=last)
+    near = (own.position - NEIGHBOURS, own.position + NEIGHBOURS)
+    return Sentence.objects.filter(article=own.article_id, position__range=near)
 
 
 def clean_content(item: Item, content: object) -> Content:
@@ -33,7 +32,7 @@ def clean_content(item: Item, content: object) -> Content:
         return clean_ratings(content, len(item.passages))
     if item.is_detection:
         return clean_detection(content, item.sentence_id, item.sentence.text)
-    return clean_spans(content, {each.pk: each.text for each in sentences_in_view(item)})
+    return clean_spans(content, dict(in_view(item).values_list("pk", "text")))
 
 
 def clean_draft(item: Item, content: object) -> object:

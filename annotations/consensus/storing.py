@@ -16,7 +16,6 @@ from annotations.models import Answer, Basis, Item, Lease
 from annotations.signals import item_settled
 from corpus.bulk import BATCH_SIZE, batches
 from corpus.models import Project
-from corpus.prepared import prepared
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
 
@@ -49,9 +48,10 @@ def apply_overlap(project: Project, on_batch: Callable[[int, int], None] | None 
 def settle_locked(items: Sequence[Item], by: User | None = None) -> None:
     """Settle, reopen or send to review these locked items, as their answers now demand."""
     ids, answers = [item.pk for item in items], defaultdict(list)
-    for answer in _answers_to(ids):
+    for answer in Answer.objects.filter(item__in=ids).order_by("pk"):
         answers[answer.item_id].append(answer)
-    holders = _held_among(ids)
+    held = Lease.objects.filter(item__in=ids, state=Lease.State.HELD)
+    holders = list(held.values_list("item", flat=True))
 
     changed = []
     for item in items:
@@ -100,14 +100,3 @@ def _decide(item: Item, annotations: list[Answer], reviews: list[Answer]) -> Non
         item.needs_suggestion = False
     if item.state != Item.State.RETIRED:
         item.state = item.live_state(is_asked=item.state != Item.State.WAITING)
-
-
-@prepared
-def _answers_to(item_ids: list[int]) -> QuerySet[Answer]:
-    return Answer.objects.filter(item__in=item_ids).order_by("pk")
-
-
-@prepared
-def _held_among(item_ids: list[int]) -> QuerySet[Lease, int]:
-    held = Lease.objects.filter(item__in=item_ids, state=Lease.State.HELD)
-    return held.values_list("item", flat=True)

@@ -3,15 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from annotations.answers.content import MarkedClaim
 from annotations.models import DETECTIONS, Claim, Item, Verdict
 from annotations.queue.blinding import draws_blind
 from annotations.verdicts.rules import PEOPLE
 from corpus.bulk import insert
 from corpus.models import Project, Sentence
-from corpus.prepared import prepared
 
 
 class ClaimKey(NamedTuple):
@@ -53,10 +50,11 @@ def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]
 
 def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
     """The Claim of each key, made if missing. Spans that come back thus keep their ratings."""
-    stored = _claims_in(list({key.sentence_id for key in keys}))
+    stored = Claim.objects.filter(sentence__in={key.sentence_id for key in keys})
     claims = {ClaimKey.of(claim): claim for claim in stored}
     missing = [key for key in dict.fromkeys(keys) if key not in claims]
-    texts = dict(_texts_of(list({key.sentence_id for key in missing})))
+    sentences = Sentence.objects.filter(pk__in={key.sentence_id for key in missing})
+    texts = dict(sentences.order_by().values_list("pk", "text"))
     new = insert(
         Claim(
             citation_id=key.citation_id,
@@ -91,16 +89,6 @@ def new_rating_item(project: Project, claim: Claim, abstract_id: int | None, sta
         is_blind=draws_blind(project, claim.sentence_id),
         needs_suggestion=state != Item.State.RETIRED,
     )
-
-
-@prepared
-def _claims_in(sentence_ids: list[int]) -> QuerySet[Claim]:
-    return Claim.objects.filter(sentence__in=sentence_ids)
-
-
-@prepared
-def _texts_of(sentence_ids: list[int]) -> QuerySet[Sentence, tuple[int, str]]:
-    return Sentence.objects.filter(pk__in=sentence_ids).order_by().values_list("pk", "text")
 
 
 def detection_items(project: Project, sentence_ids: Sequence[int]) -> list[Item]:

@@ -6,7 +6,6 @@ from typing import TypeVar
 from django.db.models import Model, Q, QuerySet
 
 from annotations.models import DETECTIONS, Item, Verdict
-from corpus.prepared import prepared
 
 M = TypeVar("M", bound=Model)
 
@@ -14,6 +13,9 @@ M = TypeVar("M", bound=Model)
 def locking(items: QuerySet[Item]) -> QuerySet[Item]:
     """Lock the rows in order of id, which prevents deadlocks. SQLite has one writer anyway."""
     return items.select_for_update(no_key=True, of=["self"]).order_by("pk")
+
+
+_LOCKED = locking(Item.objects.select_related("project"))
 
 
 def guard_of(subjects: Iterable[tuple[int | None, int]]) -> Q:
@@ -45,15 +47,8 @@ def lock(items: Sequence[Item]) -> list[Item]:
     """Fresh copies of the items, locked with their guards until the transaction ends."""
     ids = {item.pk for item in items}
     rated = [(it.citation_id, it.sentence_id) for it in items if it.kind == Item.Kind.RATING]
-    if not rated:
-        return _locked(list(ids))
-    guarded = Item.objects.filter(Q(pk__in=ids) | guard_of(rated))
-    return [item for item in locking(guarded.select_related("project")) if item.pk in ids]
-
-
-@prepared
-def _locked(ids: list[int]) -> QuerySet[Item]:
-    return locking(Item.objects.filter(pk__in=ids).select_related("project"))
+    wanted = Q(pk__in=ids) | guard_of(rated) if rated else Q(pk__in=ids)
+    return [item for item in _LOCKED.filter(wanted) if item.pk in ids]
 
 
 def save_fields(rows: Sequence[M], fields: Sequence[str]) -> None:

@@ -4,13 +4,17 @@ from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotations.items.locking import lock_rows
 from annotations.models import Answer, Item, Lease
 from corpus.models import Project
-from corpus.prepared import prepared
+
+# A row for each lease and answer of an item, of which there are few.
+_WHO_HAS_IT = Item.objects.values_list(
+    "suggestion", "leases__user", "answers__user", "answers__kind"
+)
 
 
 def deadline(project: Project) -> datetime:
@@ -18,7 +22,7 @@ def deadline(project: Project) -> datetime:
 
 
 def lease_of(item_id: int, user: User) -> Lease | None:
-    return next(iter(_leases(item_id, user.pk)), None)
+    return next(iter(Lease.objects.filter(item=item_id, user=user.pk)), None)
 
 
 @transaction.atomic
@@ -29,8 +33,10 @@ def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
     if not free.update(taken=F("taken") + 1):
         return None
     # Read only now, so that whatever the last holder of the lock wrote is seen.
-    lease = lease_of(item_id, user)
-    [(suggestion_id, is_answered)] = _suggestion_and_whether_answered(item_id, user.pk)
+    rows = _WHO_HAS_IT.filter(pk=item_id)
+    suggestion_id = next(iter(rows))[0]
+    is_answered = (user.pk, Answer.Kind.ANNOTATION) in (row[2:] for row in rows)
+    lease = lease_of(item_id, user) if user.pk in (row[1] for row in rows) else None
     if is_answered or (lease and lease.state == Lease.State.HELD):
         transaction.set_rollback(True)
         return None
@@ -53,24 +59,5 @@ def end_leases(leases: QuerySet[Lease]) -> None:
 
 
 def end_expired_leases() -> None:
-    """End the leases that ran out. Each request for work calls this, so no scheduler is needed."""
-    if _any_expired(now := timezone.now()):
-        end_leases(Lease.objects.filter(expires_at__lte=now))
-
-
-@prepared
-def _leases(item_id: int, user_id: int) -> QuerySet[Lease]:
-    return Lease.objects.filter(item=item_id, user=user_id)
-
-
-@prepared
-def _suggestion_and_whether_answered(
-    item_id: int, user_id: int
-) -> QuerySet[Item, tuple[int | None, bool]]:
-    answers = Answer.objects.filter(item=item_id, user=user_id, kind=Answer.Kind.ANNOTATION)
-    return Item.objects.filter(pk=item_id).values_list("suggestion", Exists(answers))
-
-
-@prepared
-def _any_expired(now: datetime) -> QuerySet[Lease]:
-    return Lease.objects.filter(state=Lease.State.HELD, expires_at__lte=now)[:1]
+    """End the leases that ran out. A request for work calls this, so no scheduler is needed."""
+    end_leases(Lease.objects.filter(expires_at__lte=timezone.now()))

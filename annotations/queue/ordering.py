@@ -4,21 +4,24 @@ import random
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from annotations.models import Answer, Item, Lease
 from annotations.queue.leases import deadline, end_expired_leases, end_leases, take_slot
 from corpus.models import Project
-from corpus.prepared import prepared
 
 ALL_KINDS = tuple(Item.Kind.values)
 # Enough that those who lose the race for the first seldom need to ask again.
 CANDIDATES = 10
 # A lease that was taken or renewed this recently is not worth a write.
 RENEW_AFTER = timedelta(seconds=10)
+
+_HELD = Lease.objects.filter(state=Lease.State.HELD).select_related("item").order_by("pk")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,7 @@ class Outlook:
 
 def next_leases(project: Project, user: User, kinds: Collection[str], count: int) -> list[Lease]:
     """Up to `count` for someone who has qualified: those that they hold already, then new ones."""
-    end_expired_leases()
-    mine = _held_by(project.pk, user.pk)
+    mine = _held_by(project, user)
     if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
         end_leases(Lease.objects.filter(pk__in=unwanted))
     leases = [it for it in mine if it.pk not in unwanted and it.item.state == Item.State.OPEN]
@@ -55,10 +57,14 @@ def _unanswered(project_id: int, user_id: int) -> QuerySet[Item]:
     return Item.objects.filter(~Exists(answers), project=project_id, state=Item.State.OPEN)
 
 
-@prepared
-def _held_by(project_id: int, user_id: int) -> QuerySet[Lease]:
-    held = Lease.objects.filter(user=user_id, state=Lease.State.HELD, item__project=project_id)
-    return held.select_related("item").order_by("pk")
+def _held_by(project: Project, user: User) -> list[Lease]:
+    """The same query tells whether anybody's lease has expired, and those are ended first."""
+    now = timezone.now()
+    leases = list(_HELD.filter(Q(user=user.pk) | Q(expires_at__lte=now)))
+    if any(lease.expires_at <= now for lease in leases):
+        end_expired_leases()
+        leases = list(_HELD.filter(user=user.pk))
+    return [lease for lease in leases if lease.item.project_id == project.pk]
 
 
 def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
@@ -79,7 +85,8 @@ def _head(*order: str, **only: bool) -> Callable[[int, int, int, str], list[Any]
     """A query whose rows sort as the queue does, where items that the model has seen come first."""
     place = ["needs_suggestion", *order, "pk"]
 
-    @prepared
+    # Building it costs more than running it, and each annotator asks the same every time.
+    @lru_cache(maxsize=1000)
     def head(project_id: int, user_id: int, overlap: int, kind: str) -> QuerySet[Item, Any]:
         leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
         free = _unanswered(project_id, user_id).filter(
@@ -87,7 +94,7 @@ def _head(*order: str, **only: bool) -> Callable[[int, int, int, str], list[Any]
         )
         return free.order_by(*place).values_list(*map(_ascending, place))[:CANDIDATES]
 
-    return head
+    return lambda *asked: list(head(*asked).all())
 
 
 def _ascending(order: str) -> Any:

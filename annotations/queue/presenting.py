@@ -5,20 +5,24 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.answers.annotating import check_in_round, hold, own_answer, why_closed
 from annotations.answers.prefilling import prefill
-from annotations.answers.validation import sentences_in_view
+from annotations.answers.validation import in_view
 from annotations.models import Item, Lease, Suggestion
 from annotations.queue import ordering
 from annotations.queue.leases import end_leases
 from annotations.queue.qualification import unfinished_round
-from corpus.models import Citation, Project
-from corpus.prepared import prepared
+from corpus.models import Project
 
 Json = dict[str, Any]
+
+_WITH_SUBJECT = Item.objects.select_related("sentence__article", "citation__paper").only(
+    *("kind", "is_blind", "claim", "abstract", "sentence__text", "sentence__position"),
+    *("sentence__article__title", "sentence__article__publisher", "citation__url"),
+    *("citation__paper__title", "citation__paper__journal", "citation__paper__year"),
+)
 
 
 def present_queue(
@@ -76,7 +80,7 @@ def _present_leased(lease: Lease) -> Json:
 
 
 def _task(item_id: int, suggestion: Suggestion | None) -> Json:
-    [item] = _with_subject(item_id)
+    item = _WITH_SUBJECT.get(pk=item_id)
     shown = None if item.is_blind else present_suggestion(item, suggestion)
     blank = {"answer": None, "draft": None, "closed": "", "round": None}
     return _asked(item) | blank | {"suggestion": shown}
@@ -94,26 +98,17 @@ def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None
 
 def question(item: Item) -> Json:
     """What is asked, without anybody's answer."""
-    return _asked(*_with_subject(item.pk))
-
-
-@prepared
-def _with_subject(item_id: int) -> QuerySet[Item]:
-    return Item.objects.filter(pk=item_id).select_related("sentence__article", "citation__paper")
-
-
-@prepared
-def _links_between(article_id: int, first: int, last: int) -> QuerySet[Citation]:
-    links = Citation.objects.filter(
-        sentence__article=article_id, sentence__position__gte=first, sentence__position__lte=last
-    )
-    return links.order_by("start", "pk")
+    return _asked(_WITH_SUBJECT.get(pk=item.pk))
 
 
 def _asked(item: Item) -> Json:
     article = item.sentence.article
-    sentences = sentences_in_view(item)
-    links = _links_between(article.pk, sentences[0].position, sentences[-1].position)
+    # A row for each link in view, and for each sentence that has none.
+    rows = in_view(item).values_list(
+        "pk", "text", "citations__start", "citations", "citations__end"
+    )
+    sentences = {pk: text for pk, text, *_ in rows}
+    links = sorted((start, link, end, pk) for pk, _, start, link, end in rows if link)
     paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
     # A typed claim is its own title.
     title = "" if article.title == item.sentence.text else article.title
@@ -123,15 +118,10 @@ def _asked(item: Item) -> Json:
         "is_detection": item.is_detection,
         "article": {"title": title, "publisher": article.publisher},
         "sentence": item.sentence_id,
-        "sentences": [{"id": each.pk, "text": each.text} for each in sentences],
+        "sentences": [{"id": pk, "text": text} for pk, text in sentences.items()],
         "links": [
-            {
-                "sentence": link.sentence_id,
-                "start": link.start,
-                "end": link.end,
-                "is_asked": link.pk == item.citation_id,
-            }
-            for link in links
+            {"sentence": sentence, "start": start, "end": end, "is_asked": link == item.citation_id}
+            for start, link, end, sentence in links
         ],
         "url": item.citation.url if item.citation else None,
         "paper": paper and {"title": paper.title, "journal": paper.journal, "year": paper.year},

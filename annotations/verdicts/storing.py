@@ -15,7 +15,6 @@ from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ra
 from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
 from corpus.bulk import insert
 from corpus.models import Citation
-from corpus.prepared import prepared
 from ml.flags import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
@@ -118,7 +117,6 @@ def _change(verdict: Verdict, before: VerdictState, state: VerdictState) -> Verd
     return None
 
 
-@prepared
 def _with_papers(citation_ids: list[int]) -> QuerySet[Citation]:
     cited = Citation.objects.filter(pk__in=citation_ids, paper__isnull=False)
     return cited.select_related("paper").only("paper").order_by()

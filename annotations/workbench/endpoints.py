@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -15,9 +15,9 @@ from annotations.models import Item
 from annotations.queue.presenting import Json
 from corpus.access import ProjectRequest, View, project_view
 from corpus.models import Role
-from corpus.prepared import prepared
 
 LARGEST_ID = 2**63 - 1
+_WITH_SENTENCE = Item.objects.select_related("sentence")
 
 
 def endpoint(needs: Role) -> Callable[[Callable[..., Json]], View]:
@@ -57,15 +57,11 @@ def whole_number(body: Json, name: str) -> int | None:
 
 
 def item_of(request: ProjectRequest, item_id: int) -> Item:
-    if item_id > LARGEST_ID or not (found := _items(request.project.pk, item_id)):
+    if item_id > LARGEST_ID:
         raise Http404
-    found[0].project = request.project
-    return found[0]
-
-
-@prepared
-def _items(project_id: int, item_id: int) -> QuerySet[Item]:
-    return Item.objects.filter(project=project_id, pk=item_id).select_related("sentence")
+    item = get_object_or_404(_WITH_SENTENCE, project=request.project.pk, pk=item_id)
+    item.project = request.project
+    return item
 
 
 def page_settings(request: ProjectRequest) -> Json:

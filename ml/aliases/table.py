@@ -70,6 +70,7 @@ MOVED: dict[str, str] = {
     "corpus.tasks:poll_feed": "corpus.feeds:poll_feed",
     "corpus.tasks:read_feed_entry": "corpus.feeds:read_feed_entry",
     "corpus.tasks:resolve_project": "corpus.resolution:resolve_project",
+    "corpus.prepared:prepared": "factcheck_retired.corpus:prepared",
     # factcheck_site
     "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs
