@@ -87,7 +87,10 @@ def submit(
     with transaction.atomic():
         [item] = lock([item])
         # Answering ends a lease, so whoever holds one has not answered.
-        lease = None if round_ or item.is_gold else _held(item, user)
+        leases = Lease.objects.filter(item=item.pk)
+        held = {each.user_id: each for each in leases if each.state == Lease.State.HELD}
+        own = held.pop(user.pk, None)
+        lease = None if round_ or item.is_gold else own
         # The answer that ended a round may be sent again after it.
         earlier = not lease and (
             own_answer(item, user, round_) or _answer_in_past_round(item, user)
@@ -106,7 +109,7 @@ def submit(
         # Nobody saw a blind item's suggestion, so one that came after the lease serves as well.
         answer.suggestion = lease.suggestion or (item.suggestion if item.is_blind else None)
         lease.delete()
-        _store(answer, item)
+        _store(answer, item, holders=[item.pk] * len(held))
     return answer
 
 
@@ -175,11 +178,16 @@ def _answer_in_past_round(item: Item, user: User) -> Answer | None:
     return answers.first() if item.is_gold else None
 
 
-def _store(answer: Answer, item: Item, earlier: Sequence[AnswerRevision] = ()) -> None:
+def _store(
+    answer: Answer,
+    item: Item,
+    earlier: Sequence[AnswerRevision] = (),
+    holders: list[int] | None = None,
+) -> None:
     if answer.suggestion and not item.is_blind:
         answer.outcome = outcome_of(item.kind, answer.suggestion.content, answer.content)
     item.has_comment = item.has_comment or bool(answer.comment)
-    save_answers([item], [answer], earlier, by=answer.user)
+    save_answers([item], [answer], earlier, by=answer.user, holders=holders)
 
 
 def _clean_seconds(seconds: object) -> float | None:

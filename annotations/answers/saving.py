@@ -35,6 +35,7 @@ def save_answers(
     answers: Sequence[Answer],
     earlier: Sequence[AnswerRevision] = (),
     by: User | None = None,
+    holders: list[int] | None = None,
 ) -> None:
     """Store clean answers, new or revised, and their `earlier` selves. Then settle the `items`.
 
@@ -42,7 +43,7 @@ def save_answers(
     """
     _write(answers, earlier)
     if items:
-        settle_locked(items, by)
+        settle_locked(items, by, holders)
 
 
 def add_span_items(answered: Sequence[tuple[Item, Sequence[Answer]]]) -> None:

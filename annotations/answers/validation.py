@@ -1,6 +1,7 @@
 """Checks what people and files send, and gives it the one form in which equal answers are equal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import QuerySet
@@ -32,6 +33,8 @@ def clean_content(item: Item, content: object) -> Content:
         return clean_ratings(content, len(item.passages))
     if item.is_detection:
         return clean_detection(content, item.sentence_id, item.sentence.text)
+    with suppress(InvalidAnswerError):  # Most claims are in its own sentence, which needs no query.
+        return clean_spans(content, {item.sentence_id: item.sentence.text})
     return clean_spans(content, dict(in_view(item).values_list("pk", "text")))
 
 

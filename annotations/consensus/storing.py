@@ -45,13 +45,19 @@ def apply_overlap(project: Project, on_batch: Callable[[int, int], None] | None 
             settle_locked(lock(list(Item.objects.filter(pk__in=batch))))
 
 
-def settle_locked(items: Sequence[Item], by: User | None = None) -> None:
-    """Settle, reopen or send to review these locked items, as their answers now demand."""
+def settle_locked(
+    items: Sequence[Item], by: User | None = None, holders: list[int] | None = None
+) -> None:
+    """Settle, reopen or send to review these locked items, as their answers now demand.
+
+    `holders` has an item's id for each lease held on it, if the caller has read those.
+    """
     ids, answers = [item.pk for item in items], defaultdict(list)
     for answer in Answer.objects.filter(item__in=ids).order_by("pk"):
         answers[answer.item_id].append(answer)
-    held = Lease.objects.filter(item__in=ids, state=Lease.State.HELD)
-    holders = list(held.values_list("item", flat=True))
+    if holders is None:
+        held = Lease.objects.filter(item__in=ids, state=Lease.State.HELD)
+        holders = list(held.values_list("item", flat=True))
 
     changed = []
     for item in items:

@@ -21,7 +21,11 @@ CANDIDATES = 10
 # A lease that was taken or renewed this recently is not worth a write.
 RENEW_AFTER = timedelta(seconds=10)
 
-_HELD = Lease.objects.filter(state=Lease.State.HELD).select_related("item").order_by("pk")
+_HELD = (
+    Lease.objects.filter(state=Lease.State.HELD)
+    .annotate(project_id=F("item__project"), kind=F("item__kind"), item_state=F("item__state"))
+    .order_by("pk")
+)
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,9 @@ class Outlook:
 def next_leases(project: Project, user: User, kinds: Collection[str], count: int) -> list[Lease]:
     """Up to `count` for someone who has qualified: those that they hold already, then new ones."""
     mine = _held_by(project, user)
-    if unwanted := [lease.pk for lease in mine if lease.item.kind not in kinds]:
+    if unwanted := [lease.pk for lease in mine if lease.kind not in kinds]:
         end_leases(Lease.objects.filter(pk__in=unwanted))
-    leases = [it for it in mine if it.pk not in unwanted and it.item.state == Item.State.OPEN]
+    leases = [it for it in mine if it.pk not in unwanted and it.item_state == Item.State.OPEN]
     del leases[count:]
     until = deadline(project)
     if ageing := [lease.pk for lease in leases if lease.expires_at < until - RENEW_AFTER]:
@@ -57,14 +61,14 @@ def _unanswered(project_id: int, user_id: int) -> QuerySet[Item]:
     return Item.objects.filter(~Exists(answers), project=project_id, state=Item.State.OPEN)
 
 
-def _held_by(project: Project, user: User) -> list[Lease]:
+def _held_by(project: Project, user: User) -> list[Any]:
     """The same query tells whether anybody's lease has expired, and those are ended first."""
     now = timezone.now()
     leases = list(_HELD.filter(Q(user=user.pk) | Q(expires_at__lte=now)))
     if any(lease.expires_at <= now for lease in leases):
         end_expired_leases()
         leases = list(_HELD.filter(user=user.pk))
-    return [lease for lease in leases if lease.item.project_id == project.pk]
+    return [lease for lease in leases if lease.project_id == project.pk]
 
 
 def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:

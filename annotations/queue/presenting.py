@@ -80,7 +80,7 @@ def _present_leased(lease: Lease) -> Json:
 
 
 def _task(item_id: int, suggestion: Suggestion | None) -> Json:
-    item = _WITH_SUBJECT.get(pk=item_id)
+    [item] = _WITH_SUBJECT.filter(pk=item_id)
     shown = None if item.is_blind else present_suggestion(item, suggestion)
     blank = {"answer": None, "draft": None, "closed": "", "round": None}
     return _asked(item) | blank | {"suggestion": shown}

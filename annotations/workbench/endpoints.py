@@ -6,7 +6,6 @@ from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpResponseBase, JsonResponse
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -57,11 +56,11 @@ def whole_number(body: Json, name: str) -> int | None:
 
 
 def item_of(request: ProjectRequest, item_id: int) -> Item:
-    if item_id > LARGEST_ID:
+    found = list(_WITH_SENTENCE.filter(pk=item_id)) if item_id <= LARGEST_ID else []
+    if not found or found[0].project_id != request.project.pk:
         raise Http404
-    item = get_object_or_404(_WITH_SENTENCE, project=request.project.pk, pk=item_id)
-    item.project = request.project
-    return item
+    found[0].project = request.project
+    return found[0]
 
 
 def page_settings(request: ProjectRequest) -> Json:

@@ -62,7 +62,7 @@ def text_grids(text: Text) -> list[Grid]:
         is_raw = separator == "\t" and "\t" in text.start and any(map(_is_misquoted, lines()))
         return Grid(partial(lines, quoting=csv.QUOTE_NONE if is_raw else csv.QUOTE_MINIMAL))
 
-    return [grid(it.delimiter) for it in sorted(dialects, key=lambda it: -(scores[it].Q or 0))]
+    return [grid(str(it.delimiter)) for it in sorted(dialects, key=lambda it: -(scores[it].Q or 0))]
 
 
 def sheet_grids(data: bytes, name: str) -> list[Grid]:

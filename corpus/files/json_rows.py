@@ -23,6 +23,7 @@ _WRAPPER = re.compile(r'\{\s*"(?:data|rows|items|records|sentences|papers|tasks)
 _NAN = re.compile(r'(?<=[^\\]": )NaN(?=\s*[,}]|\s+$)')
 # ijson would turn it into a question mark.
 _HALF_PAIR = re.compile(r"(?<!\\)\\ud[89ab]..(?=[^\\]|\\[^u]|\\u(?!d[c-f])..)", re.IGNORECASE)
+_DEEPER = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _TOO_DEEP = f"It is nested deeper than the limit of {limits.MAX_NESTING} levels"
 
 
@@ -54,14 +55,14 @@ def _array(text: Text, level: int) -> Iterator[Row | Problem]:
     parser, builder = ijson.basic_parse_coro(events, use_float=True), None
     try:
         for part in text.lines(whole=False):
-            if _HALF_PAIR.search(part):
+            if "\\u" in part and _HALF_PAIR.search(part):
                 raise ValueError("It holds half of a surrogate pair, which is not text. Remove it")
             if not part.startswith(("//", "```")):
                 parser.send((_NAN.sub("null", part) if "NaN" in part else part).encode() or b" ")
             for event, value in events:
                 if not builder and depth == level and event != "end_array":
                     builder, place = ijson.ObjectBuilder(_Object), Place(text.name, line, item)
-                depth += event.startswith("start") - event.startswith("end")
+                depth += _DEEPER.get(event, 0)
                 if depth > limits.MAX_NESTING:
                     raise ValueError(_TOO_DEEP)
                 if builder:

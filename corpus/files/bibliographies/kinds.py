@@ -4,6 +4,7 @@ import re
 
 from corpus.text import plain_line_ends, uncoloured
 from jobs.errors import UserError
+from jobs.text import without_nul
 
 LABELS = {"medline": "PubMed format", "ris": "RIS", "bibtex": "BibTeX"}
 SUFFIXES = {".nbib": "medline", ".ris": "ris", ".bib": "bibtex", ".bibtex": "bibtex"}
@@ -31,7 +32,7 @@ def bibliography_kind(data: bytes | str, name: str) -> str:
     """A key of `LABELS`, or nothing. A list in a format that cannot be read is refused."""
     head = data[:START_BYTES]
     # The tags are ASCII, so this serves for UTF-16 too.
-    start = (head.decode("latin-1") if isinstance(head, bytes) else head).replace("\0", "")
+    start = without_nul(head.decode("latin-1") if isinstance(head, bytes) else head)
     start = re.sub(r"[^\0-\x7f]+", " ", plain_line_ends(uncoloured(start)))
     for label, pattern in _NOT_READ.items():
         if re.match(pattern, start):
