@@ -288,6 +288,8 @@ def test_a_whole_site_from_the_first_release_is_restored(transactional_db, use_s
     manifest = json.loads(members(FIRST_RELEASE)["manifest.json"])
     held = {label: table["rows"] for label, table in manifest["tables"].items()}
     held["jobs.worker"] = 0
+    # The upgrade lists each rated abstract's passages as evidence.
+    held["annotations.evidence"] += Item.objects.filter(abstract__passages__isnull=False).count()
     for label in ("auth.permission", "contenttypes.contenttype"):  # A later release adds to these.
         assert apps.get_model(label).objects.count() >= held.pop(label)
     rows = {label.lower(): len(found) for label, found in everything()[0].items()}
