@@ -61,6 +61,8 @@ def checked(document: Document) -> Document:
             raise FieldError(
                 f"rulings[{n}]", "Its verdict and reason are not ones that go together."
             )
+        if ruling.rested_on not in ("", *Verdict.RestedOn.values):
+            raise FieldError(f"rulings[{n}].rested_on", "It is neither “nothing” nor “earlier”.")
     return document
 
 

@@ -81,14 +81,20 @@ class OptionsForm(forms.Form):
     def visible_fields(self) -> list[forms.BoundField]:
         return [each for each in super().visible_fields() if not each.name.startswith("column_")]
 
+    def is_unseen(self) -> bool:
+        """Whether it asks for another table than the one in the preview."""
+        return self._changes_format() or self.cleaned_data.get("sheet", "") != self.saved.sheet
+
+    def _changes_format(self) -> bool:
+        return self.cleaned_data["format"] not in (self.saved.format, *self.shown.formats)
+
     def options(self) -> ImportOptions:
         given = self.cleaned_data
         usual = match_columns(self.shown.columns, self.shown.fields)
         chosen = {field: given[f"column_{field}"] for field in self.mappable}
         columns = {field: name for field, name in chosen.items() if name != usual.get(field, "")}
-        # A mapping was made for one format and one sheet, and means nothing under another.
-        is_same_format = given["format"] in (self.saved.format, *self.shown.formats)
-        if not is_same_format or given.get("sheet", "") != self.saved.sheet:
+        # A mapping is to the fields of one format, and means nothing under another.
+        if self._changes_format():
             columns = {}
         return ImportOptions(
             format=self.shown.formats[0] if columns else given["format"],

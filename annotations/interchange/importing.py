@@ -5,7 +5,8 @@ it again, because storing adds only what is missing.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,8 @@ __all__ = ["ImportOptions", "Summary", "import_file", "import_path"]
 
 NOUNS = ("article", "sentence", "link", "paper", "abstract", "answer", "suggestion")
 DEFAULT_OPTIONS = ImportOptions()
+# Entered around each batch that is stored.
+Recording = Callable[[], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,11 @@ def import_file(
     *,
     added_by: User | None = None,
     progress: Progress = silent,
+    recording: Recording = nullcontext,
 ) -> Summary:
     """Import a file of any supported format. A UserError means that nothing was stored."""
     contents = _checked_contents(members, name, options, progress)
-    return _store(project, contents, added_by, progress)
+    return _store(project, contents, added_by, progress, recording)
 
 
 def import_path(
@@ -74,7 +78,7 @@ def import_path(
     if partner and options.format in ("", "brat") and path.with_suffix(partner).is_file():
         members += members_at(path.with_suffix(partner))
     contents = _checked_contents(members, name, options, progress)
-    return _store(find_or_create_project(project_name), contents, None, progress)
+    return _store(find_or_create_project(project_name), contents, None, progress, nullcontext)
 
 
 def _checked_contents(
@@ -94,7 +98,11 @@ def _checked_contents(
 
 
 def _store(
-    project: Project, contents: Contents, added_by: User | None, progress: Progress
+    project: Project,
+    contents: Contents,
+    added_by: User | None,
+    progress: Progress,
+    recording: Recording,
 ) -> Summary:
     added: Counter[str] = Counter()
     done, size = 0, contents.size
@@ -110,10 +118,13 @@ def _store(
     # Papers go first, so that the links after them are known to lead to research.
     for papers in batches(contents.papers, 4 * BATCH_SIZE):
         with counting_papers(project, added):
-            add_papers(project, papers)
+            for batch in batches(papers):
+                with recording():
+                    add_papers(project, batch)
         advance(len(papers))
     for drafts in batches(contents.articles, 20):
-        stored = store_articles(project, drafts, added_by=added_by)
+        with recording():
+            stored = store_articles(project, drafts, added_by=added_by)
         new = [article for article, is_new in stored if is_new]
         links = Citation.objects.filter(sentence__article__in=[article for article, _ in stored])
         sync_citations(links.values_list("pk", flat=True))  # In case a kill lost their signal.
@@ -121,7 +132,8 @@ def _store(
         added["link"] += Citation.objects.filter(sentence__article__in=new).count()
         advance(len(drafts))
     for documents in _batches(contents.documents):
-        added += store_documents(project, documents, added_by)
+        with recording():
+            added += store_documents(project, documents, added_by)
         advance(len(documents))
 
     contents.notes.count(

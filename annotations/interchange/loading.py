@@ -167,6 +167,7 @@ class _Batch:
             verdict.note,
             verdict.passage.text if verdict.passage else "",
             verdict.is_sent_back,
+            verdict.rested_on if verdict.item_id else Verdict.RestedOn.NOTHING.value,
         )
 
     def _link(self, citation: Citation) -> LinkRecord:

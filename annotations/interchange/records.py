@@ -144,6 +144,7 @@ class RulingRecord:
     note: str = ""
     passage: str = ""
     is_sent_back: bool = False
+    rested_on: str = ""
 
 
 @dataclass

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -15,6 +16,7 @@ from django.utils import timezone
 from annotations.interchange.importing import import_file
 from annotations.interchange.preview import Preview, preview
 from annotations.interchange.reading import ImportOptions
+from annotations.interchange.undoing import recording
 from annotations.interchange.unpacking import Progress
 from annotations.models import Upload
 from annotations.models.imports import KEEP_UNIMPORTED
@@ -57,12 +59,21 @@ def files_of(upload: Upload) -> Iterator[list[Member]]:
         yield members_in(copy, upload.name)
 
 
-def preview_of(upload: Upload) -> Preview:
+def preview_of(upload: Upload, options: ImportOptions | None = None) -> Preview:
     try:
         with files_of(upload) as members:
-            return preview(members, upload.name, options_of(upload))
+            return preview(members, upload.name, options or options_of(upload))
     except UserError as error:
         return Preview(error=str(error))
+
+
+def fitted(upload: Upload, options: ImportOptions) -> ImportOptions:
+    """The options without the mapping of any column that the chosen sheet lacks."""
+    if not options.columns:
+        return options
+    there = preview_of(upload, replace(options, columns={})).columns
+    kept = {field: name for field, name in options.columns.items() if not name or name in there}
+    return replace(options, columns=kept, format=options.format if kept else "")
 
 
 @transaction.atomic
@@ -94,6 +105,7 @@ def run_import(upload_id: int, progress: Progress) -> dict[str, Any] | None:
                 options_of(upload),
                 added_by=upload.added_by,
                 progress=progress,
+                recording=partial(recording, upload),
             )
         is_resumed = upload.job is not None and upload.job.attempts > 1
         upload.summary = {
@@ -112,6 +124,8 @@ def discard(upload: Upload) -> None:
     upload = Upload.objects.select_for_update().get(pk=upload.pk)
     if upload.is_importing:
         raise UserError("This file is being imported. Wait until that has finished.")
+    if upload.is_being_undone:
+        raise UserError("This import is being undone. Wait until that has finished.")
     _remove_file(upload)
     upload.delete()
 

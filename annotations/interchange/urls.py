@@ -8,4 +8,5 @@ urlpatterns = [
     path("files/export/", views.export, name="export"),
     path("files/<int:upload_id>/", views.upload, name="upload"),
     path("files/<int:upload_id>/discard/", views.discard, name="discard"),
+    path("files/<int:upload_id>/undo/", views.undo, name="undo"),
 ]

@@ -5,13 +5,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from annotations.interchange import exporting, uploads
+from annotations.interchange import exporting, undoing, uploads
 from annotations.interchange.forms import ExportForm, OptionsForm, UploadForm
 from annotations.interchange.preview import ROWS_READ
 from annotations.models import Upload
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
 from jobs.errors import UserError
+
+NOT_PREVIEWED = (
+    "Nothing was imported yet, because you chose another sheet or format. Check the preview and "
+    "the columns, then press Import."
+)
 
 
 @project_view(Role.REVIEWER)
@@ -43,8 +48,13 @@ def upload(request: ProjectRequest, upload_id: int) -> HttpResponse:
         shown = uploads.preview_of(upload)
         form = OptionsForm(request.POST or None, upload.name, uploads.options_of(upload), shown)
         if form.is_valid():
+            options, start = form.options(), "start" in request.POST
+            if form.is_unseen():
+                options = uploads.fitted(upload, options)
+                if start:
+                    messages.warning(request, NOT_PREVIEWED)
             return redirect(
-                uploads.configure(upload, form.options(), start="start" in request.POST)
+                uploads.configure(upload, options, start=start and not form.is_unseen())
             )
         context |= {"preview": shown, "form": form, "rows_read": ROWS_READ}
     elif upload.summary:
@@ -62,6 +72,17 @@ def discard(request: ProjectRequest, upload_id: int) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
     return redirect("interchange:files", request.project.slug)
+
+
+@project_view(Role.REVIEWER)
+@require_POST
+def undo(request: ProjectRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, project=request.project, pk=upload_id)
+    try:
+        undoing.start(upload)
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect(upload)
 
 
 @project_view(Role.REVIEWER)

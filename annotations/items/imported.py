@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import cast
 
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 
 from annotations.answers.content import MarkedClaim
 from annotations.items.claims import ClaimKey, claims_for, new_rating_item
 from annotations.items.evidence import add_rating_items
 from annotations.items.sync import sync_citations, sync_items
-from annotations.models import Item
+from annotations.models import Item, passage_lookups
 from annotations.signals import announce, suggestions_wanted
 from corpus.bulk import batches, insert
 from corpus.models import Passage, Project
@@ -26,7 +27,7 @@ class CitedClaim:
 @dataclass(frozen=True)
 class UncitedClaim:
     claim: MarkedClaim
-    passages: Sequence[Passage]  # Unsaved ones are saved, unless the claim has its item already.
+    passages: Sequence[Passage]  # Unsaved ones are saved, unless an item has these words already.
 
 
 def span_items(citation_ids: Sequence[int]) -> dict[int, Item]:
@@ -74,10 +75,12 @@ def _items_for(
     """The item of each `(claim, abstract id, passages)`, and those among them that are new."""
     claims = claims_for([key for key, _, _ in wanted])
     stored = Item.objects.filter(claim__in=[claims[key] for key, _, _ in wanted])
-    known = {(item.claim_id, item.abstract_id): item for item in stored}
+    prefetch_related_objects([item for item in stored if not item.abstract_id], *passage_lookups())
+    # Ratings go by position, so they fit only an item with the same passages.
+    known = {(item.claim_id, item.abstract_id or item.passage_texts): item for item in stored}
     found, new = [], {}
     for key, abstract_id, passages in wanted:
-        subject = claims[key].pk, abstract_id
+        subject = claims[key].pk, abstract_id or tuple(each.text for each in passages)
         if subject not in known:
             known[subject] = new_rating_item(project, claims[key], abstract_id, state)
         if not known[subject].pk:

@@ -1,18 +1,20 @@
-"""Recording what the search for a claim's evidence came to. Evidence, once stored, is final."""
+"""Recording what the search for a claim's evidence came to."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotations.errors import UnavailableError
 from annotations.items.claims import new_rating_item
 from annotations.items.evidence import add_rating_items
 from annotations.items.locking import guard_of, lock_rows
 from annotations.items.sync import sync_sentences
-from annotations.models import Item, Search
-from annotations.signals import announce, suggestions_wanted
+from annotations.models import Answer, Claim, Item, Search, Verdict
+from annotations.signals import announce, evidence_wanted, suggestions_wanted
+from corpus.bulk import batches
 from corpus.models import Article, Passage
 from corpus.resolution import retry_time
 from corpus.text import storable
@@ -22,8 +24,14 @@ FRUITLESS = (State.NOTHING_FOUND, State.FAILED, State.NO_SOURCES)
 
 
 def live_searches() -> QuerySet[Search]:
-    """The searches of current claims that have no evidence yet."""
-    return Search.objects.filter(claim__verdict__is_current=True, claim__verdict__item=None)
+    """The searches of current claims that have no evidence yet, or are searched for again."""
+    is_wanted = Q(claim__verdict__item=None) | Q(state=State.AGAIN)
+    return Search.objects.filter(is_wanted, claim__verdict__is_current=True)
+
+
+def searches_in(article: Article) -> QuerySet[Search]:
+    # As a subquery, or SQLite walks through every current verdict.
+    return live_searches().filter(claim__in=Claim.objects.filter(sentence__article=article))
 
 
 def due_searches() -> QuerySet[Search]:
@@ -35,7 +43,7 @@ def searches_to_select() -> QuerySet[Search]:
 
 
 def fruitless_searches(article: Article) -> QuerySet[Search]:
-    return live_searches().filter(claim__sentence__article=article, state__in=FRUITLESS)
+    return searches_in(article).filter(state__in=FRUITLESS)
 
 
 def record_retrieval(
@@ -63,7 +71,10 @@ def record_evidence(model_version: str, chosen: Sequence[tuple[Search, Sequence[
             if not kept[search.pk]:
                 _end_without_evidence(search, was_answered=True)
                 continue
+            is_same = search.state == State.AGAIN and _has_evidence(search, kept[search.pk])
             search.state = State.FOUND
+            if is_same:
+                continue
             item = new_rating_item(search.project, search.claim, None, Item.State.WAITING)
             new.append((item, kept[search.pk]))
         items = add_rating_items(new)
@@ -79,8 +90,57 @@ def search_again(article: Article) -> None:
             search.candidates = None
 
 
+def search_for(verdict: Verdict) -> None:
+    """Search anew for an uncited claim, whoever has decided it."""
+    if verdict.citation_id or not verdict.is_current:
+        raise UnavailableError("Only a current claim that cites nothing can be searched for.")
+    if verdict.item and verdict.item.is_gold:
+        raise UnavailableError("Its evidence is a gold item, which a new search would retire.")
+    _repeat(Verdict.objects.filter(pk=verdict.pk))
+
+
+def refresh_searches(article: Article) -> None:
+    """Search anew for the uncited claims that people have not rated: the sources may have grown."""
+    _repeat(_uncited(article).exclude(pk__in=rated_claims(article)))
+
+
+def rated_claims(article: Article) -> QuerySet[Verdict]:
+    """The verdicts of its uncited claims that somebody has rated, or ruled on."""
+    answers = Answer.objects.filter(item__claim=OuterRef("claim"))
+    return _uncited(article).filter(Q(is_ruling=True) | Q(Exists(answers)))
+
+
+def _uncited(article: Article) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(
+        sentence__in=article.sentences.all(), citation=None, is_current=True
+    )
+
+
+@transaction.atomic
+def _repeat(verdicts: QuerySet[Verdict]) -> None:
+    sentence_ids = list(verdicts.values_list("sentence", flat=True))
+    for batch in batches(sentence_ids):
+        lock_rows(Item.objects.filter(citation=None, sentence__in=batch))
+    for verdict in verdicts.all():
+        fresh = {"due_at": timezone.now(), "failures": 0, "candidates": None}
+        Search.objects.update_or_create(
+            project_id=verdict.project_id,
+            claim_id=verdict.claim_id,
+            defaults={"state": State.AGAIN if verdict.item_id else State.PENDING, **fresh},
+        )
+        announce(evidence_wanted, [verdict.project_id])
+    sync_sentences(sentence_ids)
+
+
+def _has_evidence(search: Search, passages: Sequence[Passage]) -> bool:
+    return set(passages) == set(search.claim.items.latest("pk").passages)
+
+
 def _end_without_evidence(search: Search, *, was_answered: bool) -> None:
     """Record “nothing found” if every source answered, and else schedule another try."""
+    if search.state == State.AGAIN:
+        search.state = State.FOUND
+        return
     if was_answered and not search.problem:
         search.state = State.NOTHING_FOUND
         return

@@ -191,7 +191,7 @@ def _find_claims(subjects: list[_Subject]) -> None:
     given = [each for each in live if not each.span_item]
     prefetch_related_objects([item for each in given for item in each.rating_items], "claim")
     for each in given:
-        each.claims = [item.claim for item in each.rating_items if item.claim]
+        each.claims = list(dict.fromkeys(it.claim for it in each.rating_items if it.claim))
 
 
 def _move_items(subjects: list[_Subject]) -> list[Item]:
@@ -203,9 +203,11 @@ def _move_items(subjects: list[_Subject]) -> list[Item]:
             if spans.move_to(state):
                 moved.append(spans)
         current = {claim.pk for claim in each.claims}
+        # A claim that was searched for again has several, and the newest counts.
+        newest = {it.claim_id: it for it in each.rating_items if it.abstract_id == each.abstract_id}
         for item in each.rating_items:
             state = Item.State.RETIRED
-            if item.claim_id in current and item.abstract_id == each.abstract_id:
+            if item.claim_id in current and item is newest.get(item.claim_id):
                 each.live_items[item.claim_id] = item
                 state = item.live_state(is_asked=_are_claims_settled(each))
             elif item.claim_id in current and item.resolution:
@@ -247,7 +249,7 @@ def _write_verdicts(subjects: list[_Subject], searches: dict[int, Search], by: U
     for each in subjects:
         for claim in each.claims:
             verdict = _take_verdict(each, claim, claim.sentence_id)
-            wanted.append((verdict, _state_of_claim(each, claim, searches)))
+            wanted.append((verdict, _state_of_claim(each, claim, verdict, searches)))
         # A link with no claim has a verdict too, so that no link goes unlisted.
         if each.citation_id and each.span_item and not (each.claims or each.is_replaced):
             verdict = _take_verdict(each, None, each.span_item.sentence_id)
@@ -266,15 +268,20 @@ def _take_verdict(subject: _Subject, claim: Claim | None, sentence_id: int) -> V
     )
 
 
-def _state_of_claim(subject: _Subject, claim: Claim, searches: dict[int, Search]) -> VerdictState:
+def _state_of_claim(
+    subject: _Subject, claim: Claim, verdict: Verdict, searches: dict[int, Search]
+) -> VerdictState:
     live, earlier = subject.live_items.get(claim.pk), subject.rated_earlier.get(claim.pk)
     if live is None:
         return _state_without_evidence(subject, searches.get(claim.pk))
-    if live.resolution or earlier is None:
+    if live.resolution or earlier is None or verdict.is_ruling:
         return state_of(live)
-    # People's verdict on an earlier abstract is kept until they have rated the new one.
-    kept = state_of(earlier)
-    return replace(kept, flags=state_of(live).flags) if live.suggestion_id else kept
+    # People's verdict on earlier evidence is kept until they have rated the new.
+    kept, newer = state_of(earlier), state_of(live)
+    if live.suggestion_id:
+        kept = replace(kept, flags=newer.flags)
+    # The reviewer to whom it is sent back must see the new evidence.
+    return faced if (faced := kept.facing(newer)).opposing_id else kept
 
 
 def _state_without_evidence(subject: _Subject, search: Search | None) -> VerdictState:

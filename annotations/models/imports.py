@@ -25,6 +25,9 @@ class Upload(models.Model):
     options = models.JSONField(default=dict, blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     summary = models.JSONField(null=True, blank=True)
+    # What its import added: for each kind of row, ranges `[after, last]` of the project's ids.
+    stored = models.JSONField(default=dict, blank=True, editable=False)
+    undo_job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     added_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -45,4 +48,18 @@ class Upload(models.Model):
 
     @property
     def can_start(self) -> bool:
-        return bool(self.file) and self.summary is None and not self.is_importing
+        is_busy = self.is_importing or self.is_being_undone
+        return bool(self.file) and self.summary is None and not is_busy
+
+    @property
+    def is_being_undone(self) -> bool:
+        return self.undo_job is not None and not self.undo_job.is_finished
+
+    @property
+    def is_undone(self) -> bool:
+        return self.summary is not None and self.undo_job_id is not None and not self.stored
+
+    @property
+    def can_undo(self) -> bool:
+        has_removable = bool(self.stored.keys() - {"answers"})
+        return has_removable and not (self.is_importing or self.is_being_undone)

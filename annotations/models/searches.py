@@ -12,6 +12,8 @@ class Search(models.Model):
     class State(models.TextChoices):
         PENDING = "pending"
         FOUND = "found"
+        # The claim keeps its evidence until this search finds other evidence.
+        AGAIN = "again"
         NOTHING_FOUND = "nothing_found"
         FAILED = "failed"
         NO_SOURCES = "no_sources"
@@ -54,6 +56,8 @@ class Search(models.Model):
                 return f"The search for evidence failed. {self.problem} Try again later."
             case self.State.NOTHING_FOUND:
                 return "The search found nothing that bears on this claim."
+            case self.State.AGAIN:
+                return "A new search is under way."
             case self.State.FOUND if self.problem:
                 return f"Some evidence may be missing. {self.problem}"
         return ""

@@ -19,7 +19,7 @@ class FlagKind(models.TextChoices):
 
 
 class ReviewCause(models.TextChoices):
-    SENT_BACK = "sent_back", "The paper was retracted or put in doubt after this was decided"
+    SENT_BACK = "sent_back", "New evidence, or a notice on the paper, came after this was decided"
     FLAGGED = "flagged", "It has a flag"
     UNCERTAIN = "uncertain", "It is uncertain"
     UNSURE = "unsure", "The model is not sure enough"
@@ -68,6 +68,10 @@ class Verdict(models.Model):
         SEARCH_FAILED = "search_failed", "The search for evidence failed"
         NO_SOURCES = "no_sources", "There was nowhere to search for evidence"
 
+    class RestedOn(models.TextChoices):
+        NOTHING = "nothing", "There was no evidence here yet"
+        EARLIER = "earlier", "Evidence that has been replaced"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts")
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="verdicts")
     citation = models.ForeignKey(
@@ -101,7 +105,11 @@ class Verdict(models.Model):
     decided_at = models.DateTimeField(null=True, blank=True)
     is_ruling = models.BooleanField(default=False)
     note = models.TextField(blank=True)
-    # People decided before the paper's retraction, or the expression of concern, was known.
+    # Set if the item's evidence came after people decided. `passage` is then not among it.
+    rested_on = models.CharField(max_length=20, choices=RestedOn, blank=True)
+    # The passage of that later evidence which speaks against their verdict.
+    opposing = models.ForeignKey(Passage, models.SET_NULL, null=True, blank=True, related_name="+")
+    # People decided before such a passage, or a retraction or expression of concern, was known.
     is_sent_back = models.BooleanField(default=False)
 
     objects = VerdictQuerySet.as_manager()
@@ -134,6 +142,8 @@ class Verdict(models.Model):
 
 
 class VerdictChange(models.Model):
+    OPPOSED = "Evidence that came later speaks against this verdict."
+
     verdict = models.ForeignKey(Verdict, models.CASCADE, related_name="history")
     label = models.CharField(max_length=20, choices=Verdict.Label)
     reason = models.CharField(max_length=20, choices=Verdict.Reason, blank=True)
@@ -163,4 +173,6 @@ class VerdictChange(models.Model):
     def author(self) -> str:
         if self.changed_by:
             return self.changed_by.get_username()
+        if self.is_sent_back and self.note == self.OPPOSED:
+            return "New evidence"
         return "The paper's record" if self.is_sent_back else self.model_version or self.basis

@@ -11,7 +11,7 @@ from annotations.answers.validation import clean_comment
 from annotations.errors import InvalidAnswerError, StaleError, UnavailableError
 from annotations.items.locking import items_beside, lock_rows
 from annotations.models import Basis, Verdict
-from annotations.verdicts.rules import VerdictState
+from annotations.verdicts.rules import AGAINST, VerdictState
 from annotations.verdicts.storing import write_verdicts
 
 Label, Reason = Verdict.Label, Verdict.Reason
@@ -23,6 +23,7 @@ OUTCOMES: dict[str, tuple[str, str, str]] = {
     "unrelated": (Label.UNSUPPORTED, Reason.UNRELATED, "Unsupported: nothing says it"),
     "contradicted": (Label.UNSUPPORTED, Reason.CONTRADICTED, "Unsupported: contradicted"),
 }
+NO_PASSAGE = -1
 
 
 @transaction.atomic
@@ -37,7 +38,8 @@ def rule(
 ) -> Verdict:
     """Override the verdict with one of `OUTCOMES`, or else confirm it. Callers check the role.
 
-    `passage` is the index of the one that decides. `seen` is the `updated_at` that was in view.
+    `passage` is the index of the one that decides, or `NO_PASSAGE`. Without it the present one is
+    kept, unless the verdict changes sides. `seen` is the `updated_at` that was in view.
     """
     note = clean_comment(note)
     lock_rows(items_beside(verdict))
@@ -50,12 +52,13 @@ def rule(
         raise InvalidAnswerError("There is no verdict to confirm. Choose one.")
 
     before = VerdictState.of(verdict)
-    ruling = as_ruling(
-        before if passage is None else before.resting_on(_passage_id(verdict, passage)),
-        OUTCOMES[outcome][:2] if outcome else (before.label, before.reason),
-        user.get_username(),
-        note,
-    )
+    label, reason = OUTCOMES[outcome][:2] if outcome else (before.label, before.reason)
+    if passage is not None:
+        passage_id = None if passage == NO_PASSAGE else _passage_id(verdict, passage)
+    else:
+        still_decides = not before.rested_on and _side(reason) == _side(before.reason)
+        passage_id = before.passage_id if still_decides else None
+    ruling = as_ruling(before.resting_on(passage_id), (label, reason), user.get_username(), note)
     if ruling == before:
         return verdict
     if seen and seen != verdict.updated_at:
@@ -78,7 +81,14 @@ def as_ruling(
         is_ruling=True,
         note=note,
         is_sent_back=False,
+        rested_on="",
+        opposing_id=None,
     )
+
+
+def _side(reason: str) -> str:
+    """What a deciding passage does: it backs the claim, speaks against it, or is only nearest."""
+    return Reason.CONTRADICTED if reason in AGAINST else reason
 
 
 def _passage_id(verdict: Verdict, index: int) -> int:

@@ -10,6 +10,8 @@ from ml.flags import BLOCKING
 
 Label, Reason = Verdict.Label, Verdict.Reason
 PEOPLE = (Basis.REVIEWER, Basis.ANNOTATORS)
+# The reasons whose deciding passage speaks against the claim.
+AGAINST = (Reason.CONTRADICTED, Reason.DISPUTED)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class VerdictState:
     is_ruling: bool = False
     note: str = ""
     is_sent_back: bool = False
+    rested_on: str = ""
+    opposing_id: int | None = None
 
     @classmethod
     def of(cls, verdict: Verdict) -> "VerdictState":
@@ -39,6 +43,19 @@ class VerdictState:
     def resting_on(self, passage_id: int | None) -> "VerdictState":
         is_same = passage_id == self.passage_id
         return self if is_same else replace(self, passage_id=passage_id, score=None)
+
+    def facing(self, newer: "VerdictState") -> "VerdictState":
+        """People's verdict beside that on evidence which came later, and which may oppose it."""
+        first = Verdict.RestedOn.EARLIER if self.item_id else Verdict.RestedOn.NOTHING
+        is_opposed = (self.label == Label.SUPPORTED and newer.reason in AGAINST) or (
+            self.label == Label.UNSUPPORTED and newer.label == Label.SUPPORTED
+        )
+        return replace(
+            self,
+            item_id=newer.item_id,
+            rested_on=self.rested_on or first,
+            opposing_id=newer.passage_id if is_opposed else None,
+        )
 
     @property
     def is_blocked(self) -> bool:
@@ -76,7 +93,8 @@ def prevailing(
     1. Keep a reviewer's ruling, unless a later review has replaced it.
     2. Add the flags that come from the paper's record.
     3. Turn a model's “supported” into “uncertain” if a flag blocks it.
-    4. Send people's verdict back for review if the paper has a new retraction or concern.
+    4. Send people's verdict back for review if later evidence opposes it, or if the paper has a
+       new retraction or concern.
     """
     state = _with_ruling(before, derived)
     by_kind = {flag["kind"]: flag for flag in (*state.flags, *of_record)}
@@ -86,19 +104,19 @@ def prevailing(
     if before.basis not in PEOPLE or _is_later_review(state, before):
         return state
     has_new_notice = state.notice not in ("", before.notice)
-    return replace(state, is_sent_back=before.is_sent_back or has_new_notice)
+    # A notice stays, but opposing evidence may be replaced in its turn.
+    stays_back = before.is_sent_back and (bool(before.notice) or not before.opposing_id)
+    return replace(state, is_sent_back=stays_back or has_new_notice or bool(state.opposing_id))
 
 
 def _with_ruling(before: VerdictState, derived: VerdictState) -> VerdictState:
     """Keep a stored ruling, unless a reviewer has rated the passages since."""
     if not before.is_ruling or _is_later_review(derived, before):
         return derived
-    return replace(
-        before,
-        is_current=derived.is_current,
-        item_id=before.item_id or derived.item_id,
-        flags=derived.flags if derived.basis else before.flags,
-    )
+    flags = derived.flags if derived.basis else before.flags
+    ruling = replace(before, is_current=derived.is_current, flags=flags)
+    has_later_evidence = derived.item_id and (before.rested_on or derived.item_id != before.item_id)
+    return ruling.facing(derived) if has_later_evidence and derived.is_current else ruling
 
 
 def _is_later_review(new: VerdictState, old: VerdictState) -> bool:

@@ -109,6 +109,8 @@ def _change(verdict: Verdict, before: VerdictState, state: VerdictState) -> Verd
         return VerdictChange(verdict=verdict, note=state.note, **noted)
     if state.is_sent_back and state.notice != before.notice:
         return VerdictChange(verdict=verdict, note=state.notice, **noted)
+    if state.opposing_id and not before.opposing_id:
+        return VerdictChange(verdict=verdict, note=VerdictChange.OPPOSED, **noted)
     is_news = any(getattr(before, name) != value for name, value in noted.items())
     # A verdict's first wait for the model is no part of its story.
     never_checked = before.reason == Verdict.Reason.PENDING or not verdict.pk

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.answers.content import FlagContent
+from annotations.items.searches import search_for
 from annotations.models import Basis, ReviewCause, Verdict, VerdictChange
 from annotations.review.verdicts import rule
 from corpus.models import Role
@@ -77,6 +78,14 @@ class ClaimSerializer(Serializer):
     decided_by = serializers.CharField(allow_null=True, help_text="The reviewer.")
     decided_at = serializers.DateTimeField(allow_null=True)
     note = serializers.CharField()
+    rested_on = serializers.ChoiceField(
+        Verdict.RestedOn.choices,
+        allow_null=True,
+        help_text="If `evidence` came after the decision.",
+    )
+    opposing_passage = serializers.CharField(
+        allow_null=True, help_text="What that later evidence says against the verdict."
+    )
     needs_review = serializers.ChoiceField(ReviewCause.choices, allow_null=True)
     confidence = serializers.FloatField(allow_null=True)
     updated_at = serializers.DateTimeField()
@@ -152,6 +161,13 @@ class Claims(mixins.RetrieveModelMixin, FilteredClaims):
         """Confirm the verdict, or override it with an `outcome`."""
         rule(self.get_object(), self.user, **self.body(RulingSerializer))
         return self.show(current_verdicts(self.project).get(pk=pk))
+
+    @extend_schema(request=None, responses={202: ClaimSerializer})
+    @action(detail=True, methods=["post"])
+    def search(self, request: Request, slug: str, pk: int) -> Response:
+        """Search again for an uncited claim. People's verdict stays until they decide anew."""
+        search_for(self.get_object())
+        return self.show(current_verdicts(self.project).get(pk=pk), 202)
 
     @extend_schema(responses=VerdictChangeSerializer(many=True))
     @action(detail=True, serializer_class=VerdictChangeSerializer)

@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.interchange import uploads
+from annotations.interchange import undoing, uploads
 from annotations.interchange.detection import FORMATS
 from annotations.interchange.preview import Preview
 from annotations.interchange.reading import MAX_NAME_LENGTH
@@ -59,11 +59,23 @@ class ImportSerializer(serializers.ModelSerializer[Upload]):
     options = serializers.SerializerMethodField()
     can_start = serializers.BooleanField()
     job = JobSerializer(allow_null=True)
+    can_undo = serializers.BooleanField()
+    undo_job = JobSerializer(allow_null=True)
     summary = shaped(Summary, allow_null=True, help_text="Null until the import has succeeded.")
 
     class Meta:
         model = Upload
-        fields = ["id", "name", "options", "can_start", "job", "summary", "created_at"]
+        fields = [
+            "id",
+            "name",
+            "options",
+            "can_start",
+            "job",
+            "summary",
+            "created_at",
+            "can_undo",
+            "undo_job",
+        ]
 
     @extend_schema_field(ImportOptionsSerializer)
     def get_options(self, upload: Upload) -> object:
@@ -105,7 +117,7 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectEndpoint)
     serializer_class = ImportSerializer
 
     def get_queryset(self) -> QuerySet[Upload]:
-        return self.project.uploads.select_related("job")
+        return self.project.uploads.select_related("job", "undo_job")
 
     @extend_schema(request={"multipart/form-data": FileSerializer})
     def create(self, request: Request, slug: str) -> Response:
@@ -130,6 +142,12 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectEndpoint)
     def start(self, request: Request, slug: str, pk: int) -> Response:
         """Import the file, with any last changes to its options. Poll until its job is finished."""
         return self.show(self._configure(start=True), 202)
+
+    @extend_schema(request=None, responses={202: ImportSerializer})
+    @action(["post"], detail=True)
+    def undo(self, request: Request, slug: str, pk: int) -> Response:
+        """Delete what the import added, if nobody has answered it. Poll its `undo_job`."""
+        return self.show(undoing.start(self.get_object()), 202)
 
     def destroy(self, request: Request, slug: str, pk: int) -> Response:
         """Discard the file. What was imported from it stays."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotations.items.searches import fruitless_searches, live_searches, search_again
+from annotations.items.searches import fruitless_searches, search_again, searches_in
 from annotations.models import Search, Verdict
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
 from corpus.models import Article, Citation, Project, Scope
@@ -78,10 +78,12 @@ def progress_of(article: Article) -> CheckProgress:
 
 def work_on(article: Article) -> list[Job]:
     """The jobs that this article is waiting for, or that failed it."""
-    searches = live_searches().filter(claim__sentence__article=article, due_at__isnull=False)
+    searches = searches_in(article).filter(due_at__isnull=False)
     waits_for = {
         resolve_project: citations_of(article).filter(state=Citation.State.PENDING).exists(),
-        gather_evidence: searches.filter(state=Search.State.PENDING).exists(),
+        gather_evidence: searches.filter(
+            state__in=[Search.State.PENDING, Search.State.AGAIN]
+        ).exists(),
         run_pipeline: has_work(article.project, article),
     }
     latest = (

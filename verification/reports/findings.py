@@ -6,11 +6,12 @@ from typing import Any, cast
 
 from django.db.models import QuerySet
 
-from annotations.models import Basis, FlagKind, ReviewCause, Verdict, passage_lookups
+from annotations.answers.content import RatingContent
+from annotations.models import Basis, FlagKind, Item, ReviewCause, Verdict, passage_lookups
 from annotations.models.verdicts import VerdictQuerySet
 from annotations.review.verdicts import OUTCOMES
 from annotations.verdicts.ratings import model_finding, stance_of
-from annotations.verdicts.rules import PEOPLE, VerdictState
+from annotations.verdicts.rules import AGAINST, PEOPLE, VerdictState
 from corpus.models import Paper, Passage, Project
 from ml.flags import study_type
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
@@ -28,6 +29,14 @@ MEANINGS: dict[str, str] = {
     Reason.DISPUTED: "Parts of {} point both ways.",
     Reason.UNRELATED: "Not supported by {}. This does not mean false.",
     Reason.CONTRADICTED: "Contradicted by {}. This alone does not mean false.",
+}
+# The same for a ruling that rests on no passage. The blank says what it lacked.
+RULINGS: dict[str, str] = {
+    Label.SUPPORTED: "A reviewer ruled this supported, {}.",
+    Label.UNCERTAIN: "A reviewer ruled this uncertain, {}.",
+    Reason.DISPUTED: "A reviewer ruled this disputed, {}.",
+    Reason.UNRELATED: "A reviewer ruled this unsupported, {}. This does not mean false.",
+    Reason.CONTRADICTED: "A reviewer ruled this contradicted, {}. This alone does not mean false.",
 }
 
 
@@ -47,7 +56,14 @@ class Finding:
 
     @property
     def deciding(self) -> ScoredPassage | None:
+        if self.verdict.rested_on and (earlier := self.verdict.passage):
+            return ScoredPassage(earlier, self.verdict.score, None, is_deciding=True)
         return next((scored for scored in self.evidence if scored.is_deciding), None)
+
+    @property
+    def is_against(self) -> bool:
+        """Whether the verdict takes its deciding passage to speak against the claim."""
+        return self.verdict.reason in AGAINST
 
     @property
     def score(self) -> float | None:
@@ -58,7 +74,7 @@ class Finding:
     def other_side(self) -> str:
         """For a disputed claim, a passage that supports it. The deciding one speaks against it."""
         backing = [scored for scored in self.evidence if scored.stance == SUPPORTS]
-        if self.verdict.reason != Reason.DISPUTED or not backing:
+        if self.verdict.reason != Reason.DISPUTED or self.verdict.rested_on or not backing:
             return ""
         best = max(backing, key=lambda scored: scored.score or 0)
         return f"For the claim: “{best.passage.text}”"
@@ -94,11 +110,25 @@ class Finding:
             is_lookup = citation and verdict.reason == citation.state
             problem = citation.problem if citation and is_lookup else of_search
             return problem or f"{verdict.get_reason_display()}."
-        evidence = "the cited abstract" if citation else "the evidence found"
-        if citation and not self.evidence:
-            evidence = "the cited paper"
-        meaning = MEANINGS.get(verdict.reason) or MEANINGS.get(verdict.label, MEANINGS["unrelated"])
-        return f"{of_search} {meaning.format(evidence)} {self.other_side}".strip()
+        return f"{of_search} {self._meaning} {self.other_side}".strip()
+
+    @property
+    def _meaning(self) -> str:
+        """It names only what the verdict rested on, whatever evidence there is now."""
+        verdict, is_cited = self.verdict, self.verdict.citation_id is not None
+        key = verdict.reason or verdict.label
+        key = key if key in MEANINGS else Reason.UNRELATED
+        if verdict.is_ruling and (
+            verdict.item_id is None or verdict.rested_on == Verdict.RestedOn.NOTHING
+        ):
+            return RULINGS[key].format("without evidence here")
+        evidence = "the cited abstract" if is_cited else "the evidence found"
+        if self.is_on_earlier_abstract:
+            evidence = f"an earlier version of {evidence}" if is_cited else f"{evidence} earlier"
+        needs_passage = key in (Label.SUPPORTED, *AGAINST)
+        if verdict.is_ruling and needs_passage and not verdict.passage_id:
+            return RULINGS[key].format(f"and named no passage of {evidence}")
+        return MEANINGS[key].format(evidence)
 
     @property
     def is_confirmed(self) -> bool:
@@ -125,25 +155,35 @@ class Finding:
         when = (
             f" on {verdict.decided_at.day} {verdict.decided_at:%B %Y}" if verdict.decided_at else ""
         )
+        if verdict.opposing_id:
+            return f"Decided by {who}{when}, before evidence came that speaks against it."
         if verdict.is_sent_back:
             return f"Decided by {who}{when}, before the paper’s notice was known."
         verb = "Confirmed" if self.agrees_with_model else "Decided"
         if self.is_on_earlier_abstract:
-            return f"{verb} by {who}{when}, on an earlier version of the abstract."
+            earlier = (
+                "an earlier version of the abstract" if verdict.citation else "earlier evidence"
+            )
+            return f"{verb} by {who}{when}, on {earlier}."
         return f"{verb} by {who}{when}."
 
     @property
     def agrees_with_model(self) -> bool:
         item = self.verdict.item
-        if not (item and item.suggestion):
+        if self.verdict.rested_on or not (item and item.suggestion):
             return False
         said = model_finding(item.suggestion.content)
         return (said.label, said.reason) == (self.verdict.label, self.verdict.reason)
 
     @property
     def is_on_earlier_abstract(self) -> bool:
-        item, citation = self.verdict.item, self.verdict.citation
-        return bool(item and citation and item.abstract_id != citation.abstract_id)
+        """Or, for a claim that cites nothing, on the evidence of an earlier search."""
+        verdict = self.verdict
+        if verdict.rested_on:
+            return verdict.rested_on == Verdict.RestedOn.EARLIER
+        return bool(
+            verdict.is_current and verdict.item and verdict.item.state == Item.State.RETIRED
+        )
 
     @property
     def model_version(self) -> str:
@@ -181,6 +221,8 @@ class Finding:
             "decided_by": verdict.decided_by or None,
             "decided_at": verdict.decided_at and verdict.decided_at.isoformat(),
             "note": verdict.note,
+            "rested_on": verdict.rested_on or None,
+            "opposing_passage": verdict.opposing.text if verdict.opposing else None,
             "needs_review": verdict.review_cause or None,
             "model": self.model_version or None,
             "confidence": verdict.confidence and round(verdict.confidence, 3),
@@ -248,21 +290,26 @@ def finding(verdict: Verdict) -> Finding:
 def _scored(
     verdict: Verdict, passage: Passage, content: Mapping[str, Any] | None, index: int
 ) -> ScoredPassage:
-    is_deciding = passage.pk == verdict.passage_id
+    is_deciding = passage.pk == verdict.passage_id and not verdict.rested_on
     score = content["ratings"][index]["score"] if content else None
     stance = _stance(content, index) if content else None
-    # The deciding passage agrees with the verdict, even if a reviewer overrode its score.
-    if is_deciding and verdict.label == Label.SUPPORTED:
-        stance = SUPPORTS
-    elif is_deciding and verdict.reason in (Reason.CONTRADICTED, Reason.DISPUTED):
-        stance = REFUTES
-    elif is_deciding and verdict.is_ruling:
+    # The reviewer named this very passage as not saying it, so its support is withdrawn.
+    if (
+        is_deciding
+        and verdict.is_ruling
+        and (verdict.reason, stance) == (Reason.UNRELATED, SUPPORTS)
+    ):
         stance = NOT_ENOUGH_INFO
     return ScoredPassage(passage, score, stance, is_deciding)
 
 
 def _stance(content: Mapping[str, Any], index: int) -> str:
-    """A model gives its own. People's follows from their rating."""
+    """As whoever scored the passage saw it. A ruling puts no passage on its own side."""
+    said = model_finding(cast(RatingContent, content))
+    if index == said.deciding and said.label == Label.SUPPORTED:
+        return SUPPORTS
+    if index == said.deciding and said.reason in AGAINST:
+        return REFUTES
     if stances := content.get("stances"):
         return str(stances[index])
     return stance_of(content["ratings"][index])

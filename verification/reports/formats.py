@@ -12,7 +12,6 @@ from django.utils.http import content_disposition_header
 
 from corpus.files.writing import encoded, json_array_chunks
 from corpus.models import Project
-from ml.records import REFUTES
 from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
@@ -90,7 +89,7 @@ def download(
 def _text_lines(found: Finding) -> Iterator[str]:
     verdict, deciding = found.verdict, found.deciding
     score = f" ({found.score:.1f} of 5)" if found.score else ""
-    is_against = deciding and deciding.stance == REFUTES
+    is_against = found.is_against
     fields = [
         (verdict.label.upper(), str(verdict.claim or verdict.sentence)),
         ("  cites", str(verdict.citation or "")),
@@ -102,6 +101,7 @@ def _text_lines(found: Finding) -> Iterator[str]:
             "  source",
             deciding.passage.source_url or deciding.passage.source_title if deciding else "",
         ),
+        ("  since", str(verdict.opposing or "")),
         *(("  flag", f"{flag['kind']}: {flag['detail']}") for flag in verdict.flags),
         ("  note", verdict.note),
     ]

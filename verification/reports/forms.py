@@ -1,7 +1,7 @@
 from django import forms
 
 from annotations.answers.validation import MAX_COMMENT_LENGTH
-from annotations.review.verdicts import OUTCOMES
+from annotations.review.verdicts import NO_PASSAGE, OUTCOMES
 
 
 class RulingForm(forms.Form):
@@ -13,7 +13,10 @@ class RulingForm(forms.Form):
         help_text="Leave it out to confirm the verdict as it stands.",
     )
     passage = forms.IntegerField(
-        min_value=0, required=False, help_text="The index of the deciding one in the evidence."
+        min_value=NO_PASSAGE,
+        required=False,
+        help_text="The index of the deciding one in the evidence, or -1 for none. Left out, the "
+        "present one is kept, unless the verdict changes sides.",
     )
     note = forms.CharField(max_length=MAX_COMMENT_LENGTH, required=False)
     seen = forms.DateTimeField(

@@ -75,13 +75,13 @@ def _cell(sheet: Any, value: Any) -> Any:
 def _row(found: Finding) -> list[object]:
     record = found.as_record()
     paper, article = record["paper"] or {}, record["article"]
-    deciding: dict[str, Any] = next((each for each in record["evidence"] if each["deciding"]), {})
+    passage = found.deciding.passage if found.deciding else None
     row = record | {
         "claim": record["text"],
         "meaning": record["explanation"],
-        "deciding_passage": deciding.get("text"),
+        "deciding_passage": passage and passage.text,
         "score": found.score,
-        "passage_source": deciding.get("source"),
+        "passage_source": passage and (passage.source_url or passage.source_title or record["url"]),
         "confirmed_by_a_person": "yes" if record["confirmed"] else "no",
         "flags": "; ".join(flag["kind"] for flag in record["flags"]),
         "flag_details": " ".join(flag["detail"] for flag in record["flags"]),

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotations.items.searches import search_for
 from annotations.models import Verdict
 from annotations.paging import page_of
 from annotations.review.items import mark_as_claim
@@ -82,6 +83,18 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
 def try_again(request: ProjectRequest, article_id: int) -> HttpResponse:
     checks.try_again(_article(request, article_id))
     return redirect("verification:article", request.project.slug, article_id)
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def search_again(request: ProjectRequest, verdict_id: int) -> HttpResponse:
+    verdict = get_object_or_404(request.project.verdicts, pk=verdict_id)
+    try:
+        search_for(verdict)
+    except UserError as error:
+        messages.error(request, str(error))
+    page = reverse("verification:article", args=[request.project.slug, verdict.sentence.article_id])
+    return redirect(return_to(request) or page)
 
 
 @require_POST

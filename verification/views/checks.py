@@ -9,11 +9,13 @@ from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotations.items.searches import rated_claims
 from corpus.access import ProjectRequest, project_view
 from corpus.evidence import outside_services
 from corpus.files.notes import reading_files
 from corpus.files.options import EncodingField
 from corpus.files.papers import read_papers
+from corpus.files.problems import counted
 from corpus.limits import MAX_SENTENCE_CHARACTERS
 from corpus.models import Article, Project, Role, Scope
 from corpus.tasks import fetch_article
@@ -111,6 +113,8 @@ def check(request: ProjectRequest) -> HttpResponse:
         else:
             for note in form.notes:
                 messages.warning(request, note)
+            if isinstance(started, Article):
+                _tell_of_rated_claims(request, started)
             route = "fetching" if isinstance(started, Job) else "article"
             onward = redirect(f"verification:{route}", request.project.slug, started.pk)
             if "X-Keeps-Files" in request.headers:
@@ -128,5 +132,16 @@ def fetching(request: ProjectRequest, job_id: int) -> HttpResponse:
         Job, pk=job_id, kind__in=kinds, arguments__project_id=request.project.pk
     )
     if job.state == Job.State.SUCCEEDED and job.result:
+        for article in request.project.articles.filter(pk=job.result["article_id"]):
+            _tell_of_rated_claims(request, article)
         return redirect("verification:article", request.project.slug, job.result["article_id"])
     return render(request, "verification/fetching.html", {"job": job})
+
+
+def _tell_of_rated_claims(request: ProjectRequest, article: Article) -> None:
+    if count := rated_claims(article).count():
+        messages.warning(
+            request,
+            f"This was checked before, and people have rated or decided {counted(count, 'claim')} "
+            "on the evidence found then. For newer evidence, choose “Search again” on the card.",
+        )

@@ -6,10 +6,10 @@ from dataclasses import replace
 from annotations.interchange.records import RulingRecord
 from annotations.interchange.storing.texts import StoredText
 from annotations.items.locking import lock
-from annotations.models import Item, Verdict, passage_lookups
+from annotations.models import Evidence, Item, Verdict, passage_lookups
 from annotations.review.verdicts import as_ruling
 from annotations.verdicts.rules import VerdictState
-from annotations.verdicts.storing import write_verdicts
+from annotations.verdicts.storing import load_scores, state_of, write_verdicts
 from corpus.text import storable
 
 
@@ -42,6 +42,9 @@ def link_place(verdict: Verdict) -> tuple[int, int] | None:
 
 def _state(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
     passages = verdict.item.passages if verdict.item else []
+    if ruling.rested_on:
+        earlier = Evidence.objects.filter(item__claim=verdict.claim_id).select_related("passage")
+        passages = [each.passage for each in earlier.order_by("pk")]
     deciding = next((each for each in passages if each.text == ruling.passage), None)
     state = as_ruling(
         VerdictState.of(verdict).resting_on(deciding.pk if deciding else None),
@@ -49,4 +52,8 @@ def _state(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
         storable(ruling.author),
         storable(ruling.note),
     )
+    if ruling.rested_on:
+        load_scores([verdict.item] if verdict.item else [])
+        state = replace(state, rested_on=ruling.rested_on)
+        state = state.facing(state_of(verdict.item)) if verdict.item else state
     return replace(state, decided_at=ruling.decided_at, is_sent_back=ruling.is_sent_back)

@@ -7,13 +7,15 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from annotations.interchange import importing, uploads
+from annotations.interchange import importing, undoing, uploads
 from annotations.models import Upload
+from annotations.review.verdicts import rule
 from corpus.files import limits
 from corpus.models import Sentence
 from jobs.control import recover_lost_jobs
 from jobs.models import Job, Queue
-from tests.support.files import as_bytes, json_lines, load, sentences_of
+from tests.support.builders import answer, configure, spans, suggest
+from tests.support.files import as_bytes, json_lines, load, sentences_of, workbook
 from tests.support.pages import assert_accessible
 
 TABLE = "text,url,anchor,claim\nTea helps <b>a lot</b>,https://a.example/1,a lot,Tea helps\n"
@@ -145,7 +147,7 @@ def test_only_this_projects_reviewers_get_in(
     send, client_of, project, other_project, owner, annotator, outsider
 ):
     pk = send(TABLE).context["upload"].pk
-    for route in (["files"], ["export"], ["upload", pk], ["discard", pk]):
+    for route in (["files"], ["export"], ["upload", pk], ["discard", pk], ["undo", pk]):
         assert client_of(annotator).post(url(project, *route)).status_code == 403
         assert client_of(outsider).post(url(project, *route)).status_code == 404
     assert client_of(owner).get(url(other_project, "upload", pk)).status_code == 404
@@ -177,3 +179,99 @@ def test_a_reviewer_uploads_maps_imports_and_downloads(page_of, project, reviewe
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     assert "Tee hilft." in download.value.path().read_text()
+
+
+@pytest.mark.browser
+def test_another_sheet_is_previewed_first_and_its_import_can_be_undone(
+    page_of, project, reviewer, run_jobs, send
+):
+    header = ["text", "Quelle"]
+    book = workbook(
+        A=[header, ["Tea helps.", "https://a.example/1"]],
+        B=[header, ["Figs help.", "https://a.example/2"]],
+    )
+    page = page_of(reviewer)
+    page.goto(send(book, "links.xlsx").context["upload"].get_absolute_url())
+    page.get_by_label("URL", exact=True).select_option("Quelle")
+    page.get_by_label("Sheet").fill("B")
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Nothing was imported yet")).to_be_visible()
+    expect(page.locator(".examples")).to_contain_text("https://a.example/2")
+    assert Upload.objects.get().job is None
+
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    run_jobs(Queue.INTAKE)
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("Added 1 sentence, 1 link")
+    page.get_by_text("Undo this import").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Delete what it added").click()
+    expect(page.get_by_text("is being undone")).to_be_visible()
+    run_jobs(Queue.INTAKE)
+    expect(page.get_by_role("status")).to_contain_text("was undone", timeout=30_000)
+    assert not Sentence.objects.exists()
+
+
+@pytest.fixture
+def imported(send, client, run_jobs):
+    def run(content, name="links.csv"):
+        upload = submit(client, send(content, name), start="").context["upload"]
+        run_jobs(Queue.INTAKE)
+        return upload
+
+    return run
+
+
+def test_undoing_removes_only_what_that_import_added(imported, project, run_jobs, monkeypatch):
+    def rows(*numbers):
+        return json_lines(
+            *(
+                {"text": f"Tea {n}.", "url": f"doi:10.1000/{n}", "claim": "Tea", "abstract": "No."}
+                for n in numbers
+            )
+        )
+
+    monkeypatch.setattr(importing, "BATCH_SIZE", 1)
+    monkeypatch.setattr(undoing, "REMOVED_AT_A_TIME", 1)
+    imported(rows(1), "a.jsonl")
+    mistaken = imported(rows(1, 2, 3), "b.jsonl")
+    imported(rows(4), "c.jsonl")
+    for _ in range(2):
+        undoing.start(mistaken)
+        run_jobs(Queue.INTAKE)
+    assert [each["text"] for each in sentences_of(project)] == ["Tea 1.", "Tea 4."]
+    assert sorted(project.papers.values_list("doi", flat=True)) == ["10.1000/1", "10.1000/4"]
+
+
+def test_undoing_a_new_version_brings_the_earlier_one_back(imported, project, run_jobs):
+    story = "# Tea\n\nTea is old. It is cheap. It is hot. It [helps](https://pubmed.gov/7) {}."
+    imported(story.format("a lot"), "a.md")
+    newer = imported(story.format("a little"), "b.md")
+    assert project.articles.exclude(replaced_by=None).count() == 1
+    undoing.start(newer)
+    run_jobs(Queue.INTAKE)
+    assert project.verdicts.get(is_current=True).sentence.text == "It helps a lot."
+
+
+@pytest.mark.parametrize("work", ["answer", "ruling", "import"])
+@pytest.mark.parametrize("while_waiting", [False, True])
+def test_an_import_that_people_have_worked_on_is_not_undone(
+    imported, client, project, annotator, reviewer, run_jobs, work, while_waiting
+):
+    configure(project, overlap=3)
+    upload = imported(TABLE)
+    if while_waiting:
+        undoing.start(upload)
+    item = project.items.get()
+    if work == "answer":
+        answer(item, annotator, spans(item, "Tea"))
+    elif work == "ruling":
+        suggest(item, spans(item, "Tea"))
+        rule(project.verdicts.get(is_current=True), reviewer, outcome="supported")
+    else:
+        load(project, TABLE, "again.csv", annotator="Second")
+    run_jobs(Queue.INTAKE)
+    assert ("cannot be undone" in client.get(upload.get_absolute_url()).text) == while_waiting
+    assert "cannot be undone" in client.post(url(project, "undo", upload.pk), follow=True).text
+    assert Sentence.objects.exists()

@@ -160,4 +160,5 @@ def test_recording_suggestions_takes_no_more_queries_for_more_items(project):
             record_suggestions("spans 1", proposals)
         return len(queries)
 
-    assert queries_for(10) == queries_for(40)
+    # Above this, Django splits a write of verdicts to stay within 999 parameters on SQLite.
+    assert queries_for(10) == queries_for(30)

@@ -158,7 +158,10 @@ def test_a_new_abstract_leaves_peoples_verdict_until_people_rate_it(
 ):
     answer(item, annotator, SUPPORTS)
     update_record(passages=(PassageDraft("Coffee did nothing."),))
-    newer = suggest(rating_item(item), ratings("x"))
+    newer = suggest(rating_item(item), ratings(3))
     assert (verdict().label, verdict().basis, verdict().item) == ("supported", "annotators", item)
+    suggest(newer, ratings("x"))
+    assert (verdict().label, verdict().passage) == ("supported", item.passages[1])
+    assert (verdict().review_cause, verdict().item) == ("sent_back", newer)
     answer(newer, annotator, ratings("x"))
-    assert verdict().reason == "contradicted"
+    assert (verdict().reason, verdict().review_cause) == ("contradicted", "")
