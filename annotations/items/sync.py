@@ -35,6 +35,17 @@ REASON_FOR_NO_SEARCH: dict[str, str] = {
 _Key = tuple[str, int]
 _CITATION, _SENTENCE = "citation", "sentence"
 
+# Built once, since resolving the joins takes longer than running the query.
+_ITEMS = (
+    Item.objects.select_related("project", "suggestion")
+    .order_by("pk")
+    .annotate(
+        citation_state=F("citation__state"),
+        cited_abstract=F("citation__abstract"),
+        successor=F("sentence__article__replaced_by"),
+    )
+)
+
 
 @dataclass
 class _Subject:
@@ -151,13 +162,8 @@ def _load(keys: list[_Key]) -> list[_Subject]:
     lock_rows(Item.objects.filter(guards))
 
     # Read only now, so that whatever the last holder of the locks wrote is seen.
-    items = Item.objects.filter(theirs).select_related("project", "suggestion")
     found: dict[_Key, _Subject] = {}
-    for item in items.order_by("pk").annotate(
-        citation_state=F("citation__state"),
-        cited_abstract=F("citation__abstract"),
-        successor=F("sentence__article__replaced_by"),
-    ):
+    for item in _ITEMS.filter(theirs):
         if (key := _key_of(item)) not in found:
             found[key] = _Subject(
                 item.project,
