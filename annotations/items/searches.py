@@ -121,7 +121,12 @@ def _repeat(verdicts: QuerySet[Verdict]) -> None:
     sentence_ids = list(verdicts.values_list("sentence", flat=True))
     for batch in batches(sentence_ids):
         lock_rows(Item.objects.filter(citation=None, sentence__in=batch))
-    for verdict in verdicts.all():
+    # A search that has yet to ask its sources will see whatever is new.
+    is_due = Q(
+        claim__search__state__in=[State.PENDING, State.AGAIN],
+        claim__search__candidates__isnull=True,
+    )
+    for verdict in verdicts.exclude(is_due):
         fresh = {"due_at": timezone.now(), "failures": 0, "candidates": None}
         Search.objects.update_or_create(
             project_id=verdict.project_id,

@@ -168,3 +168,16 @@ def test_a_rated_claim_is_searched_for_again_only_on_request(
     card.get_by_role("button", name="Save the verdict").click()
     expect(card).to_contain_text("ruled this supported, and named no passage")
     expect(card.locator(".passages li", has_text=GREW)).to_contain_text("contradicts")
+
+
+def test_a_script_searches_again_once_and_only_for_an_uncited_claim(project, reviewer, client_of):
+    def ask(verdict):
+        url = reverse("api:claims-search", args=[project.slug, verdict.pk])
+        return client_of(reviewer).post(url).status_code, project.searches.values().get()
+
+    detection = uncited.detect(uncited.make_story(project))
+    uncited.find_evidence(detection, scores=(5, 1))
+    status, search = ask(uncited.verdict_of(detection))
+    assert (status, search["state"]) == (202, "again")
+    assert ask(uncited.verdict_of(detection)) == (202, search)
+    assert ask(make_span_item(project).citation.verdicts.get()) == (409, search)
