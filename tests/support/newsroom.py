@@ -8,7 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotations.answers import annotating
-from annotations.interchange import uploads
+from annotations.interchange import undoing, uploads
+from annotations.items.searches import record_retrieval
 from annotations.review import items as item_reviews
 from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
@@ -20,6 +21,7 @@ from factcheck_site.tokens import issue_token
 from jobs import control
 from ml.cards import Card
 from ml.recipes import RECIPES
+from tests.support import uncited
 from tests.support.builders import (
     answer,
     configure,
@@ -127,7 +129,12 @@ def _add_sources(room):
     room.job = fetch_article.enqueue(project_id=project.pk, url=f"https://{OURS}.example/")
     room.domain = ResearchDomain.objects.create(name="journal.example")
     room.credible_source = CredibleSource.objects.create(address="journal.example")
-    add_documents(project, f"A {OURS} sleeps by day.".encode(), f"{OURS}.txt")
+    room.imported = project.uploads.create(name=f"{OURS}.txt")
+    with undoing.recording(room.imported):
+        add_documents(project, f"A {OURS} sleeps by day.".encode(), f"{OURS}.txt")
+    detection = uncited.detect(uncited.make_story(project))
+    record_retrieval(uncited.search_of(detection), [], [], was_answered=True)
+    room.uncited_verdict = uncited.verdict_of(detection)
     room.document = project.library_documents.get()
     room.unlabelled_set = prepare(project, OURS)
 

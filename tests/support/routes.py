@@ -81,6 +81,10 @@ def urls_of(route, room, slug):
 
 
 def _values(parameter, route, room):
+    if route.name in ("verification:search_again", "api:claims-search"):
+        return [room.uncited_verdict]
+    if route.name in ("interchange:undo", "api:imports-undo"):
+        return [room.imported]
     if parameter == "pk":
         return objects_by_resource(room)[route.pattern.split("/<int:pk>")[0].rpartition("/")[2]]
     if parameter == "item_id":
