@@ -5,12 +5,14 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver
 from django.utils.decorators import method_decorator
 
 from corpus.access import is_admin
+from corpus.staleness import MergingForm
 
 APPS = ["factcheck_site", "axes", "verification", "corpus", "jobs", "auth"]
 
@@ -27,6 +29,13 @@ class FactcheckAdminSite(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return super().has_permission(request) or is_admin(request.user)
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """No page of admin overwrites what somebody changed while it was open."""
+        form = options.get("form", admin_class.form if admin_class else ModelForm)
+        if not issubclass(form, MergingForm):
+            options["form"] = type(form.__name__, (MergingForm, form), {})
+        super().register(model_or_iterable, admin_class, **options)
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         """Without “view on site”, which would tell any project's admin every project's address."""

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from factcheck_site.views.health import healthz
 
@@ -29,5 +30,23 @@ def answer_probes(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         return healthz(request) if request.path_info == "/healthz" else get_response(request)
+
+    return middleware
+
+
+def explain_form_addresses(get_response: Handler) -> Handler:
+    """Signing in again leads back to the address of a button, which Django would leave blank."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != 405 or request.method != "GET" or response.content:
+            return response
+        context = {
+            "heading": "Nothing was done",
+            "explanation": "This address belongs to a button. Go back, reload, and press it again.",
+        }
+        page = render(request, "site/not_done.html", context, status=405)
+        page["Allow"] = response["Allow"]
+        return page
 
     return middleware

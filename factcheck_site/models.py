@@ -37,3 +37,18 @@ class SigningKey(models.Model):
 
     def __str__(self) -> str:
         return "Signing key"
+
+
+class Receipt(models.Model):
+    """A request that was taken on lately, and its reply once there is one."""
+
+    key = models.CharField(max_length=64, unique=True)
+    browser = models.CharField(max_length=64, blank=True)
+    reply = models.BinaryField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key

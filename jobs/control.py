@@ -2,9 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import ForeignObjectRel, Q
 from django.utils import timezone
 
+from jobs.errors import OutdatedError
 from jobs.kinds import KINDS
 from jobs.models import Job, Queue, Worker, silent_since
 from jobs.running import MAX_ATTEMPTS
@@ -19,8 +21,18 @@ def cancel(job: Job) -> None:
     row.filter(state=Job.State.RUNNING).update(cancel_requested=True)
 
 
+@transaction.atomic
 def retry(job: Job) -> Job:
-    return KINDS[job.kind].enqueue(**job.arguments)
+    """Queue the same work again. Whatever showed the old job, such as a run, follows the new."""
+    Job.objects.select_for_update().get(pk=job.pk)
+    if later := Job.objects.filter(fingerprint=job.fingerprint, pk__gt=job.pk).last():
+        raise OutdatedError(f"Job {job.pk} has been tried again already, as job {later.pk}.")
+    again = KINDS[job.kind].enqueue(**job.arguments)
+    for relation in Job._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel):
+            name, rows = relation.field.name, relation.field.model._base_manager
+            rows.filter(**{name: job}).update(**{name: again})
+    return again
 
 
 def recover_lost_jobs() -> None:

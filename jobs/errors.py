@@ -10,3 +10,7 @@ class UserError(Exception):
 
 class JobStopped(Exception):  # noqa: N818
     """Raised inside a job that was cancelled, or that was handed to another worker."""
+
+
+class OutdatedError(UserError):
+    """The request was made without knowing of a later change, which stands."""

@@ -87,7 +87,7 @@ def activate(page):
     sees(page.get_by_role("heading", name="Beside the active model"))
     for confirmation in page.locator("[name=sure]").all():
         confirmation.check()
-    press(page, "Activate")
+    page.get_by_role("button", name="Activate in").click()
     sees(page.get_by_text("This is the active model"))
     return page.locator("#content h1").inner_text()
 

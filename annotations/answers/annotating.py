@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
+from annotations.answers.comments import leave_remark
 from annotations.answers.prefilling import outcome_of
 from annotations.answers.saving import revise, save_answers
 from annotations.answers.validation import clean_comment, clean_content, clean_draft
@@ -15,9 +17,10 @@ from annotations.errors import (
     StaleError,
     UnavailableError,
 )
+from annotations.items.dependents import ratings_resting_on, reviewed_verdicts
 from annotations.items.locking import lock
-from annotations.models import Answer, AnswerRevision, Basis, Item, Lease
-from annotations.queue.leases import deadline, end_leases, lease_of, take_slot
+from annotations.models import Answer, AnswerRevision, Basis, Item, Lease, Remark
+from annotations.queue.leases import deadline, end_leases, lease_of, make_room_for, take_slot
 from annotations.queue.qualification import Round, unfinished_round
 from corpus.models import Project
 
@@ -56,6 +59,15 @@ def hold(item: Item, user: User) -> Lease:
     )
 
 
+def take_in_hand(item: Item, user: User) -> Lease:
+    """As `hold`, and a person whose hands are full gives up another item for it."""
+    if lease := _held(item, user):
+        return lease
+    lease = hold(item, user)
+    make_room_for(item, user)
+    return lease
+
+
 def check_in_round(item: Item, round_: Round) -> None:
     if item not in round_.due:
         raise NotQualifiedError("Pass this project's qualification round first, under Annotate.")
@@ -72,9 +84,12 @@ def save_draft(item: Item, user: User, content: object, comment: object = "") ->
             raise StaleError(ANSWERED_ELSEWHERE)
         if item.leases.filter(user=user, state=Lease.State.SKIPPED).exists():
             raise StaleError("You skipped this item in another tab or window.")
-        lease = hold(item, user)
+        held = _held(item, user)
+        lease = held or hold(item, user)
         lease.draft, lease.comment, lease.expires_at = draft, text, deadline(item.project)
         lease.save()
+    if not held:
+        make_room_for(item, user)
 
 
 def submit(
@@ -101,9 +116,12 @@ def submit(
             return earlier
         answer = Answer(item=item, user=user, content=cleaned, comment=text, seconds=time_taken)
         if round_:
-            check_in_round(item, round_)
+            # It may no longer be due, if a new round put more spans first while it was open.
+            if item not in round_.remaining:
+                check_in_round(item, round_)
             answer.kind = Answer.Kind.QUALIFICATION
             save_answers([], [answer])
+            leave_remark(item, user, Remark.Occasion.ROUND, text)
             return answer
         lease = lease or hold(item, user)
         # Nobody saw a blind item's suggestion, so one that came after the lease serves as well.
@@ -128,26 +146,42 @@ def change(
             return answer
         if answer.revision != revision:
             raise StaleError(ANSWERED_ELSEWHERE)
-        if reason := why_closed(item, round_):
+        if reason := why_closed(item, round_, user):
             raise UnavailableError(reason)
         earlier = [revise(answer, cleaned, text)]
         if round_:
             save_answers([], [answer], earlier)
+            leave_remark(item, user, Remark.Occasion.ROUND, text)
         else:
             _store(answer, item, earlier)
     return answer
 
 
-def why_closed(item: Item, round_: Round | None) -> str:
+def why_closed(item: Item, round_: Round | None, user: User | None = None) -> str:
     """Why this person can no longer change their answer, or nothing if they can."""
     if round_ is None:
-        is_decided = item.basis == Basis.REVIEWER or item.is_gold
-        return "A reviewer has closed this item, so answers to it are final." if is_decided else ""
+        if item.basis == Basis.REVIEWER or item.is_gold:
+            return "A reviewer has closed this item, so answers to it are final."
+        return _why_spans_are_final(item, user) if item.kind == Item.Kind.SPANS else ""
     if round_.state != "qualifying":
         return "The qualification round is over, so its answers are final."
     # The rating item of the same link shows the right spans.
     if item.kind == Item.Kind.SPANS and round_.due[0].kind == Item.Kind.RATING:
         return "The round has moved on to ratings, so your spans are final."
+    return ""
+
+
+def _why_spans_are_final(item: Item, user: User | None) -> str:
+    ratings = ratings_resting_on(item)
+    closed = ratings.filter(Q(basis=Basis.REVIEWER) | Q(is_gold=True))
+    if closed.exists() or reviewed_verdicts(item).exists():
+        return "A reviewer has decided this claim, so its spans are final."
+    if (
+        Answer.objects.filter(item__in=ratings, kind=Answer.Kind.ANNOTATION)
+        .exclude(user=user)
+        .exists()
+    ):
+        return "Somebody else has rated this claim, so only a reviewer can change its spans."
     return ""
 
 
@@ -164,8 +198,7 @@ def skip(item: Item, user: User, comment: object = "") -> None:
         end_leases(lease)
         if not lease.update(state=Lease.State.SKIPPED, comment=text):
             raise UnavailableError("You do not hold this item, so there is nothing to skip.")
-        if text:
-            Item.objects.filter(pk=item.pk).update(has_comment=True)
+        leave_remark(item, user, Remark.Occasion.SKIP, text)
 
 
 def _held(item: Item, user: User) -> Lease | None:

@@ -10,6 +10,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.consensus.rules import consensus_of
+from annotations.items.claims import ClaimKey, current_keys
+from annotations.items.dependents import reviewed_claims
 from annotations.items.locking import lock, save_fields
 from annotations.items.sync import sync_items
 from annotations.models import Answer, Basis, Item, Lease
@@ -59,15 +61,26 @@ def settle_locked(
         held = Lease.objects.filter(item__in=ids, state=Lease.State.HELD)
         holders = list(held.values_list("item", flat=True))
 
+    reviewed = reviewed_claims([item for item in items if item.kind == Item.Kind.SPANS])
+
     changed = []
     for item in items:
         before = [getattr(item, name) for name in SETTLEMENT_FIELDS]
+        resolution, basis = item.resolution, item.basis
         apply_answers(item, answers[item.pk], holders.count(item.pk))
+        if item.basis == Basis.ANNOTATORS and _drops(item, reviewed.get(item.pk, set())):
+            # A reviewer's verdict on the model's claim stands until a reviewer has seen the spans.
+            item.resolution, item.basis = resolution, basis
+            item.dispute, item.settled_at, item.state = Item.Dispute.SPANS, None, Item.State.REVIEW
         if before != [getattr(item, name) for name in SETTLEMENT_FIELDS]:
             changed.append(item)
     save_fields(items, [*SETTLEMENT_FIELDS, "answer_count", "taken", "has_comment"])
     sync_items(changed, by)
     announce_settled(changed)
+
+
+def _drops(span_item: Item, claims: set[ClaimKey]) -> bool:
+    return bool(claims) and not claims <= {*current_keys(span_item, [])}
 
 
 def apply_answers(item: Item, answers: Sequence[Answer], holders: int = 0) -> None:

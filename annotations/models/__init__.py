@@ -1,4 +1,11 @@
-from annotations.models.answers import Answer, AnswerRevision, Lease, Qualification
+from annotations.models.answers import (
+    Answer,
+    AnswerRevision,
+    Lease,
+    Qualification,
+    Remark,
+    RoundItem,
+)
 from annotations.models.imports import Upload
 from annotations.models.items import (
     DETECTIONS,
@@ -23,7 +30,9 @@ __all__ = [
     "Item",
     "Lease",
     "Qualification",
+    "Remark",
     "ReviewCause",
+    "RoundItem",
     "Search",
     "Suggestion",
     "Upload",

@@ -113,6 +113,39 @@ class AnswerRevision(models.Model):
         return f"{self.answer}, revision {self.revision}"
 
 
+class Remark(models.Model):
+    """A comment that no annotation holds. It outlives the skip or the round that it came with."""
+
+    class Occasion(models.TextChoices):
+        SKIP = "skip", "skipped it"
+        ROUND = "round", "in the qualification round"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="remarks")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    occasion = models.CharField(max_length=20, choices=Occasion)
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class RoundItem(models.Model):
+    """A gold item in the round that a reviewer has opened. A project with none has no round."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="round_items")
+    item = models.OneToOneField(Item, models.CASCADE, related_name="round_item")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.item)
+
+
 class Qualification(models.Model):
     """The result of one annotator's finished round on a project's gold items."""
 
@@ -122,6 +155,8 @@ class Qualification(models.Model):
     )
     percent = models.PositiveSmallIntegerField()
     passed = models.BooleanField()
+    size = models.PositiveSmallIntegerField(null=True, help_text="Null if it was not recorded.")
+    wrong_items = models.JSONField(default=list, help_text="Their ids.")
     finished_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

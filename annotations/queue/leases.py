@@ -16,6 +16,8 @@ _WHO_HAS_IT = Item.objects.values_list(
     "suggestion", "leases__user", "answers__user", "answers__kind"
 )
 
+ITEMS_IN_HAND = 2  # The one on the screen, and the next.
+
 
 def deadline(project: Project) -> datetime:
     return timezone.now() + timedelta(minutes=project.lease_minutes)
@@ -56,6 +58,14 @@ def end_leases(leases: QuerySet[Lease]) -> None:
             # Its holder may have answered or renewed it since it was listed.
             if held.filter(pk=lease_id).update(state=Lease.State.LAPSED):
                 item.update(taken=F("taken") - 1)
+
+
+def make_room_for(item: Item, user: User) -> None:
+    """Give up the item that this person touched longest ago, if they now hold too many."""
+    held = Lease.objects.filter(user=user, item__project=item.project_id, state=Lease.State.HELD)
+    others = list(held.exclude(item=item).order_by("expires_at").values_list("pk", flat=True))
+    if len(others) >= ITEMS_IN_HAND:
+        end_leases(Lease.objects.filter(pk=others[0]))
 
 
 def end_expired_leases() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from annotations.answers.annotating import check_in_round, hold, own_answer, why_closed
+from annotations.answers.annotating import check_in_round, own_answer, take_in_hand, why_closed
 from annotations.answers.prefilling import prefill
 from annotations.answers.validation import in_view
 from annotations.models import Item, Lease, Suggestion
@@ -58,10 +58,10 @@ def present(item: Item, user: User) -> Json:
     answer = own_answer(item, user, round_)
     if not (answer or round_):
         end_leases(item.leases.filter(expires_at__lte=timezone.now()).exclude(user=user))
-        return _present_leased(hold(item, user))
+        return _present_leased(take_in_hand(item, user))
     task = _task(item.pk, answer.suggestion if answer else None)
     if answer:
-        task["closed"] = why_closed(item, round_)
+        task["closed"] = why_closed(item, round_, user)
         task["answer"] = {
             "content": answer.content,
             "comment": answer.comment,

@@ -7,10 +7,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotations.answers.content import Content, RatingContent, SpanContent, marked_characters
-from annotations.models import Answer, Item, Qualification
+from annotations.errors import UnavailableError
+from annotations.models import Answer, Item, Qualification, RoundItem
 from annotations.verdicts.ratings import verdict_from_ratings
 from corpus.access import role_of
 from corpus.models import Project, Role
+from corpus.staleness import check_unchanged
 
 ROUND_SIZE = 20
 SPAN_F1_NEEDED = 0.8
@@ -33,23 +35,56 @@ class Round:
         return spans or list(self.remaining)
 
 
+def round_items(project: Project) -> list[Item]:
+    return list(project.items.filter(round_item__project=project).order_by("pk"))
+
+
+def items_for_next_round(project: Project) -> list[Item]:
+    gold = project.items.filter(is_gold=True, state=Item.State.SETTLED)
+    return list(gold.order_by("pk")[:ROUND_SIZE])
+
+
+def listing_of(items: list[Item]) -> str:
+    return " ".join(str(item.pk) for item in items)
+
+
+@transaction.atomic
+def open_round(project: Project, *, seen: str | None = None) -> list[Item]:
+    """Set the items that everyone takes from now on. `seen` is the `listing_of` those in view."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    items = items_for_next_round(project)
+    check_unchanged(seen, listing_of(items), "The list of gold items")
+    if not items:
+        raise UnavailableError("There are no gold items for a round. Mark some first.")
+    if items != round_items(project):
+        close_round(project)
+        RoundItem.objects.bulk_create(RoundItem(project=project, item=item) for item in items)
+    return items
+
+
+def close_round(project: Project) -> None:
+    """Those who have not finished wait for the next round, where their answers still count."""
+    project.round_items.all().delete()
+
+
 def unfinished_round(project: Project, user: User) -> Round | None:
     """None for someone who is free to annotate. A round that is complete is marked here."""
     if project.pass_percent is None or role_of(user, project) != Role.ANNOTATOR:
         return None
     result = project.qualifications.filter(user=user).first()
     if result is None:
-        gold = project.items.filter(is_gold=True, state=Item.State.SETTLED).order_by("pk")
-        items = list(gold[:ROUND_SIZE])
+        items = round_items(project)
         if not items:
             return Round("no_gold")
         answers = Answer.objects.filter(item__in=items, user=user, kind=Answer.Kind.QUALIFICATION)
         given = dict(answers.values_list("item", "content"))
         if remaining := tuple(item for item in items if item.pk not in given):
             return Round("qualifying", remaining, len(items))
-        percent = 100 * sum(is_right(item, given[item.pk]) for item in items) // len(items)
+        wrong = [item.pk for item in items if not is_right(item, given[item.pk])]
+        percent = 100 * (len(items) - len(wrong)) // len(items)
+        marks = {"percent": percent, "size": len(items), "wrong_items": wrong}
         result, _ = project.qualifications.get_or_create(
-            user=user, defaults={"percent": percent, "passed": percent >= project.pass_percent}
+            user=user, defaults=marks | {"passed": percent >= project.pass_percent}
         )
     return None if has_passed(project, result) else Round("failed", percent=result.percent)
 

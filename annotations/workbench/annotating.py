@@ -10,23 +10,26 @@ from annotations.answers import annotating
 from annotations.errors import AnnotationError
 from annotations.models import Answer
 from annotations.queue import ordering
+from annotations.queue.leases import ITEMS_IN_HAND
 from annotations.queue.presenting import Json, present, present_queue
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
 
-ITEMS_IN_HAND = 2  # The one on the screen, and the next.
-
 
 @project_view(Role.ANNOTATOR)
 @require_safe
 def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpResponse:
-    mine = Answer.objects.filter(user=request.user, item__project=request.project)
     settings = page_settings(request) | {
         "item": None if item_id is None else item_of(request, item_id).pk,
-        "answered": mine.filter(kind=Answer.Kind.ANNOTATION).count(),
+        "answered": _answered(request),
     }
     return render(request, "workbench/annotate.html", {"settings": settings})
+
+
+def _answered(request: ProjectRequest) -> int:
+    mine = Answer.objects.filter(user=request.user, item__project=request.project)
+    return mine.filter(kind=Answer.Kind.ANNOTATION).count()
 
 
 @endpoint(Role.ANNOTATOR)
@@ -75,7 +78,11 @@ def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
         stored = annotating.change(item, user, content, comment, revision=revision)
     else:
         stored = annotating.submit(item, user, content, comment, body.get("seconds"))
-    return {"revision": stored.revision} | ({"next": _top_up(request, *wish)} if wish else {})
+    # A page that sends an earlier page's answer cannot tell whether its tally includes that one.
+    tally = {"answered": _answered(request)} if body.get("recount") else {}
+    return (
+        {"revision": stored.revision} | tally | ({"next": _top_up(request, *wish)} if wish else {})
+    )
 
 
 @endpoint(Role.ANNOTATOR)

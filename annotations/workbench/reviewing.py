@@ -7,7 +7,9 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.views.decorators.http import require_POST, require_safe
 
+from annotations.answers.comments import comments_on, remarks_on
 from annotations.errors import AnnotationError
+from annotations.items.dependents import reviewed_verdicts
 from annotations.models import Item, Lease
 from annotations.paging import page_of, tally
 from annotations.quality.listing import around_link
@@ -17,7 +19,9 @@ from annotations.review import items as item_reviews
 from annotations.workbench.comparison import Comparison
 from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
 from corpus.access import ProjectRequest, project_view
-from corpus.models import Role
+from corpus.files.problems import counted
+from corpus.models import Project, Role
+from jobs.errors import UserError
 
 PAGE_SIZE = 50
 
@@ -36,19 +40,40 @@ def queue(request: ProjectRequest) -> HttpResponse:
     items = (
         lists[shown]
         .select_related("sentence", "citation", "claim")
-        .prefetch_related("answers__user", "leases__user")
+        .prefetch_related("answers__user", "remarks__user")
     )
-    results = project.qualifications.select_related("user").order_by("-finished_at")
     page = page_of(items, PAGE_SIZE, request.GET.get("page"))
-    context = {
+    context: Json = {
         "shown": shown,
         "counts": {name: tally(listed) for name, listed in lists.items()},
         "page": page,
-        "rows": [(item, *around_link(item)) for item in page],
-        "results": [(each, qualification.has_passed(project, each)) for each in results],
-        "round_size": qualification.ROUND_SIZE,
+        "rows": [(item, comments_on(item), *around_link(item)) for item in page],
+        "round_items": qualification.round_items(project),
     }
+    if shown == "gold":
+        context |= _qualification_context(project)
     return render(request, "workbench/review_queue.html", context)
+
+
+def _qualification_context(project: Project) -> Json:
+    results = project.qualifications.select_related("user").order_by("-finished_at")
+    missed = project.items.filter(pk__in={pk for each in results for pk in each.wrong_items})
+    wrong = missed.select_related("sentence", "claim").order_by("pk")
+    next_items = qualification.items_for_next_round(project)
+    return {
+        "results": [
+            (
+                each,
+                qualification.has_passed(project, each),
+                (each.size or 0) - len(each.wrong_items),
+                [item for item in wrong if item.pk in each.wrong_items],
+            )
+            for each in results
+        ],
+        "round_size": qualification.ROUND_SIZE,
+        "next_items": next_items,
+        "seen": qualification.listing_of(next_items),
+    }
 
 
 @project_view(Role.REVIEWER)
@@ -61,7 +86,7 @@ def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
     # A dispute is between people, and the model's view is not laid over it.
     suggestion = None if item.dispute else present_suggestion(item, item.suggestion)
     settings = page_settings(request) | {
-        "task": question(item) | {"suggestion": suggestion},
+        "task": question(item) | {"suggestion": suggestion, "is_disputed": bool(item.dispute)},
         "choices": comparison.choices(),
         "start": comparison.starting_point(),
         "seen": seen,
@@ -72,7 +97,9 @@ def screen(request: ProjectRequest, item_id: int) -> HttpResponse:
         "settings": settings,
         "columns": comparison.columns(),
         "history": comparison.history(),
-        "skips": item.leases.filter(state=Lease.State.SKIPPED).select_related("user"),
+        "skips": item.leases.filter(state=Lease.State.SKIPPED, comment="").select_related("user"),
+        "remarks": remarks_on(item),
+        "decided": reviewed_verdicts(item) if item.kind == Item.Kind.SPANS else [],
         "siblings": item_reviews.siblings_of(item).exclude(state=Item.State.RETIRED),
         "following": item_reviews.next_in_review(item),
         "return_to": return_to(request),
@@ -99,10 +126,13 @@ def decide(request: ProjectRequest, body: Json, item_id: int) -> Json:
 @require_POST
 def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
+    had_round = request.project.round_items.exists()
     try:
-        item_reviews.set_gold(item, request.POST.get("gold") == "yes")
+        item_reviews.set_gold(item, request.POST.get("gold") == "yes", seen=_seen(request))
     except AnnotationError as error:
         messages.error(request, str(error))
+    if had_round and not request.project.round_items.exists():
+        messages.warning(request, "That closed the qualification round. Open another under Review.")
     return redirect(_url(request, "workbench:review", item))
 
 
@@ -110,8 +140,28 @@ def gold(request: ProjectRequest, item_id: int) -> HttpResponse:
 @require_POST
 def dismiss(request: ProjectRequest, item_id: int) -> HttpResponse:
     item = item_of(request, item_id)
-    item_reviews.dismiss_comments(item)
+    try:
+        item_reviews.dismiss_comments(item, seen=_seen(request))
+    except AnnotationError as error:
+        messages.error(request, str(error))
     return redirect(return_to(request) or _url(request, "workbench:review", item))
+
+
+def _seen(request: ProjectRequest) -> int | None:
+    seen = request.POST.get("seen", "")
+    return int(seen[:18]) if seen.isdecimal() else None
+
+
+@project_view(Role.REVIEWER)
+@require_POST
+def open_round(request: ProjectRequest) -> HttpResponse:
+    try:
+        items = qualification.open_round(request.project, seen=request.POST.get("seen"))
+    except UserError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"A round of {counted(len(items), 'item')} is open.")
+    return _to_gold_list(request)
 
 
 @project_view(Role.REVIEWER)
@@ -120,6 +170,10 @@ def retake(request: ProjectRequest, result_id: int) -> HttpResponse:
     result = get_object_or_404(request.project.qualifications, pk=result_id)
     qualification.allow_retake(result)
     messages.success(request, f"{result.user} can take the round again.")
+    return _to_gold_list(request)
+
+
+def _to_gold_list(request: ProjectRequest) -> HttpResponse:
     return redirect(
         reverse("workbench:review_queue", args=[request.project.slug], query={"show": "gold"})
     )

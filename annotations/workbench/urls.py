@@ -14,6 +14,7 @@ urlpatterns = [
     path("annotate/<int:item_id>/answer/", annotating.answer, name="answer"),
     path("annotate/<int:item_id>/skip/", annotating.skip, name="skip"),
     path("review/", reviewing.queue, name="review_queue"),
+    path("review/round/", reviewing.open_round, name="open_round"),
     path("review/retake/<int:result_id>/", reviewing.retake, name="retake"),
     path("review/<int:item_id>/", reviewing.screen, name="review"),
     path("review/<int:item_id>/decide/", reviewing.decide, name="decide"),

@@ -42,11 +42,17 @@ def documents_of(project: Project, name: str = "") -> QuerySet[LibraryDocument]:
     return project.library_documents.filter(named if name else Q()).order_by("-pk")
 
 
+def uploaded_with(document: LibraryDocument) -> QuerySet[LibraryDocument]:
+    """The document, and the others that its file brought."""
+    same_file = Q(file_name=document.file_name, upload_key=document.upload_key)
+    which = same_file if document.file_name else Q(pk=document.pk)
+    return document.project.library_documents.filter(which)
+
+
 def remove(document: LibraryDocument, *, whole_file: bool = False) -> str:
     """Evidence found in it is a copy, and stays. Returns what to tell the user."""
-    is_all = whole_file and document.file_name
-    which = Q(file_name=document.file_name) if is_all else Q(pk=document.pk)
-    count, _ = document.project.library_documents.filter(which).delete()
+    alone = LibraryDocument.objects.filter(pk=document.pk)
+    count, _ = (uploaded_with(document) if whole_file else alone).delete()
     return f"Removed {counted(count, 'document')} from the library."
 
 
@@ -97,16 +103,20 @@ def store_documents(
     gathered: dict[str, list[DocumentDraft]] = {}
     for draft in _with_titles_joined(drafts):
         gathered.setdefault(_key(draft), []).append(draft)
+    # Not random, so that an upload which is interrupted and resumed is still one upload.
+    upload_key = digest(*gathered)
     added, done = Added(), 0
     for batch in batches(gathered):
         on_progress(Progress(stage="storing", done=done, total=len(gathered), message="Storing…"))
-        _store_batch(project, {key: gathered[key] for key in batch}, added)
+        _store_batch(project, {key: gathered[key] for key in batch}, upload_key, added)
         done += len(batch)
     return added
 
 
 @transaction.atomic
-def _store_batch(project: Project, gathered: dict[str, list[DocumentDraft]], added: Added) -> None:
+def _store_batch(
+    project: Project, gathered: dict[str, list[DocumentDraft]], upload_key: str, added: Added
+) -> None:
     # Writers to one project take turns, so that neither loses the other's sentences.
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     stored = {each.key: each for each in project.library_documents.filter(key__in=gathered)}
@@ -117,11 +127,13 @@ def _store_batch(project: Project, gathered: dict[str, list[DocumentDraft]], add
         given = (storable(sentence) for draft in drafts for sentence in draft.sentences)
         document.sentences = list(dict.fromkeys([*document.sentences, *given]))
         if more := len(document.sentences) - document.size:
+            # One that several uploads have added to is not removed with any of them.
+            document.upload_key = key if document.pk else upload_key
             document.size += more
             added.sentences += more
             (grown if document.pk else new).append(document)
     added.documents += len(LibraryDocument.objects.bulk_create(new))
-    LibraryDocument.objects.bulk_update(grown, ["sentences", "size"], batch_size=100)
+    LibraryDocument.objects.bulk_update(grown, ["sentences", "size", "upload_key"], batch_size=100)
 
 
 def _empty_document(project: Project, key: str, draft: DocumentDraft) -> LibraryDocument:

@@ -10,6 +10,7 @@ from corpus.evidence.services.base import SearchService
 from corpus.http import FetchError
 from corpus.models import EvidenceSource, Project, SourceChoice
 from corpus.services.catalog import Probe
+from corpus.staleness import check_unchanged
 from jobs.errors import UserError
 
 PROBE_CLAIM = "Carbon dioxide is a greenhouse gas"
@@ -46,7 +47,11 @@ def chosen_sources(project: Project) -> list[EvidenceSource]:
     return [EvidenceSource.LIBRARY, EvidenceSource.WIKIPEDIA]
 
 
-def choose_sources(project: Project, sources: Collection[str]) -> None:
+def choose_sources(project: Project, sources: Collection[str], *, seen: str | None = None) -> None:
+    """`seen` lists the sources that were shown as on, with spaces between."""
+    stored = chosen_sources(project)
+    if {*sources} != {*stored}:
+        check_unchanged(seen, " ".join(stored), "The choice of sources")
     for source in sources:
         if source not in EvidenceSource.values:
             raise UserError(f"Choose sources from {', '.join(EvidenceSource.values)}.")

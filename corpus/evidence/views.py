@@ -16,6 +16,7 @@ from jobs.errors import UserError
 
 PAGE_SIZE = 50
 UPLOADS_SHOWN = 3
+EXAMPLES_SHOWN = 5
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -37,6 +38,7 @@ def library_page(request: ProjectRequest) -> HttpResponse:
         # Read first: the page stops refreshing once these have finished.
         "uploads": list(uploads.latest_uploads(project)[:UPLOADS_SHOWN]),
         "sources": sources.describe_sources(project),
+        "seen": " ".join(sources.chosen_sources(project)),
         "outside": sources.outside_services(project),
         "is_offline": settings.OFFLINE,
         "is_slowed": WIKIPEDIA.is_slowed,
@@ -52,7 +54,8 @@ def library_page(request: ProjectRequest) -> HttpResponse:
 @project_view(Role.ADMIN)
 def choose_sources(request: ProjectRequest) -> HttpResponse:
     try:
-        sources.choose_sources(request.project, request.POST.getlist("sources"))
+        chosen, seen = request.POST.getlist("sources"), request.POST.get("seen")
+        sources.choose_sources(request.project, chosen, seen=seen)
     except UserError as error:
         messages.error(request, str(error))
     else:
@@ -65,13 +68,15 @@ def choose_sources(request: ProjectRequest) -> HttpResponse:
 def document_page(request: ProjectRequest, document_id: int) -> HttpResponse:
     document = get_object_or_404(request.project.library_documents, pk=document_id)
     if request.method != "POST":
-        siblings = request.project.library_documents.filter(file_name=document.file_name)
+        siblings = documents.uploaded_with(document)
         context = {
             "document": document,
-            "in_file": siblings.count() if document.file_name else 0,
+            "in_file": siblings.count(),
+            "examples": siblings.defer("sentences").order_by("pk")[:EXAMPLES_SHOWN],
             "page": Paginator(document.sentences, 10 * PAGE_SIZE).get_page(request.GET.get("page")),
         }
-        return render(request, "evidence/document.html", context)
+        page = "remove_file" if "remove_file" in request.GET else "document"
+        return render(request, f"evidence/{page}.html", context)
     said = documents.remove(document, whole_file="whole_file" in request.POST)
     messages.success(request, said)
     return redirect("evidence:library", request.project.slug)

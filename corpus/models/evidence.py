@@ -39,6 +39,8 @@ class LibraryDocument(models.Model):
     title = models.TextField(blank=True)
     url = models.TextField(blank=True)
     file_name = models.TextField(blank=True)
+    # The same for the documents of one upload, whatever other uploads were named.
+    upload_key = models.CharField(max_length=64, blank=True, editable=False)
     sentences = models.JSONField()
     size = models.PositiveIntegerField(help_text="How many sentences it has.")
     created_at = models.DateTimeField(auto_now_add=True)

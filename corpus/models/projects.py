@@ -1,7 +1,8 @@
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -124,7 +125,16 @@ class Membership(models.Model):
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> "InvitationQuerySet":
-        return self.filter(accepted_at=None, revoked_at=None, expires_at__gt=timezone.now())
+        """A link is worth no more than its maker's word is now."""
+        as_admin = Membership.objects.filter(
+            user=OuterRef("pk"), project=OuterRef(OuterRef("project")), role=Role.ADMIN
+        )
+        makers = User.objects.filter(
+            Q(is_superuser=True) | Exists(as_admin), pk=OuterRef("created_by"), is_active=True
+        )
+        return self.filter(
+            Exists(makers), accepted_at=None, revoked_at=None, expires_at__gt=timezone.now()
+        )
 
 
 class Invitation(models.Model):

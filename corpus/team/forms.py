@@ -3,6 +3,7 @@ from django.contrib.auth.forms import UserCreationForm, UsernameField
 from django.contrib.auth.models import User
 
 from corpus.models import Project, Role
+from corpus.staleness import MergingForm
 
 
 class InvitationForm(forms.Form):
@@ -25,7 +26,7 @@ class SignUpForm(UserCreationForm[User]):
         help_texts = {"username": "Your team sees this name. Letters, digits and @ . + - _ only."}
 
 
-class ProjectForm(forms.ModelForm[Project]):
+class ProjectForm(MergingForm):
     class Meta:
         model = Project
         fields = [
@@ -44,3 +45,10 @@ class ProjectForm(forms.ModelForm[Project]):
             ["detection_threshold", "review_threshold"], forms.NumberInput({"min": 0, "max": 1})
         )
         error_messages = {"name": {"unique": "Another project has this name. Choose another."}}
+
+    def save(self, commit: bool = True) -> Project:
+        """Write only what was changed, since applying a setting can take a while."""
+        project: Project = super().save(commit=commit and not self.instance.pk)
+        if commit:
+            project.save(update_fields=self.cleaned_data.keys() & self.changed_data)
+        return project

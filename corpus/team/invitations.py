@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from corpus.models import Invitation, Project, Role
@@ -37,6 +38,8 @@ def check_usable(invitation: Invitation) -> None:
         problem = "was revoked"
     elif invitation.expires_at <= timezone.now():
         problem = "has expired"
+    elif not Invitation.objects.usable().filter(pk=invitation.pk).exists():
+        problem = "was made by somebody who is no longer an admin here"
     else:
         return
     raise UserError(f"This invitation {problem}. Ask an admin of the project for a new link.")
@@ -44,7 +47,7 @@ def check_usable(invitation: Invitation) -> None:
 
 def revoke(invitation: Invitation) -> None:
     unused = Invitation.objects.filter(pk=invitation.pk, accepted_at=None)
-    if not unused.update(revoked_at=timezone.now()):
+    if not unused.update(revoked_at=Coalesce("revoked_at", Now())):
         raise UserError("Somebody has used that link already. Remove them from the team instead.")
 
 

@@ -6,11 +6,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from corpus.models import Invitation, Membership, Project, Role
+from corpus.staleness import check_unchanged
 from jobs.errors import UserError
 
 
 @transaction.atomic
-def change_role(membership: Membership, role: Role) -> None:
+def change_role(membership: Membership, role: Role, *, seen: str | None = None) -> None:
+    """`seen` is the role that was in view."""
+    if role != membership.role:
+        check_unchanged(seen, membership.role, f"The role of {membership.user}")
     if role != Role.ADMIN:
         _step_down(membership)
     Membership.objects.filter(pk=membership.pk).update(role=role)

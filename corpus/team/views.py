@@ -49,7 +49,7 @@ def set_role(request: ProjectRequest, member_id: int) -> HttpResponse:
     with _errors_as_messages(request):
         if not form.is_valid():
             raise UserError("Choose a role: annotator, reviewer or admin.")
-        change_role(membership, form.cleaned_data["role"])
+        change_role(membership, form.cleaned_data["role"], seen=request.POST.get("seen"))
         messages.success(request, f"The role of {membership.user} is now {membership.role}.")
     return _back_to_team(request)
 

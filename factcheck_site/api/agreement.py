@@ -1,6 +1,7 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,7 +9,7 @@ from annotations.models import Qualification
 from annotations.quality.figures import ProjectFigures
 from annotations.quality.snapshots import current_figures
 from annotations.quality.tasks import count_figures
-from annotations.queue.qualification import allow_retake, has_passed
+from annotations.queue.qualification import allow_retake, has_passed, open_round
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
 from factcheck_site.api.fields import Serializer, shaped
@@ -23,13 +24,18 @@ class AgreementSerializer(Serializer):
 class QualificationSerializer(serializers.ModelSerializer[Qualification]):
     user = serializers.CharField()
     passed = serializers.SerializerMethodField()
+    wrong_items = shaped(list[int])
 
     class Meta:
         model = Qualification
-        fields = ["id", "user", "percent", "passed", "finished_at"]
+        fields = ["id", "user", "percent", "size", "wrong_items", "passed", "finished_at"]
 
     def get_passed(self, result: Qualification) -> bool:
         return has_passed(result.project, result)
+
+
+class OpenRoundSerializer(Serializer):
+    items = shaped(list[int])
 
 
 class Agreement(ProjectEndpoint):
@@ -60,3 +66,9 @@ class Qualifications(mixins.ListModelMixin, ProjectEndpoint):
         """Forget a round, so that its annotator can take it again."""
         allow_retake(self.get_object())
         return Response(status=204)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=False, url_path="open-round", serializer_class=OpenRoundSerializer)
+    def open_round(self, request: Request, slug: str) -> Response:
+        """Make the oldest gold items the round that every annotator takes from now on."""
+        return self.show({"items": [item.pk for item in open_round(self.project)]})

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from annotations.errors import AnnotationError
 from corpus.limits import MEGABYTE
-from jobs.errors import UserError
+from jobs.errors import OutdatedError, UserError
 from ml.errors import ModelError
 from verification.registry.versions import WorseModelError
 
@@ -49,6 +49,8 @@ def _as_refusal(error: Exception) -> Exception:
     match error:
         case AnnotationError():
             return RefusalError(error.status, error.code, str(error))
+        case OutdatedError():
+            return RefusalError(409, "stale", str(error))
         case WorseModelError():
             return RefusalError(409, "worse_model", str(error))
         case UserError() | ModelError():

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.answers.content import Content
-from annotations.models import Answer, Item, Lease
+from annotations.models import Answer, Item, Lease, Remark
 from annotations.quality.filters import ReviewerItemFilter, item_filter
 from annotations.quality.listing import attach_answers
 from annotations.queue.presenting import present_suggestion, question
@@ -82,6 +82,12 @@ class SkipSerializer(Serializer):
     comment = serializers.CharField()
 
 
+class RemarkSerializer(Serializer):
+    user = serializers.CharField()
+    occasion = serializers.ChoiceField(Remark.Occasion.values)
+    text = serializers.CharField()
+
+
 class ItemInReviewSerializer(Serializer):
     item = ItemSerializer()
     seen = serializers.IntegerField(help_text="Send it back with a review.")
@@ -89,6 +95,7 @@ class ItemInReviewSerializer(Serializer):
     suggestion = shaped(Suggested, allow_null=True)
     history = EventSerializer(many=True)
     skips = SkipSerializer(many=True)
+    remarks = RemarkSerializer(many=True, help_text="Comments made with a skip or in the round.")
 
 
 class ReviewSerializer(Serializer):
@@ -176,6 +183,7 @@ class Items(ProjectEndpoint):
                 "question": question(item),
                 "suggestion": present_suggestion(item, item.suggestion),
                 "history": Comparison(item).history(),
+                "remarks": item.remarks.select_related("user"),
                 "skips": item.leases.filter(state=Lease.State.SKIPPED).select_related("user"),
             }
         )

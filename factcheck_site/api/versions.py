@@ -17,6 +17,8 @@ from verification import tasks
 from verification.models import Comparison, ModelVersion, Task
 from verification.registry import versions
 
+MUST_BE_ACTIVE = "A version's id. If it is no longer the active one, this is refused as `stale`."
+
 
 class ScopeSerializer(Serializer):
     project = serializers.SlugField(
@@ -26,10 +28,12 @@ class ScopeSerializer(Serializer):
 
 class ActivateSerializer(ScopeSerializer):
     confirmed = serializers.BooleanField(default=False, help_text="Even if it did worse.")
+    replacing = serializers.IntegerField(default=None, help_text=MUST_BE_ACTIVE)
 
 
 class RollBackSerializer(ScopeSerializer):
     task = serializers.ChoiceField(Task.choices)
+    undoing = serializers.IntegerField(default=None, help_text=MUST_BE_ACTIVE)
 
 
 class TrainedForSerializer(Serializer):
@@ -118,7 +122,9 @@ class ModelVersions(mixins.RetrieveModelMixin, AdminEndpoint):
         """Put this version to use. One that did worse gives 409, until that is `confirmed`."""
         version, given = self.get_object(), self.body(ActivateSerializer)
         project = self._scope(given)
-        versions.activate(version, project, self.user, confirmed=given["confirmed"])
+        versions.activate(
+            version, project, self.user, confirmed=given["confirmed"], replacing=given["replacing"]
+        )
         return self._in_use(project)
 
     @extend_schema(request=RollBackSerializer)
@@ -127,7 +133,7 @@ class ModelVersions(mixins.RetrieveModelMixin, AdminEndpoint):
         """Undo the latest activation for a task."""
         given = self.body(RollBackSerializer)
         project = self._scope(given)
-        versions.roll_back(given["task"], project)
+        versions.roll_back(given["task"], project, undoing=given["undoing"])
         return self._in_use(project)
 
     def _scope(self, given: dict[str, Any]) -> Project | None:

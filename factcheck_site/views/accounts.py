@@ -36,9 +36,10 @@ class ChangePassword(SuccessMessageMixin[BaseForm], PasswordChangeView):
         return super().get_form_kwargs() | {"request": self.request}
 
 
-@require_POST
 @never_cache
 def new_token(request: ProjectRequest) -> HttpResponse:
+    if request.method != "POST":  # The page that shows a new token was reloaded.
+        return redirect("account")
     try:
         secret = tokens.issue_token(request.user, request.POST.get("name", ""))
     except UserError as error:

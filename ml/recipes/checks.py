@@ -41,6 +41,7 @@ def portable_problems(recipe: Recipe, data_dir: Path) -> list[str]:
 
 def _bad_settings(recipe: Recipe) -> Iterator[str]:
     positive = ["learning_rate", "batch_size", "max_tokens", "stage_epochs", "uda_temperature"]
+    positive.append("hidden_size")
     # With no epochs, a stance model is what its checkpoint and earlier stages made it.
     for setting in positive if recipe.task == STANCE else ["epochs", *positive]:
         if getattr(recipe, setting) <= 0:

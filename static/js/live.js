@@ -31,6 +31,8 @@ function swap(region, fresh) {
 async function refresh() {
   const response = await fetch(location.href);
   if (response.redirected) return location.assign(response.url);
+  // The page is gone, or no longer this person's to see. Reloading says so, and ends the polling.
+  if ([403, 404].includes(response.status)) return location.reload();
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const fresh of regions(page)) {

@@ -55,8 +55,9 @@ DECLARED = {
         *names("api", "tasks-open tasks-draft tasks-answer tasks-skip"),
     ],
     Needs.REVIEWER: [
-        *names("workbench", "review_queue retake review decide gold dismiss"),
+        *names("workbench", "review_queue open_round retake review decide gold dismiss"),
         *names("quality", "dashboard pair"),
+        "api:qualifications-open-round",
         *names("evidence", "library document"),
         *names("api", "documents-list documents-detail documents-search"),
         *names("interchange", "files export upload discard undo"),

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotations.answers import annotating
 from annotations.interchange import undoing, uploads
 from annotations.items.searches import record_retrieval
+from annotations.queue.qualification import open_round
 from annotations.review import items as item_reviews
 from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
@@ -105,6 +106,7 @@ def _add_items(room):
     for item, content in right:
         item_reviews.review(item, room.reviewer, content, GOLD_NOTE)
         item_reviews.set_gold(item, True)
+    open_round(project)
 
     configure(project, blind_percent=100)
     room.blind, room.blind_rating = span_item(), make_rating_item(project, pair)

@@ -126,6 +126,7 @@ def api_body(name, method, room):
         "checks-list": {"text": "https://news.example/story"},
         "citations-abstract": {"text": "Walnuts did nothing."},
         "credible-sources-list": {"address": "another.example"},
+        "claims-ruling": {"outcome": "uncertain"},
         "evidence-sources": {"sources": ["library"]},
         "feeds-detail": {"is_paused": True},
         "feeds-list": {"url": "https://news.example/feed"},
@@ -150,13 +151,13 @@ def api_body(name, method, room):
     }.get(name, {})
 
 
-def _body(route, method, room):
+def body_for(route, method, room, more_json=None, **more_fields):
     """What a member would send, so that a missing check of the role would let it through."""
     namespace, _, name = route.name.rpartition(":")
     if namespace == "api" and name not in ("imports-list", "documents-list"):
-        return json.dumps(api_body(name, method, room)), "application/json"
+        return json.dumps(api_body(name, method, room) | (more_json or {})), "application/json"
     if namespace == "workbench" and name in JSON_PAGES:
-        return json.dumps({"content": CONTENT}), "application/json"
+        return json.dumps({"content": CONTENT} | (more_json or {})), "application/json"
     form = {
         "name": "Another desk",
         "role": "admin",
@@ -185,16 +186,18 @@ def _body(route, method, room):
     }
     if name in ("files", "imports-list", "library", "documents-list"):
         form = {"file": a_file()}
-    return encode_multipart(BOUNDARY, form), MULTIPART_CONTENT
+    return encode_multipart(BOUNDARY, form | more_fields), MULTIPART_CONTENT
 
 
 class Visitor:
     """Makes each request against the same data, by undoing whatever the last one did."""
 
-    def __init__(self, room, user):
+    def __init__(self, room, user, has_form=False):
         self.room, self.client = room, Client()
         if user:
             self.client.force_login(user)
+        if has_form:
+            self.client.cookies["csrftoken"] = "c" * 32
         self.cookies = self.client.cookies.output(attrs=[], header="")
 
     def visit(self, route, method, slug=None):
@@ -203,9 +206,9 @@ class Visitor:
             if method == "get":
                 yield from (self.send(method, f"{url}?{each}") for each in _queries(route, room))
             else:
-                yield self.send(method, url, *_body(route, method, room))
+                yield self.send(method, url, *body_for(route, method, room))
 
-    def send(self, method, url, *body):
+    def send(self, method, url, *body, headers=None, keep=False):
         wrote = set()
 
         def watch(execute, sql, *rest):
@@ -215,9 +218,9 @@ class Visitor:
         self.client.cookies.clear()
         self.client.cookies.load(self.cookies)
         with transaction.atomic(), connection.execute_wrapper(watch):
-            response = self.client.generic(method.upper(), url, *body)
+            response = self.client.generic(method.upper(), url, *body, headers=headers)
             sent = response.getvalue().decode(errors="replace")
-            transaction.set_rollback(True)
+            transaction.set_rollback(not keep)
         # Messages are read out of their cookie, since the next page would show them.
         said = " ".join(map(str, getattr(response.wsgi_request, "_messages", [])))
         text = html.unescape(sent) + said

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from annotations.models import Item
 from annotations.quality.charts import Chart, line_chart
 from corpus.access import is_admin, projects_managed_by
+from jobs.admin import KeepsUnfinishedWork
 from ml.datasets import DATASETS
 from ml.evaluation import HEADLINES
 from verification import tasks
@@ -22,7 +23,8 @@ from verification.training import launching
 
 
 @admin.register(TrainingRun)
-class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
+class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun], KeepsUnfinishedWork):
+    job_state = "job__state"
     list_display = ["__str__", "task", "project", "dataset", "state", "version", "created_at"]
     list_filter = ["task"]
     list_select_related = ["project", "job", "version"]
@@ -34,8 +36,7 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun]):
         return is_admin(request.user)
 
     def has_delete_permission(self, request: HttpRequest, obj: TrainingRun | None = None) -> bool:
-        is_running = obj and obj.job and not obj.job.is_finished
-        return is_admin(request.user) and not is_running
+        return is_admin(request.user)
 
     def state(self, run: TrainingRun) -> str:
         if run.job is None:

@@ -11,13 +11,14 @@ from django.shortcuts import redirect
 from corpus.access import is_admin, projects_managed_by
 from corpus.evidence import outside_services
 from corpus.models import Project
+from corpus.staleness import MergingForm
 from jobs.errors import UserError
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.models.unlabelled import UnlabelledSet
 from verification.training.unlabelled import contents, launching
 
 
-class KeywordsForm(forms.ModelForm[UnlabelledSet]):
+class KeywordsForm(MergingForm):
     class Meta:
         model = UnlabelledSet
         fields = ["keywords"]
@@ -58,7 +59,7 @@ class UnlabelledSetAdmin(ProjectAdminsAdmin[UnlabelledSet]):
         project = unlabelled.project
         if request.method == "POST":
             actions: Actions = {
-                "build": partial(_build, project, KeywordsForm(request.POST)),
+                "build": partial(_build, project, KeywordsForm(request.POST, instance=unlabelled)),
                 "cancel": partial(launching.cancel, project),
                 "clear": partial(launching.clear, project),
             }
@@ -80,4 +81,4 @@ class UnlabelledSetAdmin(ProjectAdminsAdmin[UnlabelledSet]):
 def _build(project: Project, form: KeywordsForm) -> None:
     if not form.is_valid():
         raise UserError(f"The keywords cannot be used. {form.errors['keywords'][0]}")
-    launching.launch(project, form.cleaned_data["keywords"])
+    launching.launch(project, form.cleaned_data.get("keywords"))

@@ -42,7 +42,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
     def changelist_view(self, request: Any, extra_context: Any = None) -> HttpResponse:
         if (task := request.POST.get("roll_back")) in Task.values:
             project = _scope(request, request.POST.get("scope", ""))
-            return self.act(request, {"roll_back": lambda: _roll_back(task, project)})
+            return self.act(request, {"roll_back": lambda: _roll_back(request, task, project)})
         in_use = [
             (
                 key,
@@ -66,14 +66,16 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
         call = {"version_id": version.pk, "project_id": project.pk if project else None}
 
         def activate() -> str:
-            versions.activate(version, project, request.user, confirmed="sure" in request.POST)
-            return f"{version} is active. The suggestions of open items are being refreshed."
+            sure, seen = "sure" in request.POST, request.POST.get("seen")
+            versions.activate(version, project, request.user, confirmed=sure, replacing=seen)
+            where = f"in {project}" if project else "as the site's default"
+            return f"{version} is active {where}. Open items are getting new suggestions."
 
         if request.method == "POST":
             actions: Actions = {
                 "activate": activate,
                 "compare": lambda: tasks.compare.enqueue(**call),
-                "roll_back": lambda: _roll_back(version.task, project),
+                "roll_back": lambda: _roll_back(request, version.task, project),
             }
             return self.act(request, actions)
         return self.page(
@@ -103,5 +105,5 @@ def _scope(request: ProjectRequest, key: str) -> Project | None:
     return get_object_or_404(projects_managed_by(request.user), pk=key if key.isdecimal() else None)
 
 
-def _roll_back(task: str, project: Project | None) -> str:
-    return f"Rolled back to {versions.roll_back(task, project)}."
+def _roll_back(request: HttpRequest, task: str, project: Project | None) -> str:
+    return f"Rolled back to {versions.roll_back(task, project, undoing=request.POST.get('seen'))}."

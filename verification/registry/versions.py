@@ -11,6 +11,7 @@ from annotations.items.suggestions import request_fresh_detection, request_fresh
 from annotations.models import Item
 from corpus.access import projects_managed_by
 from corpus.models import Project
+from corpus.staleness import check_unchanged
 from jobs.errors import UserError
 from verification.models import Activation, Comparison, ModelVersion, Task
 from verification.registry.model_files import local_folder
@@ -55,11 +56,21 @@ def comparison_with_active(version: ModelVersion, project: Project | None) -> Co
 
 @transaction.atomic
 def activate(
-    version: ModelVersion, project: Project | None, user: User | None, *, confirmed: bool = False
+    version: ModelVersion,
+    project: Project | None,
+    user: User | None,
+    *,
+    confirmed: bool = False,
+    replacing: int | str | None = None,
 ) -> None:
-    """Put a version to use in a project or, with none, as the site's default."""
-    if version == active_version(version.task, project):
+    """Put a version to use in a project or, with none, as the site's default.
+
+    `replacing` is the id of the version that was shown as active.
+    """
+    active = _locked_active(version.task, project)
+    if version == active:
         return
+    _check_is_active(replacing, active)
     comparison = comparison_with_active(version, project)
     if comparison and comparison.is_worse and not confirmed:
         raise WorseModelError(
@@ -71,8 +82,14 @@ def activate(
 
 
 @transaction.atomic
-def roll_back(task: str, project: Project | None) -> ModelVersion:
-    """Undo the latest activation, and return the version that is active again."""
+def roll_back(
+    task: str, project: Project | None, *, undoing: int | str | None = None
+) -> ModelVersion:
+    """Undo the latest activation, and return the version that is active again.
+
+    `undoing` is the id of the version that was shown as active.
+    """
+    _check_is_active(undoing, _locked_active(task, project))
     latest = _in_force(task).filter(project=project).order_by("pk").last()
     if latest is None:
         raise UserError("Nothing was activated here, so there is nothing to roll back.")
@@ -100,6 +117,16 @@ def model_folder(task: str, model: str | None, project: Project | None = None) -
             return local_folder(version)
     choices = ", ".join(["starter", *map(str, versions)])
     raise UserError(f"There is no {task} model “{model}”. Give a folder, or one of: {choices}.")
+
+
+def _locked_active(task: str, project: Project | None) -> ModelVersion:
+    # Changes take turns. The starter's row is the one that every task has.
+    ModelVersion.objects.select_for_update(no_key=True).get(pk=starter(task).pk)
+    return active_version(task, project)
+
+
+def _check_is_active(seen: int | str | None, active: ModelVersion) -> None:
+    check_unchanged(seen, active.pk, f"The active model, now {active},")
 
 
 def _in_force(task: str) -> QuerySet[Activation]:

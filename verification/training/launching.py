@@ -98,8 +98,7 @@ def resume(run: TrainingRun) -> None:
     """Continue a failed or cancelled run from its last checkpoint."""
     if not run.job or run.job.state not in (Job.State.FAILED, Job.State.CANCELLED):
         raise UserError("Only a run that failed or was cancelled can be resumed.")
-    run.job = tasks.train.enqueue(run_id=run.pk)
-    run.save(update_fields=["job"])
+    run.job = control.retry(run.job)
 
 
 def interrupted_run(number: int) -> TrainingRun:

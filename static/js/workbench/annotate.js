@@ -37,6 +37,7 @@ let syncing = null;
 let syncAgain = false;
 let syncTimer;
 let outage = null;
+let isStopped = false;
 
 // Showing
 
@@ -140,7 +141,7 @@ function moveOn() {
 }
 
 async function back() {
-  if (isGoingBack) return;
+  if (isGoingBack || isStopped) return;
   isGoingBack = true;
   try {
     if (await loadPrevious()) {
@@ -177,6 +178,7 @@ async function unskip() {
 function chooseKind(value) {
   kind.value = value;
   keep("kind", value);
+  if (isStopped) return;
   const { unfinished } = trail;
   trail.drop((task) => value && task.kind !== value && unfinished.includes(task));
   show();
@@ -187,14 +189,16 @@ function chooseKind(value) {
 
 function labelOf(task) {
   const text = task.claim?.text ?? task.sentences.find(({ id }) => id === task.sentence).text;
-  return `${[...text].slice(0, 50).join("")}…`;
+  const letters = [...text];
+  return letters.length > 50 ? `${letters.slice(0, 50).join("")}…` : text;
 }
 
 const linkTo = (id) => el("a", { href: `${settings.base}${id}/` }, "Open it again");
 
-function onSaved({ item, action, body }, { revision }) {
+function onSaved({ item, action, body }, { revision, answered: recounted }) {
   const task = trail.find(item);
   if (action === "answer" && !body.revision && !round) answered += 1;
+  answered = recounted ?? answered;
   if (task?.answer && revision) task.answer.revision = revision;
   outage = null;
   showSaveState("saved", action === "skip" ? "Skipped" : "Saved");
@@ -214,6 +218,7 @@ const wish = () => ({ kind: kind.value || null, have: trail.unfinished.map(({ id
 
 /** Send what waits, then top up the tasks in hand. Only one run goes on at a time. */
 function sync() {
+  if (isStopped) return;
   syncAgain = true;
   showSaveState(byId("save-state").dataset.state, byId("save-state").textContent);
   return (syncing ??= syncUntilQuiet().finally(() => (syncing = null)));
@@ -225,7 +230,7 @@ async function syncUntilQuiet() {
     while (syncAgain) {
       syncAgain = false;
       const tasks = await outbox.flush(wanted ? null : wish);
-      if (wanted) await openWanted();
+      if (wanted && !(await openWanted())) return;
       receive(tasks ?? (await post("next/", wish())));
     }
     syncTimer = setTimeout(lookForWork, IDLE_MS);
@@ -233,10 +238,19 @@ async function syncUntilQuiet() {
     if (!(error instanceof Outage || error instanceof Refusal)) throw error;
     outage = error;
     if (outbox.size) showSaveState();
+    if (error.code === "gone") return stop("You are no longer in this project", "/", "Your projects");
     if (!trail.current)
       showRest("No item could be loaded", error.message, "This page keeps trying.");
-    syncTimer = setTimeout(sync, error.code === "gone" ? IDLE_MS : RETRY_MS);
+    syncTimer = setTimeout(sync, RETRY_MS);
   }
+}
+
+/** Show why there is no item and where to go, and ask the server for nothing more. */
+function stop(title, href, label, reason) {
+  isStopped = true;
+  trail.drop(() => true);
+  show();
+  showRest(title, reason, el("a", { href, class: "button" }, label));
 }
 
 // A tab that nobody is looking at must not take items from the people who are working.
@@ -251,10 +265,11 @@ async function openWanted() {
     show();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    alertUser("wanted", error.message);
-    history.replaceState(null, "", settings.base);
+    // Another item in its place would be taken for the one that was asked for.
+    stop("That item cannot be opened", settings.base, "Go to the queue", error.message);
   }
   wanted = null;
+  return !isStopped;
 }
 
 function receive(reply) {
@@ -276,7 +291,17 @@ function receive(reply) {
 }
 
 kind.value = load("kind") ?? "";
-kind.addEventListener("change", () => chooseKind(kind.value));
+// Arrow keys change a closed list at each step, so only a choice by pointer leaves it.
+let isChosenByKey = false;
+kind.addEventListener("pointerdown", () => (isChosenByKey = false));
+kind.addEventListener("keydown", ({ key }) => {
+  isChosenByKey = true;
+  if (key === "Escape") desk.focus();
+});
+kind.addEventListener("change", () => {
+  if (!isChosenByKey) kind.blur();
+  chooseKind(kind.value);
+});
 addEventListener("online", sync);
 document.addEventListener("visibilitychange", lookForWork);
 addEventListener("beforeunload", (event) => outbox.size && outage && event.preventDefault());

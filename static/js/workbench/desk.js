@@ -62,7 +62,7 @@ export class Desk {
     this.#stage.replaceChildren(this.editor.element);
     this.#stage.dataset.item = task.id;
     byId("desk").hidden = false;
-    this.#focus();
+    if (!document.activeElement?.matches("select")) this.focus();
   }
 
   clear() {
@@ -99,7 +99,7 @@ export class Desk {
     this.#comment.scrollIntoView({ block: "center" });
   }
 
-  #focus() {
+  focus() {
     this.#stage.focus({ preventScroll: true });
   }
 
@@ -113,7 +113,7 @@ export class Desk {
     const button = event.target.closest("button[data-action]");
     if (!button) return;
     // After a click, Enter must submit, and not press the same button again.
-    if (event.detail > 0 || button.closest(".summary, .hint")) this.#focus();
+    if (event.detail > 0 || button.closest(".summary, .hint")) this.focus();
     if (event.detail > 1 && LEAVING.includes(button.dataset.action)) return;
     this.#run([button.dataset.action, button.dataset.value], event);
   }
@@ -131,7 +131,7 @@ export class Desk {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const withControl = event.ctrlKey || event.metaKey;
     if (event.target === this.#comment) {
-      if (key === "Escape") this.#focus();
+      if (key === "Escape") this.focus();
       return key === "Enter" && withControl ? ["submit"] : null;
     }
     if (withControl) return key === "z" ? ["undo"] : null;

@@ -5,7 +5,7 @@ import { post, Refusal } from "./api.js";
 import { forget, keep, loadAll } from "./storage.js";
 
 export class Outbox {
-  #entries = loadAll("outbox:");
+  #entries = loadAll("outbox:").map((entry) => ({ ...entry, isLeftOver: true }));
 
   /** `onSaved(entry, reply)` and `onRefused(entry, refusal)` hear how each one ended. */
   constructor(listeners) {
@@ -34,7 +34,8 @@ export class Outbox {
       const next = this.size === 1 && entry.action === "answer" ? wish?.() : undefined;
       tasks = undefined;
       try {
-        const reply = await post(`${entry.item}/${entry.action}/`, { ...entry.body, next });
+        const body = { ...entry.body, next, recount: entry.isLeftOver };
+        const reply = await post(`${entry.item}/${entry.action}/`, body);
         tasks = reply.next;
         this.#finish(entry);
         this.#rebase(entry.item, reply.revision);

@@ -126,6 +126,11 @@ export class RatingEditor {
     );
   }
 
+  /** Scroll to the passage that the next key would rate. */
+  reveal() {
+    this.rows[this.#current].scrollIntoView({ block: "nearest" });
+  }
+
   restore(draft) {
     const before = this.#own;
     this.draft = draft;

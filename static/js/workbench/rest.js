@@ -23,7 +23,7 @@ export function explainEmptyQueue({ round, outlook }) {
   if (round) {
     return showRest(
       "The qualification round is not ready",
-      "This project begins with a round on gold items, and has none yet. Ask a reviewer to mark some.",
+      "This project begins with a round on gold items, and none is open yet. Ask a reviewer to open it.",
     );
   }
   const {

@@ -61,6 +61,7 @@ async function submit() {
 const others = choices.filter((choice) => !choice.is_model);
 const draft = load(DRAFT);
 desk.show({ ...task, others }, draft ?? { content: settings.start });
+if (task.is_disputed) desk.editor.reveal?.();
 if (draft) showSaveState("draft", "Draft restored");
 showChoice();
 // The browser's Back button can bring this page back as it was left, in the middle of saving.

@@ -9,6 +9,7 @@ from annotations.models import Item, Search, Verdict
 from annotations.quality.figures import project_figures
 from annotations.quality.filters import item_filter
 from annotations.queue.presenting import present, question
+from annotations.queue.qualification import open_round
 from annotations.review.items import mark_as_claim, review, set_gold
 from annotations.workbench.comparison import Comparison
 from corpus.files.problems import BadRowsError
@@ -113,6 +114,7 @@ def test_a_gold_sentence_serves_in_the_qualification_round(project, item, review
     review(item, reviewer, spans(item, CLAIM))
     set_gold(item, True)
     configure(project, pass_percent=100)
+    open_round(project)
     answer(next_item(project, annotator), annotator, spans(item))
     assert next_item(project, annotator) is None
     assert project.qualifications.get().percent == 0

@@ -3,8 +3,8 @@ import pytest
 from annotations.answers.annotating import change, submit
 from annotations.errors import NotQualifiedError, UnavailableError
 from annotations.queue.presenting import present
-from annotations.queue.qualification import allow_retake, is_right, unfinished_round
-from annotations.review.items import review, set_gold
+from annotations.queue.qualification import allow_retake, is_right, open_round, unfinished_round
+from annotations.review.items import dismiss_comments, review, set_gold
 from tests.support.builders import (
     CLAIM,
     configure,
@@ -26,6 +26,7 @@ def gold(project, reviewer):
         set_gold(each, True)
         each.refresh_from_db()
     configure(project, pass_percent=100)
+    open_round(project)
     return project.items.get(pk=item.pk), project.items.get(pk=rating.pk)
 
 
@@ -90,3 +91,42 @@ def test_a_span_is_right_if_it_mostly_covers_the_gold_one(gold):
     assert is_right(item, spans(item, "lowers the risk of gout"))
     assert not is_right(item, spans(item, "risk of gout"))
     assert not is_right(item, spans(item))
+
+
+def add_gold_span(project, reviewer):
+    item = make_span_item(project)
+    review(item, reviewer, spans(item, CLAIM))
+    set_gold(item, True)
+    return item
+
+
+def test_new_gold_joins_the_round_when_it_is_opened_again_and_refuses_no_answer(
+    project, gold, annotator, teammate, reviewer
+):
+    for user in (annotator, teammate):
+        submit(gold[0], user, spans(gold[0], CLAIM))
+    added = add_gold_span(project, reviewer)
+    submit(gold[1], annotator, ratings(1, 5, 1))
+    assert unfinished_round(project, annotator) is None
+    open_round(project)
+    submit(gold[1], teammate, ratings(1, 5, 1))
+    assert unfinished_round(project, teammate).remaining == (added,)
+
+
+def test_taking_an_item_out_closes_the_round_rather_than_easing_it(project, gold, annotator):
+    submit(gold[0], annotator, spans(gold[0], CLAIM))
+    set_gold(gold[1], False)
+    assert unfinished_round(project, annotator).state == "no_gold"
+
+
+def test_a_comment_in_the_round_outlasts_a_retake(project, gold, annotator, reviewer, client_of):
+    def comments():
+        return client_of(reviewer).get(f"/projects/{project.slug}/review/?show=comments").text
+
+    submit(gold[0], annotator, spans(gold[0]), "Which sentence is meant?")
+    submit(gold[1], annotator, ratings(1, 1, 1))
+    assert unfinished_round(project, annotator).state == "failed"
+    allow_retake(project.qualifications.get())
+    assert "in the qualification round: Which sentence is meant?" in comments()
+    dismiss_comments(gold[0])
+    assert "Which sentence" not in comments()

@@ -149,19 +149,23 @@ def test_the_stale_one_of_two_tabs_is_told(project, annotator, bench, bench_of):
     assert item.answers.get().content == spans(item, CLAIM)
 
 
-def test_skipping_with_a_comment_and_bringing_the_item_back(project, bench):
+def test_skipping_with_a_comment_and_bringing_the_item_back(project, reviewer, bench, client_of):
     item = make_span_item(project)
     bench.open().shows(item).press("c N o Escape s").says("You skipped 1 item.")
     assert Lease.objects.values_list("state", "comment").get() == ("skipped", "No")
     bench.press("b").shows(item).press("s")
     bench.page.get_by_role("button", name="Bring back skipped items").click()
-    bench.shows(item)
+    bench.shows(item).press("c Backspace Backspace Escape n").submit()
+    comments = client_of(reviewer).get(f"/projects/{project.slug}/review/?show=comments")
+    assert "skipped it: No" in comments.text
 
 
 def test_nobody_hears_done_while_another_holds_an_item(project, teammate, bench):
     item = make_span_item(project)
     present(item, teammate)
-    bench.open("item", item.pk).says("not open to you").says("1 item is in other people’s hands")
+    bench.open("item", item.pk).says("not open to you")
+    bench.page.get_by_role("link", name="Go to the queue").click()
+    bench.says("1 item is in other people’s hands")
     assert Lease.objects.get().user == teammate
 
 
@@ -170,7 +174,9 @@ def test_an_annotator_chooses_their_task(project, annotator, bench):
     bench.open().shows(span).page.get_by_label("Give me").select_option("rating")
     bench.shows(rating).press("1 1 1").submit().says("1 item of the other task is open")
     bench.page.get_by_role("button", name="Take both tasks").click()
-    bench.shows(span)
+    bench.shows(span).page.get_by_label("Give me").focus()
+    expect(bench.press("ArrowDown ArrowDown").page.get_by_label("Give me")).to_have_value("rating")
+    bench.press("ArrowUp").shows(span).press("Escape n").submit()
 
 
 def test_the_shortcuts_and_guidelines_are_a_key_away(project, bench):
@@ -184,10 +190,69 @@ def test_the_shortcuts_and_guidelines_are_a_key_away(project, bench):
     bench.press("Escape n").submit()
 
 
-def test_the_qualification_round_leads_into_the_queue(project, reviewer, bench):
-    gold, work = make_span_items(project, 2)
-    review(gold, reviewer, spans(gold))
-    set_gold(gold, True)
-    configure(project, pass_percent=100)
-    bench.open().shows(gold).says("Qualification round: 0 of 1")
-    bench.press("n").submit().says("You passed").shows(work)
+def test_the_round_waits_for_a_reviewer_and_leads_into_the_queue(
+    project, reviewer, bench, bench_of
+):
+    first, second, work = make_span_items(project, 3)
+    configure(project, pass_percent=50)
+    for gold in (first, second):
+        review(gold, reviewer, spans(gold))
+        set_gold(gold, True)
+    bench.open().says("The qualification round is not ready")
+    desk = bench_of(reviewer).open("review_queue", query={"show": "gold"})
+    desk.page.get_by_role("button", name="Open a round of 2 items").click()
+    desk.says("A round of 2 items is open.")
+    bench.open().shows(first).says("Qualification round: 0 of 2").press("n").submit()
+    bench.shows(second).press("Space Space").submit().says("You passed").shows(work)
+    desk.page.reload()
+    expect(desk.says("1 of 2 · 50%").page.locator("td a")).to_contain_text(["risk number 1"])
+
+
+def test_an_answer_whose_reply_was_lost_is_counted_once(project, bench):
+    item = make_span_item(project)
+    bench.open().shows(item)
+    bench.page.route("**/answer/", lambda route: (route.fetch(), route.abort()))
+    bench.press("n Enter").says("1 item not saved").page.unroute("**/answer/")
+    bench.page.on("dialog", lambda dialog: dialog.accept())
+    bench.page.reload()
+    bench.says("The queue is empty").says("1 answer so far")
+
+
+def test_opening_many_items_holds_two_and_a_late_answer_counts_if_its_place_is_free(
+    project, annotator, teammate, bench, bench_of
+):
+    items = make_span_items(project, 5)
+    left_open = bench_of(annotator).open().shows(items[0])
+    for item in items[2:]:
+        bench.open("item", item.pk).shows(item)
+    held = Lease.objects.filter(state="held")
+    assert {lease.item for lease in held.all()} == set(items[3:])
+    present(items[1], teammate)
+    left_open.press("n Enter").shows(items[3])
+    assert items[0].answers.get().user == annotator
+
+
+def test_spans_that_a_reviewer_built_on_open_as_final_and_closed_rows_do_not_open(
+    project, annotator, teammate, reviewer, bench
+):
+    rating, theirs = make_rating_item(project, annotator), make_rating_item(project, teammate)
+    review(rating, reviewer, ratings(1, 5, 1))
+    set_gold(rating, True)
+    bench.page.goto(f"/projects/{project.slug}/items/?kind=spans")
+    expect(bench.page.locator(".items li")).to_have_count(2)
+    bench.page.locator(".items a[href]").click()
+    bench.says("its spans are final").press("e Enter").shows(theirs)
+    assert Verdict.objects.get(claim=rating.claim, is_current=True).label == "supported"
+
+
+def test_a_removed_members_tab_says_so_and_asks_no_more(project, annotator, bench):
+    bench.page.clock.install()
+    bench.open().says("The queue is empty")
+    project.memberships.filter(user=annotator).delete()
+    bench.page.clock.fast_forward(20_000)
+    bench.says("You are no longer in this project")
+    asked = []
+    bench.page.on("request", lambda request: asked.append(request.url))
+    bench.page.clock.fast_forward(60_000)
+    bench.page.get_by_role("link", name="Your projects").click()
+    assert [url for url in asked if "/annotate/" in url] == []

@@ -96,3 +96,18 @@ def test_the_pages_are_accessible_and_fit(
         assert_accessible(bench.page)
     bench.open("review_queue")
     assert_accessible(bench.page)
+
+
+def test_a_dispute_opens_on_its_passage_and_a_second_reviewer_is_told_of_the_first(
+    project, annotator, teammate, reviewer, owner, bench_of
+):
+    configure(project, overlap=2)
+    passages = [f"Finding number {number} was reported." for number in range(14)]
+    item = make_rating_item(project, [annotator, teammate], passages=passages)
+    for user, last in [(annotator, 1), (teammate, 5)]:
+        answer(item, user, ratings(*[1] * 13, last))
+    first, second = (bench_of(user).open("review", item.pk) for user in (reviewer, owner))
+    expect(first.page.locator("[data-row='13'][aria-current=true]")).to_be_in_viewport(ratio=1)
+    first.press("5 Enter").says("Your decision on item")
+    second.shows(item).press("1 Enter").says("Your decision was not saved")
+    assert item.answers.get(kind="review").user == reviewer
