@@ -20,9 +20,10 @@ from jobs.database import prepare_database
 from jobs.errors import UserError
 from jobs.models import Queue, Worker
 from jobs.storage import storage_place, using_storage
+from ml.cards import PANEL
 from ml.errors import ModelError
 from ml.progress import OnProgress
-from ml.records import EvidenceExample, SentenceExample, SpanExample, SupportExample
+from ml.records import EvidenceExample, JudgeExample, SentenceExample, SpanExample, SupportExample
 from verification.models import ModelVersion, Task
 from verification.registry import serving
 from verification.registry.model_files import local_folder
@@ -36,6 +37,7 @@ SAMPLES = {
     Task.CHECKWORTHY.value: SentenceExample("Walking lowers blood sugar."),
     Task.SELECTION.value: EvidenceExample("Walking lowers blood sugar", ("Glucose fell.",)),
     Task.STANCE.value: EvidenceExample("Walking lowers blood sugar", ("Glucose fell.",)),
+    Task.JUDGE.value: JudgeExample("Walking lowers blood sugar", ("Glucose fell in walkers.",)),
     Task.STRENGTH.value: SentenceExample("Walking lowers blood sugar."),
 }
 
@@ -122,6 +124,8 @@ def _worker(queue: Queue) -> str:
 
 
 def _model(version: ModelVersion, on_progress: OnProgress) -> str:
+    if version.variant == PANEL:
+        return f"{version} is made of the verifier and the stance model"
     model = serving.load(version.task, local_folder(version), on_progress)
     model.model.predict([SAMPLES[version.task]])  # Not from the cache, which proves nothing.
     return f"{version} loads and predicts{', with 8-bit weights' if model.is_int8 else ''}"

@@ -11,6 +11,8 @@ from ml.recipes.recipe import Recipe
 
 FORMAT_VERSION = 1
 CARD_FILE = "card.json"
+# The judge that is made of the verifier and the stance model: its architecture, and its variant.
+PANEL = "panel"
 STARTERS = Path(__file__).parent / "starters"
 
 
@@ -29,13 +31,15 @@ class Card:
     # Whether the model may be served with 8-bit weights, by a trial on the dev examples.
     int8: Agreement = field(default_factory=Agreement)
     format_version: int = FORMAT_VERSION
+    # The commit of each encoder from the hub, so that a change there changes no prediction.
+    revisions: dict[str, str] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "recipe": self.recipe.to_dict()}
 
 
-def starter_folder(task: str) -> Path:
-    return STARTERS / task
+def starter_folder(task: str, variant: str = "") -> Path:
+    return STARTERS / (f"{task}-{variant}" if variant else task)
 
 
 def write_card(card: Card, folder: Path) -> None:

@@ -29,10 +29,13 @@ ARCHITECTURES = {
     "regressor": "ml.support.regressor:Regressor",
     "ensemble": "ml.support.ensemble:Ensemble",
     "classifier": "ml.classifiers.classifier:Classifier",
+    "reader": "ml.judging.reader:Reader",
 }
+# These never train their encoders, so all their versions share one export.
+FROZEN = ("ensemble", "reader")
 MEMORY_ADVICE = "Close other programs, set the device to cpu, or activate a smaller model."
 # Raise this with any change to what a saved model predicts, to retire exports and cached results.
-EDITION = 1
+EDITION = 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,9 @@ def load_model(
     Given a `cache` file, it reads no example twice.
     """
     card = read_card(folder)
-    runtime = Runtime(choose_device(device), encoders, on_progress or ignore_progress)
+    runtime = Runtime(
+        choose_device(device), encoders, on_progress or ignore_progress, None, card.revisions
+    )
     model = None
     with memory_advice(MEMORY_ADVICE):
         if exports and card.int8.allows_int8 and runtime.device.type == "cpu":
@@ -92,13 +97,13 @@ def build_model(recipe: Recipe, runtime: Runtime, saved: Path | None) -> Model:
         ) from error
 
 
-def frozen_model(recipe: Recipe, runtime: Runtime, saved: Path) -> Model:
+def frozen_model(recipe: Recipe, runtime: Runtime, saved: Path | None) -> Model:
     model = build_model(recipe, runtime, saved)
     model.freeze()
     return model
 
 
-def int8_model(recipe: Recipe, runtime: Runtime, saved: Path, exports: Path) -> Model:
+def int8_model(recipe: Recipe, runtime: Runtime, saved: Path | None, exports: Path) -> Model:
     """The model with its encoders in ONNX Runtime, which are exported if they are not yet."""
     on_cpu = replace(runtime, device=choose_device("cpu"))
 
@@ -109,7 +114,8 @@ def int8_model(recipe: Recipe, runtime: Runtime, saved: Path, exports: Path) -> 
         frozen_model(recipe, on_cpu, saved).export(folder)
         release_memory()
 
-    exported = find_or_make(exports, _version(recipe, runtime, saved), export)
+    weights = None if recipe.architecture in FROZEN else saved
+    exported = find_or_make(exports, _version(recipe, runtime, weights), export)
     try:
         return build_model(recipe, replace(on_cpu, exported=exported), saved)
     except ExportError:
@@ -117,15 +123,15 @@ def int8_model(recipe: Recipe, runtime: Runtime, saved: Path, exports: Path) -> 
         raise
 
 
-def _version(recipe: Recipe, runtime: Runtime, saved: Path) -> str:
-    """A digest of all that decides a model's predictions."""
-    digest = hashlib.sha256(f"{EDITION} {recipe}".encode())
-    for file in sorted(filter(Path.is_file, saved.rglob("*"))):
+def _version(recipe: Recipe, runtime: Runtime, saved: Path | None) -> str:
+    """A digest of all that decides a model's predictions or, with no folder, of its encoders."""
+    digest = hashlib.sha256(f"{EDITION} {recipe if saved else recipe.architecture}".encode())
+    for file in sorted(filter(Path.is_file, saved.rglob("*") if saved else ())):
         if file.name not in (CARD_FILE, "README.md"):
             with file.open("rb") as content:
                 digest.update(hashlib.file_digest(content, "sha256").digest())
     # The flair stack and fine-tuned models hold their own encoders, which were read above.
-    if not any(saved.glob(f"{ENCODER_FOLDER}*")):
+    if not saved or not any(saved.glob(f"{ENCODER_FOLDER}*")):
         for name in recipe.encoders:
             for file in sorted(runtime.locate(name).iterdir()):
                 digest.update(f"{file.name} {file.stat().st_size} {file.stat().st_mtime}".encode())

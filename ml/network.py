@@ -1,6 +1,7 @@
 """A pretrained transformer with a head: loading it, adapting it and saving it."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ml.deberta import skip_unused_positions
 from ml.errors import ModelError
 from ml.int8.encoder import load_exported
 from ml.int8.export import export_encoder
+from ml.pairs import MOST_TOKENS, TextPair, tokenize
 from ml.recipes import Recipe
 from ml.runtime import ENCODER_FOLDER, Runtime
 
@@ -38,12 +40,42 @@ def token_limit(recipe: Recipe, tokenizer: Any) -> int:
     return min(recipe.max_tokens, int(tokenizer.model_max_length))
 
 
+def reading_limit(tokenizer: Any) -> int:
+    return min(MOST_TOKENS, int(tokenizer.model_max_length))
+
+
 def trained_weights(network: nn.Module) -> dict[str, Tensor]:
     return {
         name: weight.detach().cpu().clone()
         for name, weight in network.named_parameters()
         if weight.requires_grad
     }
+
+
+class FrozenEncoder:
+    """One of a recipe's encoders, for a model that trains only what comes after it."""
+
+    def __init__(
+        self, position: int, recipe: Recipe, runtime: Runtime, kind: str = "AutoModel"
+    ) -> None:
+        self.export_name = f"{ENCODER_FOLDER}-{position}"
+        if runtime.exported:
+            self.source = runtime.exported / self.export_name
+            self.tokenizer, self.encoder = load_exported(self.source)
+        else:
+            self.source = runtime.locate(recipe.encoders[position])
+            self.tokenizer, self.encoder = load_pretrained(self.source, kind)
+            skip_unused_positions(self.encoder)
+        self.encoder.to(runtime.device).eval()
+        self.max_tokens = reading_limit(self.tokenizer)
+
+    def export(self, folder: Path) -> None:
+        export_encoder(self.tokenizer, self.encoder, folder / self.export_name)
+
+    def run(self, pairs: Sequence[TextPair]) -> tuple[Any, Any]:
+        """The tokenised pairs, and the encoder's output with all of its layers."""
+        inputs = tokenize(self.tokenizer, pairs, self.max_tokens).to(self.encoder.device)
+        return inputs, self.encoder(**inputs, output_hidden_states=True)
 
 
 class Network(nn.Module):
@@ -72,6 +104,10 @@ class Network(nn.Module):
 
     def encoder_kind(self) -> str:
         return "AutoModel"
+
+    def tokenized(self, texts: Sequence[Sequence[Any]]) -> Any:
+        limit = self.max_tokens if self.training else reading_limit(self.tokenizer)
+        return tokenize(self.tokenizer, texts, limit).to(self.runtime.device)
 
     def restore(self, saved: Path | None) -> None:
         """Load the saved weights, if any, once the subclass has added its layers."""

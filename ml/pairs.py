@@ -12,6 +12,8 @@ TextPair = tuple[str, str]
 
 # Far beyond any token limit, so this only saves tokenising what would be cut anyway.
 MAX_CHARACTERS = 5000
+# What most encoders can take. A recipe's lower limit is for the speed of training alone.
+MOST_TOKENS = 512
 
 
 def text_pairs(examples: Iterable[SupportExample | EvidenceExample]) -> list[TextPair]:
@@ -32,7 +34,7 @@ def by_example(
 
 def tokenize(tokenizer: Any, pairs: Sequence[Sequence[Any]], max_tokens: int) -> Any:
     """A padded batch of pairs, or of single texts. A long pair loses the end of its longer side."""
-    sides = zip(*(map(_clean, pair[:2]) for pair in pairs), strict=True)
+    sides = zip(*(map(clean, pair[:2]) for pair in pairs), strict=True)
     return tokenizer(
         *map(list, sides),
         padding=True,
@@ -42,7 +44,7 @@ def tokenize(tokenizer: Any, pairs: Sequence[Sequence[Any]], max_tokens: int) ->
     )
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     """Single spaces, composed accents, and no control characters or halves of surrogate pairs."""
     spaced = " ".join(text.split())[:MAX_CHARACTERS]
     visible = (letter for letter in spaced if unicodedata.category(letter)[0] != "C")

@@ -13,6 +13,7 @@ from typing import Any
 from ml.records import (
     EvidencePrediction,
     Example,
+    JudgePrediction,
     LabelPrediction,
     Prediction,
     SpanPrediction,
@@ -23,7 +24,16 @@ logger = logging.getLogger(__name__)
 
 MAX_PREDICTIONS = 500_000
 # The fields of an example that a model reads. The rest are its labels.
-QUESTION_FIELDS = ("text", "link", "claim", "passages")
+QUESTION_FIELDS = (
+    "text",
+    "link",
+    "claim",
+    "passages",
+    "sections",
+    "sentence",
+    "before",
+    "is_retrieved",
+)
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,9 @@ def _prediction(values: dict[str, Any]) -> Prediction:
         return SpanPrediction(tuple(map(tuple, values["spans"])), values["confidence"])
     if "scores" in values:
         return SupportPrediction(tuple(values.pop("scores")), **values)
+    if "fault" in values:
+        values |= {name: values[name] and tuple(values[name]) for name in ("fault", "instead")}
+        return JudgePrediction(**values)
     if "passages" in values:
         passages = tuple(LabelPrediction(**passage) for passage in values["passages"])
         return EvidencePrediction(passages, values["priors"])

@@ -10,7 +10,8 @@ CHECKWORTHY = "checkworthy"
 SELECTION = "selection"
 STANCE = "stance"
 STRENGTH = "strength"
-TASKS = (SPANS, SUPPORT, CHECKWORTHY, SELECTION, STANCE, STRENGTH)
+JUDGE = "judge"
+TASKS = (SPANS, SUPPORT, CHECKWORTHY, SELECTION, STANCE, STRENGTH, JUDGE)
 
 NO, YES = "NO", "YES"
 SUPPORTS, REFUTES, NOT_ENOUGH_INFO = "SUPPORTS", "REFUTES", "NOT_ENOUGH_INFO"
@@ -110,6 +111,42 @@ class EvidencePrediction:
 
 
 @dataclass(frozen=True)
+class JudgeExample:
+    """A claim with its evidence and, if known, what a judge should say of it."""
+
+    claim: str
+    passages: tuple[str, ...]
+    # The abstract's own heading over each passage, the news sentence, and the one before it.
+    sections: tuple[str, ...] = ()
+    sentence: str = ""
+    before: str = ""
+    is_retrieved: bool = False
+    # One of `ml.verdicts.OUTCOMES`, or `WRONG` where it is only known that it must not pass.
+    outcome: str = ""
+    wrong_words: str = ""
+    # The body of data that it comes from. Each has the same say in training.
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class JudgePrediction:
+    """What a trained judge made of a claim, before flags. It holds places, and no text."""
+
+    verdict: str
+    reason: str | None
+    confidence: float
+    deciding: int
+    # The words most likely to be wrong, in the claim's `Assertion.statement`.
+    fault: Span | None = None
+    # What stands in their place: a passage's index, and the start and end in it.
+    instead: tuple[int, int, int] | None = None
+    # Some of the evidence did not fit the encoder.
+    is_cut: bool = False
+    # Whether a `supported` this sure was right often enough, on claims that it had not seen.
+    is_trusted: bool = False
+
+
+@dataclass(frozen=True)
 class ParaphrasedPair:
     """An unlabelled claim and passage, and the same two after back-translation."""
 
@@ -117,8 +154,10 @@ class ParaphrasedPair:
     paraphrase: tuple[str, str]
 
 
-Example = SpanExample | SupportExample | SentenceExample | EvidenceExample
-Prediction = SpanPrediction | SupportPrediction | LabelPrediction | EvidencePrediction
+Example = SpanExample | SupportExample | SentenceExample | EvidenceExample | JudgeExample
+Prediction = (
+    SpanPrediction | SupportPrediction | LabelPrediction | EvidencePrediction | JudgePrediction
+)
 
 
 def text_of(example: Example) -> str:

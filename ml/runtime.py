@@ -1,7 +1,7 @@
 """What a model needs from its surroundings, and the contract that every model keeps."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -22,9 +22,11 @@ class Runtime:
     on_progress: OnProgress
     # A folder that `Model.export` wrote, whose encoders stand in for the recipe's.
     exported: Path | None = None
+    # The commit of each encoder from the hub, as a model's card has them.
+    revisions: Mapping[str, str] = field(default_factory=dict)
 
     def locate(self, encoder: str) -> Path:
-        return hub.locate(encoder, self.encoders, self.on_progress)
+        return hub.locate(encoder, self.encoders, self.on_progress, self.revisions.get(encoder))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from typing import Any
 
 import torch
 
-from ml.cards import CARD_FILE, Card, read_card, write_card
+from ml import hub
+from ml.cards import CARD_FILE, PANEL, Card, read_card, write_card
 from ml.classifiers.rows import rows_of
 from ml.datasets import digest, single_link
 from ml.devices import choose_device, memory_advice
@@ -21,8 +22,8 @@ from ml.loading import build_model, frozen_model, int8_model
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
-from ml.records import LABELS, SPANS, ParaphrasedPair, text_of, wording
-from ml.runtime import ENCODER_FOLDER, Lesson, Runtime
+from ml.records import JUDGE, LABELS, SPANS, ParaphrasedPair, text_of, wording
+from ml.runtime import ENCODER_FOLDER, Lesson, Model, Runtime
 from ml.spans.words import split_words
 from ml.support.decision import without_blanks
 
@@ -74,29 +75,47 @@ def train(
     fingerprint = hashlib.sha256(f"{card} {digest(dev)}".encode()).hexdigest()[:16]
     withheld = frozenset(wording(text_of(example)) for example in (*dev, *held_out))
     lesson = Lesson(train, dev, data_dir, checkpoints / fingerprint, unlabelled, withheld)
-    runtime = Runtime(choose_device(device), encoders, on_progress)
+    revisions = parent.revisions if parent else {}
+    runtime = Runtime(choose_device(device), encoders, on_progress, revisions=revisions)
     draft = lesson.checkpoints / "model"
     with memory_advice(_advice(recipe)):
         on_progress(Progress("prepare", message=f"Loading the model on {runtime.device}"))
-        cross_validated = _fit(recipe, runtime, lesson, start_from, draft)
-        on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
-        # Measuring the model as it was saved also proves that it loads.
-        saved = frozen_model(recipe, runtime, draft)
-        predict = cache(saved.predict)
-        figures = cross_validated or evaluate(recipe.task, dev, lambda it: predict(tuple(it)))
-        card = replace(card, dev_metrics=figures)
-        if exports:
-            int8 = _try_int8(recipe, runtime, draft, exports, dev, predict(tuple(dev)))
-            card = replace(card, int8=int8)
+        torch.manual_seed(recipe.seed)
+        if exports and recipe.task == JUDGE and runtime.device.type == "cpu":
+            # A large encoder reads three times as fast so, and just as it will when it is served.
+            figures = _fit(int8_model(recipe, runtime, start_from, exports), lesson, draft)
+            card = replace(card, dev_metrics=figures or {}, int8=Agreement(is_native=True))
+        else:
+            figures = _fit(build_model(recipe, runtime, start_from), lesson, draft)
+            card = _measured(replace(card, dev_metrics=figures or {}), runtime, draft, dev, exports)
+    card = replace(card, revisions=_revisions(recipe, runtime, draft))
     _publish(draft, card, folder)
     return card
 
 
-def _fit(
-    recipe: Recipe, runtime: Runtime, lesson: Lesson, start_from: Path | None, draft: Path
-) -> dict[str, Any] | None:
-    torch.manual_seed(recipe.seed)
-    model = build_model(recipe, runtime, start_from)
+def _measured(
+    card: Card, runtime: Runtime, draft: Path, dev: list[Any], exports: Path | None
+) -> Card:
+    """Measuring the model as it was saved also proves that it loads."""
+    recipe = card.recipe
+    runtime.on_progress(Progress("evaluate", message="Measuring the saved model on the dev data"))
+    predict = cache(frozen_model(recipe, runtime, draft).predict)
+    figures = card.dev_metrics or evaluate(recipe.task, dev, lambda it: predict(tuple(it)))
+    card = replace(card, dev_metrics=figures)
+    if not exports:
+        return card
+    return replace(card, int8=_try_int8(recipe, runtime, draft, exports, dev, predict(tuple(dev))))
+
+
+def _revisions(recipe: Recipe, runtime: Runtime, draft: Path) -> dict[str, str]:
+    """A model that holds its own encoders asks the hub for none."""
+    if recipe.architecture == "flair" or (draft / ENCODER_FOLDER).is_dir():
+        return {}
+    found = {name: hub.revision_of(runtime.locate(name)) for name in recipe.encoders}
+    return {name: revision for name, revision in found.items() if revision}
+
+
+def _fit(model: Model, lesson: Lesson, draft: Path) -> dict[str, Any] | None:
     cross_validated = model.fit(lesson)
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
@@ -124,13 +143,19 @@ def _publish(draft: Path, card: Card, folder: Path) -> None:
 
 
 def _continuing(parent: Recipe, asked: Recipe) -> Recipe:
+    if parent.architecture == PANEL:
+        raise ModelError("The panel has no weights to start from. Start from the recipe.")
     if parent.task != asked.task:
         raise ModelError(
             f"A {asked.task} model cannot start from a {parent.task} model. "
             "Start from a model of the same task."
         )
     taken = {name: getattr(asked, name) for name in CHOSEN_ANEW}
-    return replace(parent, stages=(), mixed_in=(), min_epochs=1, learns_from_dev=False, **taken)
+    # A judge's heads are fitted anew each time, so it needs all of its data again.
+    mixed_in = parent.mixed_in if parent.task == JUDGE else ()
+    return replace(
+        parent, stages=(), mixed_in=mixed_in, min_epochs=1, learns_from_dev=False, **taken
+    )
 
 
 def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
@@ -138,6 +163,8 @@ def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:
     if recipe.task == SPANS:
         usable = [example for example in examples if split_words(example)]
         usable = single_link(usable) if recipe.single_link_only else usable
+    elif recipe.task == JUDGE:
+        usable = [it for it in examples if it.claim.strip() and any(map(str.strip, it.passages))]
     elif recipe.task in LABELS:
         usable = [example for example in examples if rows_of(recipe.task, [example])]
     elif any(len(example.scores) != len(example.passages) for example in examples):

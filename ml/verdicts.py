@@ -15,6 +15,17 @@ CONTRADICTED = "contradicted"
 DISPUTED = "disputed"
 NO_ABSTRACT = "no_abstract"
 NO_CLAIM = "no_claim"
+LANGUAGE = "language"
+
+# What a judge can make of a claim that it has read, as a verdict and a reason.
+OUTCOMES = {
+    SUPPORTED: (SUPPORTED, None),
+    UNCERTAIN: (UNCERTAIN, None),
+    CONTRADICTED: (UNSUPPORTED, CONTRADICTED),
+    UNRELATED: (UNSUPPORTED, UNRELATED),
+}
+# The label of a claim that must not pass, where any other outcome would do.
+WRONG = "wrong"
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,13 @@ class VerificationConfig(AppConfig):
 
 
 def _list_starters(*, apps: Any = None, using: str, **_: Any) -> None:
+    from ml.cards import PANEL
     from verification.models import ModelVersion, Task
 
-    # The table is absent when the migrations were run backwards.
-    if apps is None or "modelversion" in apps.all_models["verification"]:
-        for task in Task:
-            ModelVersion.objects.using(using).get_or_create(task=task, is_starter=True)
+    # The table is absent or older when the migrations stopped short, as for an old backup.
+    migrated = apps.all_models["verification"].get("modelversion") if apps else ModelVersion
+    if hasattr(migrated, "variant"):
+        for task, variant in (*((task, "") for task in Task), (Task.JUDGE, PANEL)):
+            ModelVersion.objects.using(using).get_or_create(
+                task=task, is_starter=True, variant=variant
+            )

@@ -39,6 +39,8 @@ class RatingContent(TypedDict):
     flags: NotRequired[list[FlagContent]]
     # An uncited claim's term in its article's verdict. Above zero speaks against it.
     contribution: NotRequired[float]
+    # A `supported` below the confidence at which its judge is known to be right 95% of the time.
+    is_unproven: NotRequired[bool]
 
 
 Content = SpanContent | RatingContent

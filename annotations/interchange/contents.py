@@ -33,6 +33,8 @@ def rating_content(said: Judgement) -> RatingContent:
         content["flags"] = [cast(FlagContent, asdict(flag)) for flag in said.flags]
     if said.contribution is not None:
         content["contribution"] = said.contribution
+    if said.is_unproven:
+        content["is_unproven"] = True
     return content
 
 
@@ -52,4 +54,5 @@ def judgement(content: Any, to_position: Renumber) -> Judgement:
         tuple(content.get("stances", ())),
         tuple(Flag(**flag) for flag in content["flags"]) if "flags" in content else None,
         content.get("contribution"),
+        content.get("is_unproven", False),
     )

@@ -39,6 +39,7 @@ class Judgement:
     stances: tuple[str, ...] = ()
     flags: tuple[Flag, ...] | None = None
     contribution: float | None = None
+    is_unproven: bool = False
 
 
 @dataclass(frozen=True)

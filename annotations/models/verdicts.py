@@ -5,17 +5,24 @@ from django.utils import timezone
 
 from annotations.models.items import Basis, Claim, Item
 from corpus.models import Citation, Passage, Project, Sentence
-from ml import flags
+from ml.flags import kinds
 
 
 class FlagKind(models.TextChoices):
     """The gravest comes first."""
 
-    RETRACTED = flags.RETRACTED, "Retracted or in doubt"
-    CAUSAL_OVERSTATEMENT = flags.CAUSAL_OVERSTATEMENT, "Cause from correlation"
-    ANIMAL_STUDY = flags.ANIMAL_STUDY, "Animal or cell study"
-    NUMBER_MISMATCH = flags.NUMBER_MISMATCH, "Figure not found"
-    PREPRINT = flags.PREPRINT, "Preprint"
+    RETRACTED = kinds.RETRACTED, "Retracted or in doubt"
+    CAUSAL_OVERSTATEMENT = kinds.CAUSAL_OVERSTATEMENT, "Cause from correlation"
+    ANIMAL_STUDY = kinds.ANIMAL_STUDY, "Animal or cell study"
+    POPULATION_MISMATCH = kinds.POPULATION_MISMATCH, "Other people"
+    NUMBER_MISMATCH = kinds.NUMBER_MISMATCH, "Figure not found"
+    ABSOLUTE_RISK = kinds.ABSOLUTE_RISK, "Relative risk as absolute"
+    DESIGN_MISMATCH = kinds.DESIGN_MISMATCH, "Another design"
+    OVERSTATED = kinds.OVERSTATED, "Stronger than the paper"
+    PARTLY_READ = kinds.PARTLY_READ, "Too long to read"
+    SAYS_OTHERWISE = kinds.SAYS_OTHERWISE, "Says otherwise"
+    NOT_STATED = kinds.NOT_STATED, "Not stated"
+    PREPRINT = kinds.PREPRINT, "Preprint"
 
 
 class ReviewCause(models.TextChoices):
@@ -25,7 +32,10 @@ class ReviewCause(models.TextChoices):
     UNSURE = "unsure", "The model is not sure enough"
 
 
-BLOCKED = ~Q(flag_kinds__in=["", flags.PREPRINT])
+# A judge's own reason for its verdict is no warning.
+WARNED = ~Q(flag_kinds__in=["", *sorted(kinds.EXPLANATIONS)])
+# Holds for a `supported` verdict, which has no such reason.
+BLOCKED = ~Q(flag_kinds__in=["", kinds.PREPRINT])
 
 
 class VerdictQuerySet(models.QuerySet["Verdict"]):
@@ -34,10 +44,14 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
         by_model = Q(basis=Basis.MODEL) & ~Q(label="unchecked")
         # Annotators are not shown the flags.
         unwarned = Q(BLOCKED, basis=Basis.ANNOTATORS, label="supported")
-        is_unsure = Q(confidence=None) | Q(confidence__lt=F("project__review_threshold"))
+        is_unsure = (
+            Q(is_unproven=True)
+            | Q(confidence=None)
+            | Q(confidence__lt=F("project__review_threshold"))
+        )
         causes = {
             ReviewCause.SENT_BACK: Q(is_sent_back=True),
-            ReviewCause.FLAGGED: (by_model & ~Q(flag_kinds="")) | unwarned,
+            ReviewCause.FLAGGED: (by_model & WARNED) | unwarned,
             ReviewCause.UNCERTAIN: Q(label="uncertain") & ~Q(basis=Basis.REVIEWER),
             ReviewCause.UNSURE: by_model & is_unsure,
         }
@@ -58,6 +72,7 @@ class Verdict(models.Model):
         UNRELATED = "unrelated", "Nothing in the evidence says this"
         CONTRADICTED = "contradicted", "The evidence contradicts this"
         DISPUTED = "disputed", "The evidence points both ways"
+        LANGUAGE = "language", "The claim or its evidence is not in English"
         PENDING = "pending", "Not checked yet"
         NO_CLAIM = "no_claim", "The link has no claim"
         NO_PAPER = "no_paper", "The link leads to no paper"
@@ -94,9 +109,13 @@ class Verdict(models.Model):
     confidence = models.FloatField(
         null=True, blank=True, help_text="The model's, in its own verdict."
     )
+    is_unproven = models.BooleanField(
+        default=False,
+        help_text="Its judge has not earned the right to skip review at this confidence.",
+    )
     # A list of `FlagContent`, and their kinds as words that any database can filter by.
     flags = models.JSONField(default=list, blank=True)
-    flag_kinds = models.CharField(max_length=100, blank=True)
+    flag_kinds = models.CharField(max_length=300, blank=True)
     rank = models.PositiveSmallIntegerField(default=0, help_text="The worst have the lowest.")
     updated_at = models.DateTimeField(default=timezone.now)
 

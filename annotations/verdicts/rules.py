@@ -6,7 +6,8 @@ from datetime import datetime
 
 from annotations.answers.content import FlagContent
 from annotations.models import Basis, FlagKind, Verdict
-from ml.flags import BLOCKING
+from ml.flags import BLOCKING, holds_back
+from ml.flags.kinds import EXPLANATIONS
 
 Label, Reason = Verdict.Label, Verdict.Reason
 PEOPLE = (Basis.REVIEWER, Basis.ANNOTATORS)
@@ -35,6 +36,7 @@ class VerdictState:
     is_sent_back: bool = False
     rested_on: str = ""
     opposing_id: int | None = None
+    is_unproven: bool = False
 
     @classmethod
     def of(cls, verdict: Verdict) -> "VerdictState":
@@ -91,15 +93,17 @@ def prevailing(
     """The state to store, from the stored one and the one derived from the items.
 
     1. Keep a reviewer's ruling, unless a later review has replaced it.
-    2. Add the flags that come from the paper's record.
+    2. Add the flags that come from the paper's record. Drop a judge's reasons against a claim
+       that people have found supported.
     3. Turn a model's “supported” into “uncertain” if a flag blocks it.
     4. Send people's verdict back for review if later evidence opposes it, or if the paper has a
        new retraction or concern.
     """
     state = _with_ruling(before, derived)
     by_kind = {flag["kind"]: flag for flag in (*state.flags, *of_record)}
-    state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in by_kind])
-    if state.basis == Basis.MODEL and state.label == Label.SUPPORTED and state.is_blocked:
+    kinds = by_kind.keys() - (EXPLANATIONS if state.label == Label.SUPPORTED else set())
+    state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in kinds])
+    if state.basis == Basis.MODEL and holds_back(state.label, kinds):
         return replace(state, label=Label.UNCERTAIN, confidence=None)
     if before.basis not in PEOPLE or _is_later_review(state, before):
         return state

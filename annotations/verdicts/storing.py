@@ -53,6 +53,7 @@ def state_of(item: Item) -> VerdictState:
         ratings, finding = suggestion.content["ratings"], model_finding(suggestion.content)
         version, confidence = suggestion.model_version, suggestion.confidence
         state = replace(state, basis=Basis.MODEL, model_version=version, confidence=confidence)
+        state = replace(state, is_unproven=suggestion.content.get("is_unproven", False))
     else:
         return state
     state = replace(state, label=finding.label, reason=finding.reason)

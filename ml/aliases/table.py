@@ -75,6 +75,7 @@ MOVED: dict[str, str] = {
     "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs
     # ml
+    "ml.judging.cited:with_flags": "ml.flags:with_flags",
     # verification
     "verification.active": "verification.registry.active",
     "verification.checks": "verification.pipeline.checks",

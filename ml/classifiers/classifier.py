@@ -18,7 +18,7 @@ from ml.classifiers.uda import annealed_loss, consistency_loss
 from ml.evaluation import measure
 from ml.loop import Loop, Stage
 from ml.network import Network
-from ml.pairs import pair_length, tokenize
+from ml.pairs import pair_length
 from ml.progress import Progress
 from ml.recipes import Recipe
 from ml.records import CHECKWORTHY, LABELS, STANCE, ParaphrasedPair, text_of, wording
@@ -151,7 +151,7 @@ class Classifier(Network):
         return self._forward([row.texts for row in rows])
 
     def _forward(self, texts: Sequence[tuple[str, ...]]) -> Tensor:
-        inputs = tokenize(self.tokenizer, texts, self.max_tokens).to(self.runtime.device)
+        inputs = self.tokenized(texts)
         output = self.encoder(**inputs, output_hidden_states=True)
         mask = inputs.attention_mask[:, :, None]
         mean = (output.hidden_states[-1] * mask).sum(1) / mask.sum(1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ml.errors import ModelError
-from ml.records import CHECKWORTHY, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
+from ml.records import CHECKWORTHY, JUDGE, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Dataset:
 DATASETS = {
     "beyond_belief": Dataset(
         title="Beyond Belief",
-        tasks=(SPANS, SUPPORT),
+        tasks=(SPANS, SUPPORT, JUDGE),
         credit="Zuo, Mathur, Kela, Salek Faramarzi and Banerjee (2022)",
         licence="none stated",
         origin="chzuo/jdsa_cross_genre_validation/c0f5597891994261f48289e7e66c79c82a213d98",
@@ -180,7 +180,7 @@ DATASETS = {
     ),
     "scifact": Dataset(
         title="SciFact",
-        tasks=(STANCE,),
+        tasks=(STANCE, JUDGE),
         credit="Wadden et al. (2020)",
         licence="CC BY 4.0; abstracts ODC-By 1.0",
         origin="",
@@ -201,6 +201,63 @@ DATASETS = {
                 "b8d6c89624cb2ed74dee8938effc4f5d8bd2086887880af8110d64be4ceade62",
             ),
         ),
+    ),
+    "check_covid": Dataset(
+        title="Check-COVID",
+        tasks=(JUDGE,),
+        credit="Wang, Harwood, Chillrud, Ananthram, Subbiah and McKeown (2023)",
+        licence="MIT",
+        origin="",
+        files=(
+            File(
+                "corpus.json",
+                "",
+                "d2ff755cf512107224b41b0ea3b5c0c3aaf7f219310432c6b558ae8a421d75b4",
+            ),
+            File(
+                "covidCheck_train_composed.json",
+                "",
+                "7af449be57bd23c997816a4a55ec4f63594513db67c7eefa99b1d1eb6b85ca06",
+            ),
+            File(
+                "covidCheck_train_extracted.json",
+                "",
+                "77e336d0d6247cdfae3e5242e5eaa8223ea74885c977bb10cde0039675150585",
+            ),
+            File(
+                "covidCheck_dev_composed.json",
+                "",
+                "ba71f3fdd6d48b2879374319a636e32c1b167835774f16fafab4e66dd7bac801",
+            ),
+            File(
+                "covidCheck_dev_extracted.json",
+                "",
+                "c74fedf44f8446d52c93eafa7631c074796b0a1de47c981e931f15422eeacab5",
+            ),
+        ),
+    ),
+    "missciplus": Dataset(
+        title="MissciPlus",
+        tasks=(),
+        credit="Glockner, Hou, Nakov and Gurevych (2025)",
+        licence="Apache-2.0",
+        origin="",
+        files=(
+            File(
+                "dev.missciplus.jsonl",
+                "",
+                "24491a45a39f909b21f408cc99e93e7a8d1d50f4f3d5e67d7b6f8acf819aca95",
+            ),
+        ),
+    ),
+    # It comes with the package, and cites its abstracts from SciFact and Check-COVID.
+    "near_misses": Dataset(
+        title="Near misses",
+        tasks=(JUDGE,),
+        credit="model-labelled for Factcheck",
+        licence="as Factcheck",
+        origin="",
+        files=(),
     ),
     "healthver": Dataset(
         title="HealthVer",

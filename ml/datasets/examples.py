@@ -7,12 +7,13 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from ml.datasets import beyond_belief, climate_fever, science, sentences
+from ml.datasets import beyond_belief, climate_fever, judged, science, sentences
 from ml.datasets.catalogue import dataset_named
 from ml.datasets.fever import fever_stances
 from ml.errors import ModelError
 from ml.records import (
     CHECKWORTHY,
+    JUDGE,
     SELECTION,
     SPANS,
     STANCE,
@@ -27,6 +28,10 @@ SPLITS = ("train", "dev", "test")
 READERS: dict[tuple[str, str], Callable[[str, Path], list[Any]]] = {
     ("beyond_belief", SPANS): beyond_belief.spans,
     ("beyond_belief", SUPPORT): beyond_belief.support,
+    ("beyond_belief", JUDGE): judged.beyond_belief_claims,
+    ("check_covid", JUDGE): judged.check_covid,
+    ("near_misses", JUDGE): judged.near_misses,
+    ("scifact", JUDGE): judged.scifact,
     ("climate_fever", SELECTION): climate_fever.selections,
     ("climate_fever", STANCE): climate_fever.stances,
     ("claimbuster", CHECKWORTHY): sentences.claimbuster,

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ml.errors import ModelError
+from ml.evaluation.judge import is_right, outcome_of
 from ml.evaluation.labels import Counts, outcomes_of, scored_labels
 from ml.evaluation.metrics import HEADLINES, higher_is_better
 from ml.evaluation.spans import span_counts
-from ml.records import SPANS, STANCE, SUPPORT, EvidencePrediction
+from ml.records import JUDGE, SPANS, STANCE, SUPPORT, EvidencePrediction
 from ml.voting import majority_label
 
 ROUNDS = 2000
@@ -77,7 +78,9 @@ def compare(task: str, examples: Sequence[Any], a: Sequence[Any], b: Sequence[An
 def _answer(task: str, prediction: Any) -> object:
     if isinstance(prediction, EvidencePrediction):
         return majority_label(prediction.labels) if task == STANCE else prediction.labels
-    return getattr(prediction, {SPANS: "spans", SUPPORT: "verdict"}.get(task, "label"))
+    return getattr(
+        prediction, {SPANS: "spans", SUPPORT: "verdict", JUDGE: "verdict"}.get(task, "label")
+    )
 
 
 def _terms(task: str, examples: Sequence[Any], predictions: Sequence[Any]) -> Terms:
@@ -89,6 +92,8 @@ def _terms_of(task: str, example: Any, prediction: Any) -> list[tuple[float, flo
     if task == SUPPORT:
         errors = np.subtract(example.scores, prediction.scores)
         return [(float(errors @ errors), len(errors))]
+    if task == JUDGE:
+        return [(is_right(example.outcome, outcome_of(prediction)), 1)]
     if task == SPANS:
         counts = [span_counts(example, prediction)]
     else:

@@ -1,10 +1,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ml.evaluation.judge import measure_judge, outcome_of
 from ml.evaluation.labels import measure_labels
 from ml.evaluation.spans import measure_spans
 from ml.evaluation.support import measure_support, rejection_rate, wrong_citations
-from ml.records import CHECKWORTHY, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
+from ml.records import CHECKWORTHY, JUDGE, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
 
 # The one figure by which two models of a task are compared.
 HEADLINES = {
@@ -14,6 +15,7 @@ HEADLINES = {
     SELECTION: "f1",
     STANCE: "macro_f1",
     STRENGTH: "macro_f1",
+    JUDGE: "accuracy",
 }
 
 
@@ -27,6 +29,8 @@ def measure(task: str, examples: Sequence[Any], predictions: Sequence[Any]) -> d
         return measure_spans(examples, predictions)
     if task == SUPPORT:
         return measure_support(examples, predictions)
+    if task == JUDGE:
+        return measure_judge(examples, list(map(outcome_of, predictions)))
     return measure_labels(task, examples, predictions)
 
 

@@ -1,8 +1,7 @@
 """The figures for the product's verdict, with contradiction and flags, beside the verifier's."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ml.evaluation.confidence import Decided, calibration_error, coverage
@@ -13,12 +12,19 @@ from ml.records import SupportExample
 from ml.verdicts import SUPPORTED, rated_verdict
 
 
-def evaluate_product(examples: Sequence[SupportExample], panel: Panel) -> dict[str, Any]:
-    """The verifier's figures, and under `product` those of the verdict that users get."""
+def evaluate_product(
+    examples: Sequence[SupportExample],
+    panel: Panel,
+    judge: Callable[[Sequence[CitedClaim]], Sequence[Judgement]] | None = None,
+) -> dict[str, Any]:
+    """The verifier's figures, and under `product` those of the verdict that users get.
+
+    That verdict is the panel's, unless another judge is given.
+    """
     both = [*examples, *wrong_citations(examples)]
     scored = panel.support(both)
     claims = [CitedClaim(example.claim, example.passages) for example in both]
-    judged = judge_cited(claims, replace(panel, support=lambda _: scored))
+    judged = judge(claims) if judge else judge_cited(claims, panel)
     count = len(examples)
     return {
         **measure_support(examples, scored[:count]),

@@ -2,62 +2,49 @@
 
 import re
 
+from ml import lexicon
 from ml.flags.kinds import ANIMAL_STUDY
 from ml.flags.publication import study_type
 from ml.judging.records import CitedClaim, Flag
-from ml.judging.roles import roles_of
+from ml.lexicon import PEOPLE, words
 
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE | re.VERBOSE)
-
-
-# The animals that stand in for people.
-LAB_ANIMALS = _words(
-    r"""mice | (?<!computer\ )mouse | murine | rats? | rodents? | rabbits? | hamsters? | ferrets?
-    | gerbils | (?:guinea\ |mini)?pig(?:let)?s | porcine\ models? | dogs | beagles | sheep | ewes
-    | monkeys? | macaques? | macaca | marmosets? | baboons? | non-?human\ primates? | zebrafish
-    | drosophila | fruit\ fl(?:y|ies) | (?:c\.|caenorhabditis)\ elegans | xenografts?
-    | animal\ models? | (?:lab|laboratory|experimental|treated|control)\ animals"""
-)
-INDEXED_ANIMALS = _words(
+LAB_ANIMALS = words(lexicon.LAB_ANIMALS)
+INDEXED_ANIMALS = words(
     r"animals? | swine | cattle | cats | horses | goats | chickens | mus | rattus"
 )
-LAB_CELLS = _words(
+LAB_CELLS = words(
     r"""in[ -]vitro(?!\ fertili) | cell[ -](?:lines?|cultures?) | cultured\ (?:[\w-]+\ ){0,3}
     (?:cells|neurons|\w+(?:cytes|blasts)) | (?:cells|neurons)\ (?:were\ )?(?:cultured|incubated)
     | cells\ were\ (?:treated|exposed|transfected) | organoids? | petri\ dish(?:es)?
     | (?-i:HeLa|HEK-?293T?|MCF-?7|HepG2|A549|Caco-2|SH-SY5Y|Vero)"""
 )
-PEOPLE = r"""people | persons? | patients? | participants? | volunteers? | individuals | adults
-    | (?:wo)?men | child(?:ren)? | kids | teen(?:ager)?s | adolescents | infants | babies | humans
-    | smokers | drinkers | seniors | students | workers | survivors | respondents | subjects"""
-NAMES_PEOPLE = _words(PEOPLE)
-STUDIES_PEOPLE = _words(
+NAMES_PEOPLE = words(PEOPLE)
+STUDIES_PEOPLE = words(
     rf"""(?:\d+|\w+ty|\w+teen|ten|twelve)\ (?:[\w-]+\ ){{0,3}}(?:{PEOPLE}) | participants
     | volunteers | respondents | questionnaires? | (?:human|healthy)\ subjects
     | (?:{PEOPLE})\ (?:\w+\ ){{0,4}}(?:were|who)\ (?:random\w+|enrolled|recruited|followed)
     | (?:{PEOPLE})\ and\ (?:in\ )?(?:mice|rats|rodents|animals?|mouse)
     | (?:mice|rats|rodents|animals?|models?|mouse)\ and\ (?:in\ )?(?:{PEOPLE}|human\ stud\w+)
+    | (?:{PEOPLE})\ with\ (?:[\w-]+\ ){{1,3}}(?:treated|given|receiving)
     | human\ and\ animal | (?:epidemiologic(?:al)?|cohort|clinical|human)\ (?:studies|evidence|data)
     """
 )
 # A sentence about other people's work, or about what the result could lead to.
-ASIDE = _words(
+ASIDE = words(
     r"""previous(?:ly)? | prior\ (?:stud|work|research)\w* | earlier\ (?:stud|work|research)\w*
     | ha(?:s|ve)\ (?:been\ )?(?:shown|reported|suggested|linked) | unknown | unclear | may | might
     | could | warrant\w* | needed | future | further\ (?:stud|research|work)\w*"""
 )
 # Where these stand beside people, the people are the hope and not the subjects.
-OUTLOOK = _words(r"suggests? | implications? | potential | promis\w+ | relevan\w+ | translat\w+")
-SAYS_SO = _words(
+OUTLOOK = words(r"suggests? | implications? | potential | promis\w+ | relevan\w+ | translat\w+")
+SAYS_SO = words(
     r"""animals? | mammal\w* | primates? | pets? | dogs? | cats? | canines? | pigs? | swine | cows?
     | cattle | livestock | horses? | birds? | chickens | fl(?:y|ies) | \w*worms? | insects? | yeast
     | nematodes? | vertebrates? | species | wildlife | pups | lab(?:oratory)? | pre-?clinical
     | test[ -]tubes? | in\ a\ dish | in\ vivo | cultured? | (?:in|of)\ fish(?!\ oil)"""
 )
 # A paper on wildlife is about animals too, and nobody takes the claim to be about people.
-NATURE = _words(
+NATURE = words(
     r"""\w*bees? | pollinators? | butterfl\w+ | moths? | mosquito\w* | ticks? | ants? | beetles?
     | spiders? | corals? | reefs? | \w*fish(?:es|eries)?(?!\ oil) | salmon | sharks? | whales?
     | seals? | dolphins? | octopus\w* | \w*plankton | frogs? | amphibians? | reptiles? | turtles?
@@ -66,7 +53,7 @@ NATURE = _words(
     | dinosaurs? | predators? | habitats? | ecosystems? | biodiversity | extinct\w* | oceans?
     | marine | forests?"""
 )
-MOLECULAR = _words(
+MOLECULAR = words(
     r"""cells?(?!\ phones?) | cellular | \w+(?:cytes?|blasts?|phages?|phils?) | neurons? | axons?
     | \w*synap\w+ | microglia\w* | mitochondri\w+ | \w+osomes? | chromatin | histones? | nucle[iu]s?
     | \w*(?-i:[RD]NAs?) | genes? | alleles? | mutants? | mutations? | proteins | peptides?
@@ -77,7 +64,7 @@ MOLECULAR = _words(
     | codons? | (?-i:(?!COVID|PM\d|CO2|H\dN\d|SARS|Covid|Omega)(?:[A-Z][A-Za-z]+|p)-?\d\w*)"""
 )
 # With one of these, a claim about a gene or a cell is read as news for patients after all.
-PROMISE = _words(
+PROMISE = words(
     rf"""{PEOPLE} | your? | cures? | treats? | reverses? | therapy | lifespan | longevity
     | live\ longer"""
 )
@@ -93,9 +80,9 @@ def animal_study(cited: CitedClaim) -> Flag | None:
     found = _in_text(cited) or _in_record(cited)
     if found is None:
         return None
-    subject, words = found
+    subject, quoted = found
     detail = f"The paper is about {subject}, and the news sentence does not say so."
-    return Flag(ANIMAL_STUDY, detail, cited.claim, words)
+    return Flag(ANIMAL_STUDY, detail, cited.claim, quoted)
 
 
 def _in_record(cited: CitedClaim) -> tuple[str, str] | None:
@@ -109,10 +96,9 @@ def _in_record(cited: CitedClaim) -> tuple[str, str] | None:
 def _in_text(cited: CitedClaim) -> tuple[str, str] | None:
     """What the paper's own work was done on, and the sentence that says so."""
     title = cited.paper.title
-    roles = roles_of(cited.passages, cited.sections)
     own = [
         text
-        for text, role in zip(cited.passages, roles, strict=True)
+        for text, role in zip(cited.passages, cited.roles, strict=True)
         if role.is_own_work and not ASIDE.search(text)
     ]
     if study_type(cited.paper) in STUDIES_OF_PEOPLE or any(

@@ -1,7 +1,28 @@
 RETRACTED = "retracted"
 CAUSAL_OVERSTATEMENT = "causal_overstatement"
 ANIMAL_STUDY = "animal_study"
+POPULATION_MISMATCH = "population_mismatch"
 NUMBER_MISMATCH = "number_mismatch"
+ABSOLUTE_RISK = "absolute_risk"
+DESIGN_MISMATCH = "design_mismatch"
+OVERSTATED = "overstated"
+PARTLY_READ = "partly_read"
 PREPRINT = "preprint"
+# A judge's own reasons, when it does not call a claim `supported`.
+SAYS_OTHERWISE = "says_otherwise"
+NOT_STATED = "not_stated"
+EXPLANATIONS = frozenset({SAYS_OTHERWISE, NOT_STATED})
 # A claim with one of these is never `supported` on a model's word alone.
-BLOCKING = frozenset({RETRACTED, CAUSAL_OVERSTATEMENT, ANIMAL_STUDY, NUMBER_MISMATCH})
+BLOCKING = frozenset(
+    {
+        RETRACTED,
+        CAUSAL_OVERSTATEMENT,
+        ANIMAL_STUDY,
+        POPULATION_MISMATCH,
+        NUMBER_MISMATCH,
+        ABSOLUTE_RISK,
+        DESIGN_MISMATCH,
+        OVERSTATED,
+        PARTLY_READ,
+    }
+)

@@ -7,6 +7,7 @@ from ml.flags import stated
 from ml.flags.figures import COUNT, PERCENT, PLAIN, RATIO, Figure, figures_in
 from ml.flags.kinds import NUMBER_MISMATCH
 from ml.judging.records import CitedClaim, Flag
+from ml.lexicon import NEGATION
 from ml.stems import stems
 
 # How far below and above a figure the truth may lie, for each way of hedging it.
@@ -25,6 +26,7 @@ NAME_BEFORE = re.compile(
     |december|(?-i:May))\ )$""",
     re.IGNORECASE | re.VERBOSE,
 )
+PART_OF_NAME = re.compile(r"(?:[^\W\d]-|\b(?:type|stage|phase|grade|class) )$", re.IGNORECASE)
 PROPER_NAME_BEFORE = re.compile(r"(?:\w [A-Z]\w*|\b[A-Z]{2,}) $")
 NAME_AFTER = re.compile(r"[\w\]:]|-[A-Z]|,\d-| (?:[ap]\.?m\b|o'clock)")
 COUNTS_SOMETHING = re.compile(
@@ -37,17 +39,22 @@ CHANGE = re.compile(
     r"|los[est]|gain|longer|short|fast|slow|extend|shr[aiu]nk|effective|by\b|as \w+ as|points?\b)",
     re.IGNORECASE,
 )
-NEGATION = re.compile(r"\b(?:not?|never|without|fail\w*|lack\w*|free)\b|n['’]t\b", re.IGNORECASE)
 
 
 def number_mismatch(cited: CitedClaim, evidence: str = "the abstract") -> Flag | None:
-    claim = cited.claim.translate(PLAIN)
+    """Also in what the sentence says around the claim, such as the study's size."""
+    found = (_mismatch(piece, cited, evidence) for piece in cited.assertion.pieces)
+    return next(filter(None, found), None) if cited.passages else None
+
+
+def _mismatch(piece: str, cited: CitedClaim, evidence: str) -> Flag | None:
+    claim = piece.translate(PLAIN)
     claimed = [figure for figure in figures_in(claim) if _is_claimed(figure, claim)]
-    if not claimed or not cited.passages:
+    if not claimed:
         return None
     passages = [(text, stated.stated_in(text)) for text in (*cited.passages, cited.paper.title)]
     given = list(_given(passages, claim))
-    missing = [it for it in claimed if not any(_agree(it, claim, other) for other in given)]
+    missing = [it for it in claimed if not any(agree(it, claim, other) for other in given)]
     # Either reading of "12 of 48" will do: as a share, or as two counts.
     missing = [
         it for it in missing if not any(_overlap(it, other) for other in set(claimed) - {*missing})
@@ -55,7 +62,7 @@ def number_mismatch(cited: CitedClaim, evidence: str = "the abstract") -> Flag |
     if not missing:
         return None
     first = missing[0]
-    words = cited.claim[first.start : first.end]
+    words = piece[first.start : first.end]
     text, figures = _nearest(passages, claim, first.kind)
     detail = f"The claim says “{words}”, a figure that is not in {evidence}."
     alike = [text[it.start : it.end] for it in figures if it.kind == first.kind != COUNT]
@@ -92,7 +99,12 @@ def _given(passages: Sequence[tuple[str, list[Figure]]], claim: str) -> Iterator
     for text, figures in passages:
         # An abstract names its ratio once, and then gives bare decimals.
         has_ratios = has_ratios or bool(stated.NAMES_RATIO.search(text))
-        yield from figures
+        # "Type 2" gives no figure, and nor does "COVID-19".
+        yield from (
+            it
+            for it in figures
+            if it.kind != COUNT or not PART_OF_NAME.search(text[: it.start][-12:])
+        )
         yield from stated.totals(figures)
         if states_change:
             yield from stated.changes(figures, text, has_ratios=has_ratios)
@@ -100,8 +112,9 @@ def _given(passages: Sequence[tuple[str, list[Figure]]], claim: str) -> Iterator
             yield from stated.remainders(figures)
 
 
-def _agree(claimed: Figure, claim: str, given: Figure) -> bool:
-    low, high = _bounds(claimed, claim[: claimed.start])
+def agree(claimed: Figure, claim: str, given: Figure) -> bool:
+    """Whether the figure in `claim` is an honest rounding of the given one."""
+    low, high = _bounds(claimed, claim[: claimed.start] if claimed.kind == given.kind else "")
     if claimed.kind == given.kind:
         scale = given.unit / claimed.unit
     elif COUNT in (claimed.kind, given.kind) and not {claimed.kind, given.kind} & {PERCENT, RATIO}:

@@ -13,7 +13,7 @@ STATISTICS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 NAMES_RATIO = re.compile(
-    r"\b(?:[aA]?[HOR]Rs?|[IP]RRs?|S[IM]Rs?|(?i:ratios?|relative risks?|odds))\b"
+    r"\b(?:[aA]?[HOR]Rs?|[IP]RRs?|S[IM]Rs?|(?i:ratios?|relative (?:risks?|rates?)|odds))\b"
 )
 COMPARES = re.compile(r"\b(?:vs|versus|compared|than|from|respectively|whereas|while|and)\b", re.I)
 # Tables of results are not compared cell by cell: nearly any figure could be found that way.
@@ -39,7 +39,7 @@ def changes(figures: Sequence[Figure], passage: str, *, has_ratios: bool) -> Ite
             yield _exactly(RATIO, 1 + figure.high / 100)
             yield _exactly(RATIO, figure.high / 100)
     if COMPARES.search(passage):
-        for one, other in _pairs(figures):
+        for one, other in pairs(figures):
             yield replace(_exactly(one.kind, abs(one.low - other.low)), unit=one.unit)
             if one.low and other.low:
                 yield from _as_change(one.low / other.low)
@@ -48,7 +48,7 @@ def changes(figures: Sequence[Figure], passage: str, *, has_ratios: bool) -> Ite
 
 def totals(figures: Sequence[Figure]) -> Iterator[Figure]:
     """Two groups make one study: 120 men and 80 women are "200 people"."""
-    for one, other in _pairs(figures):
+    for one, other in pairs(figures):
         if one.kind == COUNT and one.step >= 1:
             yield _exactly(COUNT, one.low + other.low)
 
@@ -60,7 +60,7 @@ def remainders(figures: Sequence[Figure]) -> Iterator[Figure]:
             yield replace(figure, low=100 - figure.high, high=100 - figure.low)
 
 
-def _pairs(figures: Sequence[Figure]) -> Iterator[tuple[Figure, Figure]]:
+def pairs(figures: Sequence[Figure]) -> Iterator[tuple[Figure, Figure]]:
     """Figures in the same unit that stand close together, and the two ends of "from 8 to 4"."""
     for figure in figures:
         if figure.low != figure.high:

@@ -9,7 +9,7 @@ NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 20 + 10 * index for index, word in enumerate(_TENS.split())
 }
 SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-SCALES |= {"trillion": 1e12, "bn": 1e9}
+SCALES |= {"trillion": 1e12, "bn": 1e9, "k": 1e3}
 PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
 MULTIPLES = {"twice": 2, "doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4}
 

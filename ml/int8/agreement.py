@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from ml.records import EvidencePrediction, Prediction, SpanPrediction, SupportPrediction
+from ml.records import EvidencePrediction, LabelPrediction, Prediction, SpanPrediction
 
 MAX_CHANGED_SHARE = 0.02
 
@@ -17,6 +17,8 @@ class Agreement:
     changed: int = 0
     # Why the model could not be exported.
     obstacle: str = ""
+    # It learnt from what its encoders give with 8-bit weights, so there is nothing to compare.
+    is_native: bool = False
 
     @classmethod
     def between(cls, full: Sequence[Prediction], int8: Sequence[Prediction]) -> Self:
@@ -25,9 +27,11 @@ class Agreement:
 
     @property
     def allows_int8(self) -> bool:
-        return self.changed < MAX_CHANGED_SHARE * self.verdicts
+        return self.is_native or self.changed < MAX_CHANGED_SHARE * self.verdicts
 
     def __str__(self) -> str:
+        if self.is_native:
+            return "8-bit weights, which it was trained with."
         if self.obstacle or not self.verdicts:
             return f"Full precision. {self.obstacle or '8-bit weights were not tried.'}"
         changed = f"changed {self.changed} of {self.verdicts} held-out verdicts"
@@ -44,5 +48,5 @@ def _verdicts(predictions: Sequence[Prediction]) -> list[Hashable]:
         elif isinstance(found, SpanPrediction):
             verdicts.append(found.spans)
         else:
-            verdicts.append(found.verdict if isinstance(found, SupportPrediction) else found.label)
+            verdicts.append(found.label if isinstance(found, LabelPrediction) else found.verdict)
     return verdicts

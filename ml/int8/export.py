@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from ml.deberta import project_positions_once
+from ml.devices import release_memory
 from ml.errors import ExportError
 from ml.int8.encoder import GRAPH_FILE, WORDS_FILE, Int8Encoder
 from ml.int8.linear import OUTLIERS, Inputs, Int8Linear
@@ -53,6 +54,7 @@ def export_encoder(tokenizer: Any, encoder: Any, folder: Path) -> None:
     try:
         project_positions_once(encoder)
         _quantise(encoder, samples)
+        release_memory()
         _trace(encoder, samples[0], folder / GRAPH_FILE)
         found = Int8Encoder(folder)(**trial).last_hidden_state
     except (OSError, MemoryError):

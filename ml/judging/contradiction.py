@@ -38,6 +38,10 @@ class Reading:
     scored: SupportPrediction
     roles: Sequence[Role]
 
+    @property
+    def scores(self) -> tuple[float, ...]:
+        return self.scored.scores
+
     @cached_property
     def candidates(self) -> list[int]:
         """The best-scoring passages, and the best-scoring findings in case those are background."""

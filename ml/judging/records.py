@@ -1,4 +1,15 @@
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from ml.judging.assertion import Assertion, assertion_of
+from ml.judging.roles import Role, roles_of
+from ml.records import JudgeExample
+from ml.stems import stems
+
+# The predictions of the model that is in use for a task, for some examples.
+Ask = Callable[[str, Sequence[Any]], Sequence[Any]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,50 @@ class CitedClaim:
     # The news sentence that the claim is part of.
     sentence: str = ""
     paper: PaperFacts = PaperFacts()
+    # The news sentence before that one.
+    before: str = ""
+    # The passages were retrieved from many sources, and are not one cited paper's.
+    is_retrieved: bool = False
+
+    @classmethod
+    def of(cls, it: JudgeExample) -> Self:
+        return cls(
+            it.claim,
+            it.passages,
+            it.sections,
+            it.sentence,
+            PaperFacts(),
+            it.before,
+            it.is_retrieved,
+        )
+
+    @property
+    def example(self) -> JudgeExample:
+        return JudgeExample(
+            self.claim, self.passages, self.sections, self.sentence, self.before, self.is_retrieved
+        )
+
+    @property
+    def as_asserted(self) -> str:
+        """For a model trained on bare claims: the claim, unless its sentence qualifies it."""
+        it = self.assertion
+        return it.statement if it.lead or it.tail or it.studied else self.claim
+
+    @cached_property
+    def assertion(self) -> Assertion:
+        return assertion_of(self.claim, self.sentence, self.before)
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        if self.is_retrieved:
+            return [Role.FINDING] * len(self.passages)
+        return roles_of(self.passages, self.sections)
+
+    def nearest(self, among: Iterable[str] | None = None) -> str:
+        """The passage that shares the most words with the claim."""
+        own = stems(self.assertion.statement)
+        texts = self.passages if among is None else among
+        return max(texts, key=lambda text: len(own & stems(text)), default="")
 
 
 @dataclass(frozen=True)
@@ -34,6 +89,12 @@ class Flag:
     detail: str
     claim_words: str = ""
     evidence_words: str = ""
+
+    @classmethod
+    def contrast(cls, kind: str, claim_words: str, paper_has: str, evidence_words: str) -> Self:
+        """`paper_has` leads up to the paper's words, as "The study was of" does."""
+        detail = f"The story says “{claim_words}”. {paper_has} “{evidence_words.rstrip('.')}”."
+        return cls(kind, detail, claim_words, evidence_words)
 
 
 @dataclass(frozen=True)
@@ -50,3 +111,7 @@ class Judgement:
     flags: tuple[Flag, ...] = ()
     # For a claim that cites nothing: its term in the article's sum. Above zero speaks against it.
     contribution: float | None = None
+    # The tasks whose models read this claim.
+    read_by: tuple[str, ...] = ()
+    # A `supported` this sure has been right often enough to skip review.
+    is_trusted: bool = False

@@ -1,16 +1,16 @@
 """A claim that cites nothing: which retrieved passages count, and the verdict from them."""
 
 from collections.abc import Sequence
-from itertools import compress
+from dataclasses import replace
 from math import prod
 from typing import TypeVar
 
-from ml.flags.numbers import number_mismatch
-from ml.judging.cited import with_flags
-from ml.judging.records import CitedClaim, Judgement
+from ml.flags import evidence_flags, with_flags
+from ml.judging.records import Ask, CitedClaim, Judgement
 from ml.records import (
     NOT_ENOUGH_INFO,
     REFUTES,
+    STANCE,
     SUPPORTS,
     YES,
     EvidenceExample,
@@ -39,7 +39,18 @@ def best_accepted(passages: Sequence[Found], prediction: EvidencePrediction) -> 
     return sorted(accepted, key=lambda passage: -accepted[passage])[:MOST_EVIDENCE]
 
 
+def voted(claims: Sequence[CitedClaim], ask: Ask) -> list[Judgement]:
+    found = ask(STANCE, [EvidenceExample(it.as_asserted, it.passages) for it in claims])
+    return [replace(_vote(prediction), read_by=(STANCE,)) for prediction in found]
+
+
 def judge_uncited(example: EvidenceExample, prediction: EvidencePrediction) -> Judgement:
+    """The vote on a stance model's prediction, with its flags."""
+    vote = _vote(prediction)
+    return with_flags(vote, evidence_flags(CitedClaim(example.claim, example.passages), vote))
+
+
+def _vote(prediction: EvidencePrediction) -> Judgement:
     """By CLIMATE-FEVER's own rule, so that mixed evidence is never `supported`."""
     passages = prediction.passages
     if not passages:
@@ -50,7 +61,7 @@ def judge_uncited(example: EvidenceExample, prediction: EvidencePrediction) -> J
         range(len(passages)),
         key=lambda index: (passages[index].label == stance, passages[index].chances[stance]),
     )
-    judgement = Judgement(
+    return Judgement(
         scores=tuple(map(_score, passages)),
         stances=prediction.labels,
         verdict=verdict,
@@ -59,10 +70,6 @@ def judge_uncited(example: EvidenceExample, prediction: EvidencePrediction) -> J
         confidence=_chances(passages)[label],
         contribution=contribution(prediction),
     )
-    # The stance model takes a like event for the same one. Its figures often give it away.
-    backing = compress(example.passages, (it == SUPPORTS for it in prediction.labels))
-    flag = number_mismatch(CitedClaim(example.claim, tuple(backing)), "the evidence for it")
-    return with_flags(judgement, [flag] if flag else [])
 
 
 def _score(passage: LabelPrediction) -> float:

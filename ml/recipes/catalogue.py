@@ -1,6 +1,6 @@
 """Every recipe, by name."""
 
-from ml.recipes import cited, classifiers
+from ml.recipes import cited, classifiers, judges
 from ml.records import TASKS
 
 RECIPES = {
@@ -10,6 +10,7 @@ RECIPES = {
         classifiers.PRESETS,
         cited.STARTERS,
         classifiers.STARTERS,
+        (judges.CPU, judges.STARTER),
         cited.TABLE_5,
         cited.TABLE_9,
     )

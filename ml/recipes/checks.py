@@ -10,7 +10,7 @@ from ml.datasets.similarity import stage_pairs
 from ml.errors import ModelError
 from ml.recipes.annealing import SCHEDULES
 from ml.recipes.recipe import Recipe
-from ml.records import LABELS, STANCE
+from ml.records import JUDGE, LABELS, STANCE
 
 # The English embeddings that flair fetches from its own server.
 WORD_VECTOR_NAMES = ("glove", "pubmed", "en", "crawl", "news", "extvec", "turian", "twitter")
@@ -49,6 +49,8 @@ def _bad_settings(recipe: Recipe) -> Iterator[str]:
     stacked = recipe.architecture == "flair" and (recipe.word_vectors or recipe.character_models)
     if not recipe.encoder and not stacked:
         yield "The recipe has no encoder. Give a hub name or a local folder."
+    if recipe.task == JUDGE and len(recipe.extra_encoders) != 1:
+        yield "A judge needs one encoder in extra_encoders, to rank passages."
     if recipe.uda_ratio and recipe.task != STANCE:
         yield "UDA is for stance models. Set uda_ratio to 0."
     if recipe.uda_annealing not in ("", *SCHEDULES):
@@ -71,7 +73,7 @@ def _missing_files(recipe: Recipe) -> Iterator[str]:
 def _missing_stages(recipe: Recipe, data_dir: Path) -> Iterator[str]:
     for stage in (*recipe.stages, *recipe.mixed_in):
         try:
-            if recipe.task in LABELS:
+            if recipe.task in (*LABELS, JUDGE):
                 load(stage, recipe.task, "train", data_dir)
             else:
                 stage_pairs(stage, data_dir, recipe.medical_file)

@@ -12,7 +12,9 @@ class Recipe:
     name: str
     task: str
     description: str
-    architecture: Literal["tagger", "flair", "regressor", "ensemble", "classifier"]
+    architecture: Literal[
+        "tagger", "flair", "regressor", "ensemble", "classifier", "reader", "panel"
+    ]
     # A hub name or a local folder. Empty for a flair stack that has no transformer.
     encoder: str
     epochs: int
@@ -39,7 +41,7 @@ class Recipe:
     # The rest of a flair stack: flair's names or local files.
     word_vectors: tuple[str, ...] = ()
     character_models: tuple[str, ...] = ()
-    # Encoders beside `encoder`, in a flair stack or an ensemble.
+    # Encoders beside `encoder`, in a flair stack or an ensemble. A judge's ranks passages.
     extra_encoders: tuple[str, ...] = ()
 
     # Training that comes before the run's own data. For a verifier, "stsb" and "medical", which
@@ -52,7 +54,7 @@ class Recipe:
     # An ensemble can learn from the dev data too, since it cross-validates over all that it sees.
     learns_from_dev: bool = False
 
-    # Classifiers. Public data sets that are shuffled in with the run's own data.
+    # Classifiers and judges. Public data sets that are shuffled in with the run's own data.
     mixed_in: tuple[str, ...] = ()
     # Above 0, each epoch of each stage draws at most this many labelled rows.
     epoch_size: int = 0

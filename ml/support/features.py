@@ -2,45 +2,27 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from ml.deberta import skip_unused_positions
-from ml.int8.encoder import load_exported
-from ml.int8.export import export_encoder
-from ml.network import load_pretrained, token_limit
-from ml.pairs import TextPair, tokenize
-from ml.recipes import Recipe
+from ml.network import FrozenEncoder
+from ml.pairs import TextPair
 from ml.records import SupportExample
-from ml.runtime import ENCODER_FOLDER, Runtime
 from ml.stems import stems
 
 
-class Reader:
+class Reader(FrozenEncoder):
     """A frozen cross-encoder. Its inner layers say more about a pair than its own score does."""
 
-    def __init__(self, position: int, recipe: Recipe, runtime: Runtime) -> None:
-        self.export_name = f"{ENCODER_FOLDER}-{position}"
-        if runtime.exported:
-            self.tokenizer, self.encoder = load_exported(runtime.exported / self.export_name)
-        else:
-            self.tokenizer, self.encoder = load_pretrained(
-                runtime.locate(recipe.encoders[position])
-            )
-            skip_unused_positions(self.encoder)
-        self.encoder.to(runtime.device).eval()
-        self.max_tokens = token_limit(recipe, self.tokenizer)
-        self.vector_size = 2 * int(self.encoder.config.hidden_size)
-
-    def export(self, folder: Path) -> None:
-        export_encoder(self.tokenizer, self.encoder, folder / self.export_name)
+    @property
+    def vector_size(self) -> int:
+        return 2 * int(self.encoder.config.hidden_size)
 
     @torch.no_grad()
     def read(self, pairs: Sequence[TextPair]) -> list[Tensor]:
         """For each pair: a vector for each side, then how well the sides align in each layer."""
-        inputs = tokenize(self.tokenizer, pairs, self.max_tokens)
+        inputs, output = self.run(pairs)
         sides = torch.tensor(
             [
                 [[side == wanted for side in inputs.sequence_ids(row)] for row in range(len(pairs))]
@@ -48,7 +30,6 @@ class Reader:
             ],
             device=self.encoder.device,
         )
-        output = self.encoder(**inputs.to(self.encoder.device), output_hidden_states=True)
         layers = output.hidden_states
         claim, passage = sides
         upper = torch.stack(layers[len(layers) * 2 // 3 :]).float().mean(0)

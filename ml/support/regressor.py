@@ -13,7 +13,7 @@ from ml.datasets.similarity import Pair, stage_pairs
 from ml.evaluation.support import measure_support, wrong_citations
 from ml.loop import Loop, Stage
 from ml.network import Network
-from ml.pairs import by_example, pair_length, text_pairs, tokenize
+from ml.pairs import by_example, pair_length, text_pairs
 from ml.progress import Progress
 from ml.recipes import Recipe
 from ml.records import SupportExample, SupportPrediction
@@ -84,7 +84,7 @@ class Regressor(Network):
         return nn.functional.mse_loss(self._forward(batch), gold)
 
     def _forward(self, batch: Sequence[Sequence[Any]]) -> Tensor:
-        inputs = tokenize(self.tokenizer, batch, self.max_tokens).to(self.runtime.device)
+        inputs = self.tokenized(batch)
         tokens = self.encoder(**inputs).last_hidden_state
         # The mean works for every encoder, wherever it keeps its summary token, or if it has none.
         mask = inputs.attention_mask[:, :, None]

@@ -59,9 +59,9 @@ def file_server(tmp_path):
         def send_response(self, code, message=None):
             super().send_response(code, message)
             # What the model hub adds to its answers.
-            self.send_header("X-Repo-Commit", "c" * 40)
+            self.send_header("X-Repo-Commit", Path(self.path).parent.name)
             self.send_header("ETag", hashlib.sha1(self.path.encode()).hexdigest())
-            if code == 404 and not self.path.startswith("/mirror/"):
+            if code == 404:
                 known = Path(self.translate_path(self.path)).parent.is_dir()
                 self.send_header("X-Error-Code", "EntryNotFound" if known else "RepoNotFound")
 

@@ -6,6 +6,7 @@ from ml.evaluation import evaluate
 from ml.int8.exports import default_folder
 from ml.loading import load_model
 from ml.recipes import RECIPES, STARTER_RECIPES
+from ml.recipes.encoders import REVISIONS
 from ml.records import TASKS, SpanExample, SupportExample
 
 CLAIM = "walking 7,500 steps a day lowers the risk of stroke by 12%"
@@ -27,6 +28,9 @@ def test_a_starter_is_small_and_made_by_its_recipe(task):
     assert sum(file.stat().st_size for file in folder.iterdir()) < 8_000_000
     assert read_card(folder).recipe == RECIPES[STARTER_RECIPES[task]]
     assert read_card(folder).int8.allows_int8
+    assert read_card(folder).revisions == {
+        it: REVISIONS[it] for it in read_card(folder).recipe.encoders
+    }
 
 
 @pytest.mark.models

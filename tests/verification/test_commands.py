@@ -35,13 +35,16 @@ def test_the_demo_shows_each_verdict_and_flag_and_verify_leaves_nothing_behind(f
     }
     assert found == {
         "evening-walks": ("supported", None),
-        "fernleaf-tea": ("unsupported", "unrelated"),
-        "birch-drops": ("unsupported", "contradicted"),
+        "fernleaf-tea": ("unsupported", "unrelated", "not_stated"),
+        "birch-drops": ("unsupported", "contradicted", "says_otherwise"),
         "bedroom-phones": ("uncertain", None, "causal_overstatement"),
         "barley-porridge": ("unsupported", "contradicted", "number_mismatch"),
         "frostberry": ("uncertain", None, "animal_study"),
         "cold-water": ("uncertain", None, "retracted"),
-        "street-trees": ("unsupported", "unrelated"),
+        "oat-milk": ("unsupported", "contradicted", "population_mismatch"),
+        "gardening": ("uncertain", None, "absolute_risk"),
+        "sea-kelp": ("uncertain", None, "not_stated"),
+        "street-trees": ("unsupported", "unrelated", "not_stated"),
         "air-purifiers": ("supported", None, "preprint"),
         "winter-issue": ("unchecked", "no_claim"),
     }

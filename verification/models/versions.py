@@ -19,6 +19,7 @@ class Task(models.TextChoices):
     SELECTION = records.SELECTION, "Evidence selector"
     STANCE = records.STANCE, "Stance model"
     STRENGTH = records.STRENGTH, "Strength classifier"
+    JUDGE = records.JUDGE, "Judge"
 
 
 class ModelVersion(models.Model):
@@ -26,6 +27,8 @@ class ModelVersion(models.Model):
 
     task = models.CharField(max_length=20, choices=Task)
     is_starter = models.BooleanField(default=False)
+    # Tells a task's other shipped versions from its starter: the judge has the panel.
+    variant = models.CharField(max_length=20, blank=True)
     project = models.ForeignKey(
         Project,
         models.SET_NULL,
@@ -43,7 +46,7 @@ class ModelVersion(models.Model):
         ordering = ["-pk"]
         constraints = [
             models.UniqueConstraint(
-                fields=["task"], condition=Q(is_starter=True), name="starter_once"
+                fields=["task", "variant"], condition=Q(is_starter=True), name="starter_once"
             )
         ]
 
@@ -51,7 +54,7 @@ class ModelVersion(models.Model):
         """The name that suggestions, verdicts and reports cite."""
         if self.is_starter:
             release = hashlib.sha256(json.dumps(self.card).encode()).hexdigest()[:7]
-            return f"{self.task}-starter@{release}"
+            return f"{self.task}-{self.variant or 'starter'}@{release}"
         return f"{self.card['recipe']['name']}#{self.pk}"
 
     @cached_property
@@ -60,7 +63,7 @@ class ModelVersion(models.Model):
         if self.is_starter:
             from ml.cards import read_card, starter_folder  # Too slow to load for every command.
 
-            return read_card(starter_folder(self.task)).to_dict()
+            return read_card(starter_folder(self.task, self.variant)).to_dict()
         return dict(self.stored_card)
 
     @property

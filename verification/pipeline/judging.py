@@ -1,32 +1,37 @@
-"""The models' suggestion for a rating item."""
+"""The judge's suggestion for a rating item."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import cast
 
 from annotations.answers.content import FlagContent, RatingContent
-from annotations.models import Item
-from ml.judging.cited import judge_cited
+from annotations.models import Item, Suggestion
+from corpus.models import Sentence
 from ml.judging.records import CitedClaim, Judgement, PaperFacts
-from ml.judging.uncited import judge_uncited
-from ml.records import REFUTES, EvidenceExample
-from verification.models import Task
+from ml.records import REFUTES
+from ml.verdicts import SUPPORTED
 from verification.registry.active import ActiveModels
+
+
+def judge_items(items: Sequence[Item], models: ActiveModels) -> list[Suggestion]:
+    """Unsaved suggestions, each under the names of the models that read its claim."""
+    judgements = models.judge([cited_claim(item) for item in items])
+    return [
+        Suggestion(
+            item=item,
+            model_version=models.names(judgement.read_by),
+            content=_as_content(judgement),
+            confidence=judgement.confidence,
+        )
+        for item, judgement in zip(items, judgements, strict=True)
+    ]
 
 
 def suggest_ratings(
     items: Sequence[Item], models: ActiveModels
 ) -> list[tuple[RatingContent, float]]:
-    """The content and the confidence for each item, cited or not."""
-    cited = [item for item in items if item.abstract_id]
-    uncited = [item for item in items if not item.abstract_id]
-    examples = [EvidenceExample(str(item.claim), item.passage_texts) for item in uncited]
-    judgements = [
-        *judge_cited([cited_claim(item) for item in cited], models.panel()),
-        *map(judge_uncited, examples, models.predict(Task.STANCE, examples)),
-    ]
-    by_item = dict(zip([*cited, *uncited], judgements, strict=True))
-    return [(_as_content(by_item[item]), by_item[item].confidence) for item in items]
+    """The content and the confidence for each item."""
+    return [(it.content, it.confidence) for it in judge_items(items, models)]
 
 
 def cited_claim(item: Item) -> CitedClaim:
@@ -36,7 +41,16 @@ def cited_claim(item: Item) -> CitedClaim:
         sections=tuple(passage.section for passage in item.passages),
         sentence=item.sentence.text,
         paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
+        before=_sentence_before(item.sentence),
+        is_retrieved=not item.abstract_id,
     )
+
+
+def _sentence_before(sentence: Sentence) -> str:
+    before = Sentence.objects.filter(
+        article_id=sentence.article_id, position=sentence.position - 1, kind=Sentence.Kind.BODY
+    )
+    return before.values_list("text", flat=True).first() or ""
 
 
 def _as_content(judgement: Judgement) -> RatingContent:
@@ -53,4 +67,6 @@ def _as_content(judgement: Judgement) -> RatingContent:
     }
     if judgement.contribution is not None:
         content["contribution"] = round(judgement.contribution, 3)
+    if judgement.verdict == SUPPORTED and not judgement.is_trusted:
+        content["is_unproven"] = True
     return content

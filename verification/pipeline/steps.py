@@ -10,13 +10,13 @@ from django.db.models import Q, QuerySet
 
 from annotations.answers.content import Content
 from annotations.items.searches import record_evidence, searches_to_select
-from annotations.items.suggestions import record_suggestions
+from annotations.items.suggestions import record_suggestions, save_suggestions
 from annotations.models import DETECTIONS, FlagKind, Item, Search, Verdict, passage_lookups
 from corpus.models import Article, Citation, Paper, Project, Sentence
 from ml.progress import OnProgress, Progress
 from verification.models import Task
 from verification.pipeline.detection import detect, record_detections, unclaimed, unread_sentences
-from verification.pipeline.judging import suggest_ratings
+from verification.pipeline.judging import judge_items
 from verification.pipeline.selection import select_evidence
 from verification.pipeline.spans import find_claims
 from verification.registry.active import ActiveModels
@@ -135,7 +135,8 @@ def _suggesting(items: Sequence[Item], found: Sequence[tuple[Content, float]]) -
 
 
 def _rate(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
-    return _suggesting(items, suggest_ratings(items, models))
+    suggestions = judge_items(items, models)
+    return lambda _: save_suggestions(suggestions)
 
 
 def _select(project: Project, searches: Sequence[Search], models: ActiveModels) -> Store:

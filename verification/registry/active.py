@@ -1,13 +1,17 @@
 """A project's active models, for one piece of work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from corpus.models import Project
+from ml.cards import read_card
 from ml.judging.cited import Panel
+from ml.judging.judges import judge_claims
+from ml.judging.records import CitedClaim, Judgement
 from ml.progress import OnProgress
+from ml.records import JudgeExample
 from verification.models import ModelVersion, Task
 from verification.registry import serving
 from verification.registry.model_files import local_folder
@@ -35,10 +39,20 @@ class ActiveModels:
     def predict(self, task: str, examples: Sequence[Any]) -> list[Any]:
         if not examples:
             return []
-        if task not in self.folders:
-            self.used[task] = active_version(task, self.project)
-            self.folders[task] = local_folder(self.used[task])
-        return serving.warm(task, self.folders[task], self.on_progress).predict(examples)
+        return serving.warm(task, self._folder(task), self.on_progress).predict(examples)
+
+    def judge(self, claims: Sequence[CitedClaim]) -> list[Judgement]:
+        return judge_claims(
+            claims, read_card(self._folder(Task.JUDGE)).recipe.architecture, self.predict
+        )
+
+    def judge_examples(self, examples: Sequence[JudgeExample]) -> list[Judgement]:
+        return self.judge([CitedClaim.of(example) for example in examples])
+
+    def names(self, read_by: Iterable[str]) -> str:
+        """The judge, and the models of those tasks."""
+        tasks = dict.fromkeys((Task.JUDGE, *read_by))
+        return " + ".join(str(self.used[task]) for task in tasks if task in self.used)
 
     def panel(self) -> Panel:
         tasks = (Task.SUPPORT, Task.STANCE, Task.STRENGTH)
@@ -46,3 +60,9 @@ class ActiveModels:
 
     def are_still_active(self) -> bool:
         return all(active_version(task, self.project) == it for task, it in self.used.items())
+
+    def _folder(self, task: str) -> Path:
+        if task not in self.folders:
+            self.used[task] = active_version(task, self.project)
+            self.folders[task] = local_folder(self.used[task])
+        return self.folders[task]

@@ -29,7 +29,7 @@ def local_folder(version: ModelVersion) -> Path:
     """The version's files on this machine, copied from a shared storage when first needed."""
     _drop_copies_of_deleted_models()
     if version.is_starter:
-        return starter_folder(version.task)
+        return starter_folder(version.task, version.variant)
     if not is_shared():
         return Path(settings.MEDIA_ROOT, version.storage_folder)
     folder = _copies() / PurePosixPath(version.storage_folder).name

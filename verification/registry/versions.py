@@ -13,6 +13,7 @@ from corpus.access import projects_managed_by
 from corpus.models import Project
 from corpus.staleness import check_unchanged
 from jobs.errors import UserError
+from ml.cards import PANEL
 from verification.models import Activation, Comparison, ModelVersion, Task
 from verification.registry.model_files import local_folder
 
@@ -24,22 +25,39 @@ ITEM_KINDS: dict[str, Item.Kind] = {
     Task.SELECTION: Item.Kind.RATING,
     Task.STANCE: Item.Kind.RATING,
     Task.STRENGTH: Item.Kind.RATING,
+    Task.JUDGE: Item.Kind.RATING,
 }
+PANEL_MEMBERS = (Task.SUPPORT, Task.STANCE)
 
 
 class WorseModelError(UserError):
     """The version did worse than the active one, and the admin has not confirmed."""
 
 
-def starter(task: str) -> ModelVersion:
-    return ModelVersion.objects.get_or_create(task=task, is_starter=True)[0]
+def starter(task: str, variant: str = "") -> ModelVersion:
+    return ModelVersion.objects.get_or_create(task=task, is_starter=True, variant=variant)[0]
 
 
 def active_version(task: str, project: Project | None = None) -> ModelVersion:
     """The project's own choice, else the site's default, else the starter."""
     in_force = _in_force(task).filter(Q(project=project) | Q(project=None))
     newest = in_force.order_by(F("project").asc(nulls_last=True), "-pk").first()
+    if task == Task.JUDGE and _has_own_panel(project, newest):
+        return starter(task, PANEL)
     return newest.version if newest else starter(task)
+
+
+def _has_own_panel(project: Project | None, judge: Activation | None) -> bool:
+    """A trained verifier or stance model decides through the panel, until a judge is chosen.
+
+    The site's choice of a judge does not displace the models that a project chose for itself.
+    """
+    if judge and judge.project_id:
+        return False
+    own = (
+        task for task in PANEL_MEMBERS if not judge or (project and can_roll_back(task, project))
+    )
+    return any(not active_version(task, project).is_starter for task in own)
 
 
 def versions_for(user: User) -> QuerySet[ModelVersion]:
@@ -109,6 +127,8 @@ def model_folder(task: str, model: str | None, project: Project | None = None) -
         return local_folder(active_version(task, project))
     if model.partition("@")[0] in ("starter", f"{task}-starter"):
         return local_folder(starter(task))
+    if task == Task.JUDGE and model.partition("@")[0] in (PANEL, f"{task}-{PANEL}"):
+        return local_folder(starter(task, PANEL))
     if Path(model).is_dir():
         return Path(model)
     versions = list(ModelVersion.objects.filter(task=task, is_starter=False))

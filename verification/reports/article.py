@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from annotations.models import Item, Verdict
 from corpus.models import Article, Sentence
 from verification.reports.findings import Finding, finding, with_evidence
+from verification.reports.marks import covers
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Run:
     is_link: bool
     # The numbers of the findings whose claim, or whose bare link, ends here.
     numbers: list[int]
+    # A flag objects to these words.
+    differs: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,13 @@ def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
         elif verdict.citation:
             ending_at[verdict.citation.end].append(numbered.number)
 
-    spans = [(0, len(sentence.text)), *links, *((start, end) for start, end, _ in marks)]
+    differences = [span for numbered in findings for span in numbered.finding.differences]
+    spans = [
+        (0, len(sentence.text)),
+        *links,
+        *differences,
+        *((start, end) for start, end, _ in marks),
+    ]
     cuts = {edge for span in spans for edge in span}
     for start, end in pairwise(sorted(cuts)):
         labels = {label for left, right, label in marks if left <= start < right}
@@ -108,6 +117,7 @@ def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
             sentence.text[start:end],
             # Labels are declared worst first, and words shared by two claims show the worse.
             next((label for label in Verdict.Label.values if label in labels), ""),
-            any(left <= start < right for left, right in links),
+            covers(links, start),
             ending_at[end],
+            covers(differences, start),
         )

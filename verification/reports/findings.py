@@ -14,7 +14,9 @@ from annotations.verdicts.ratings import model_finding, stance_of
 from annotations.verdicts.rules import AGAINST, PEOPLE, VerdictState
 from corpus.models import Paper, Passage, Project
 from ml.flags import study_type
-from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, Span
+from ml.study import Study, describe
+from verification.reports.marks import Piece, pieces, places_of
 
 Label, Reason = Verdict.Label, Verdict.Reason
 
@@ -47,6 +49,12 @@ class ScoredPassage:
     score: float | None
     stance: str | None
     is_deciding: bool
+    # The words that the verdict's flags quote from the evidence.
+    quoted: tuple[str, ...] = ()
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return pieces(self.passage.text, places_of(self.quoted, self.passage.text))
 
 
 @dataclass(frozen=True)
@@ -89,16 +97,49 @@ class Finding:
 
     @property
     def flags(self) -> list[dict[str, str]]:
-        return [flag | {"name": FlagKind(flag["kind"]).label} for flag in self.verdict.flags]
+        """`unquoted` is a flag's evidence, unless its detail or the deciding passage has it."""
+        shown = self.deciding.passage.text if self.deciding else ""
+        flags = []
+        for flag in self.verdict.flags:
+            words = flag["evidence_words"]
+            is_shown = words == shown or words.rstrip(".").lower() in flag["detail"].lower()
+            flags.append(
+                flag | {"name": FlagKind(flag["kind"]).label, "unquoted": "" if is_shown else words}
+            )
+        return flags
+
+    @property
+    def study(self) -> Study:
+        """Of a cited paper, from the abstract that was judged."""
+        if not self.paper:
+            return Study()
+        passages = [scored.passage for scored in self.evidence]
+        return describe(
+            self.paper.facts,
+            tuple(it.text for it in passages),
+            tuple(it.section for it in passages),
+        )
+
+    @property
+    def differences(self) -> list[Span]:
+        """Where the words that the flags object to stand in the sentence."""
+        claim = self.verdict.claim
+        if not claim:
+            return []
+        quotes = {flag["claim_words"] for flag in self.verdict.flags} - {claim.text}
+        return places_of(quotes, self.verdict.sentence.text, claim.fragments)
+
+    @property
+    def sentence_pieces(self) -> list[Piece]:
+        claim = self.verdict.claim
+        return pieces(
+            self.verdict.sentence.text, self.differences, claim.fragments if claim else ()
+        )
 
     @property
     def sentence_runs(self) -> Iterator[tuple[str, bool]]:
         """The sentence in pieces, each with whether it is part of the claim."""
-        text, claim, done = self.verdict.sentence.text, self.verdict.claim, 0
-        for start, end in claim.fragments if claim else []:
-            yield from [(text[done:start], False), (text[start:end], True)]
-            done = end
-        yield text[done:], False
+        return ((piece.text, piece.is_claim) for piece in self.sentence_pieces)
 
     @property
     def explanation(self) -> str:
@@ -300,7 +341,8 @@ def _scored(
         and (verdict.reason, stance) == (Reason.UNRELATED, SUPPORTS)
     ):
         stance = NOT_ENOUGH_INFO
-    return ScoredPassage(passage, score, stance, is_deciding)
+    quoted = tuple(flag["evidence_words"] for flag in verdict.flags)
+    return ScoredPassage(passage, score, stance, is_deciding, quoted)
 
 
 def _stance(content: Mapping[str, Any], index: int) -> str:

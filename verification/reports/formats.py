@@ -93,7 +93,7 @@ def _text_lines(found: Finding) -> Iterator[str]:
     fields = [
         (verdict.label.upper(), str(verdict.claim or verdict.sentence)),
         ("  cites", str(verdict.citation or "")),
-        ("  study", found.study_type),
+        ("  study", " · ".join(found.study.parts.values()) or found.study_type),
         ("  why", f"{found.explanation} {found.decision}"),
         ("  against", str(deciding.passage) if deciding and is_against else ""),
         ("  evidence", f"{deciding.passage}{score}" if deciding and not is_against else ""),

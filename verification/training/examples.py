@@ -1,21 +1,25 @@
 """What one settled item teaches each task."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from annotations.answers.content import Rating
 from annotations.models import Item
-from annotations.verdicts.ratings import stance_of
+from annotations.verdicts.ratings import stance_of, verdict_from_ratings
 from ml.records import (
     NO,
     YES,
     EvidenceExample,
     Example,
+    JudgeExample,
     SentenceExample,
     Span,
     SpanExample,
     SupportExample,
 )
+from ml.verdicts import OUTCOMES
 from verification.models import Task
+from verification.pipeline.judging import cited_claim
 
 RELEVANT_SCORE = 2
 
@@ -64,6 +68,15 @@ def _stance_example(item: Item) -> EvidenceExample:
     )
 
 
+def _judge_example(item: Item) -> JudgeExample | None:
+    ratings = _ratings(item)
+    if not ratings:
+        return None
+    found = verdict_from_ratings(ratings)
+    outcome = found.reason if found.reason in OUTCOMES else found.label
+    return replace(cited_claim(item).example, outcome=str(outcome), source="answers")
+
+
 def _ratings(item: Item) -> Sequence[Rating]:
     return item.resolution["ratings"] if item.resolution else []
 
@@ -86,4 +99,5 @@ EXAMPLES: dict[str, Callable[[Item], Example | None]] = {
     Task.CHECKWORTHY: _checkworthy_example,
     Task.SELECTION: _selection_example,
     Task.STANCE: _stance_example,
+    Task.JUDGE: _judge_example,
 }

@@ -35,7 +35,9 @@ class Command(FactcheckCommand):
         if scores:
             figures = measure(task, examples, read_score_file(scores, examples))
         elif task == Task.SUPPORT:
-            figures = evaluate_product(examples, models.panel())
+            figures = evaluate_product(examples, models.panel(), models.judge)
+        elif task == Task.JUDGE:
+            figures = measure(task, examples, models.judge_examples(examples))
         else:
             figures = measure(task, examples, models.predict(task, examples))
         self.stdout.write(json.dumps(figures, indent=2))

@@ -50,7 +50,8 @@ def _cited_claim(row: Row) -> CitedClaim:
     else:
         passages = _strings(row, "abstract")
     paper = _paper_facts(row.get("paper") or {})
-    return CitedClaim(claim, passages, sections, _optional_string(row, "sentence"), paper)
+    sentence, before = (_optional_string(row, key) for key in ("sentence", "before"))
+    return CitedClaim(claim, passages, sections, sentence, paper, before)
 
 
 def _paper_facts(paper: object) -> PaperFacts:
@@ -90,6 +91,7 @@ def _strings(row: Row, key: str) -> tuple[str, ...]:
 READERS: dict[str, Callable[[Row], Any]] = {
     Task.SPANS: _span_example,
     Task.SUPPORT: _cited_claim,
+    Task.JUDGE: _cited_claim,
     Task.CHECKWORTHY: _sentence_example,
     Task.SELECTION: _evidence_example,
     Task.STANCE: _evidence_example,

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ml.judging.cited import judge_cited
 from ml.judging.records import Judgement
 from ml.judging.uncited import judge_uncited
 from ml.records import (
@@ -23,8 +22,8 @@ DIGITS = 4
 
 
 def predict_rows(task: str, examples: Sequence[Any], models: ActiveModels) -> Iterator[Row]:
-    if task == Task.SUPPORT:
-        return map(_support_row, judge_cited(examples, models.panel()))
+    if task in (Task.SUPPORT, Task.JUDGE):
+        return map(_support_row, models.judge(examples))
     found = models.predict(task, examples)
     return map(_stance_row, examples, found) if task == Task.STANCE else map(WRITERS[task], found)
 
@@ -42,6 +41,7 @@ def _support_row(found: Judgement) -> Row:
         "stances": found.stances,
         "deciding": found.deciding,
         "confidence": round(found.confidence, DIGITS),
+        "trusted": found.is_trusted,
     }
 
 
