@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ml.judging.records import PaperFacts
 from ml.judging.roles import Role, roles_of
 from ml.lexicon import LAB_ANIMALS, PEOPLE, words
+from ml.papers import PaperFacts
 
 QUALIFIER = r"""(?:non-?|cluster[ -])?randomi[sz]ed|(?:double|single|triple)[ -]blind(?:ed)?
     |open-label

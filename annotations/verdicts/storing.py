@@ -15,7 +15,7 @@ from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ra
 from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
 from corpus.bulk import insert
 from corpus.models import Citation
-from ml.flags import record_flags
+from ml.flags.publication import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
 STORED_FIELDS = [*(each.name for each in FIELDS), "flag_kinds", "rank", "updated_at"]

@@ -33,7 +33,7 @@ from corpus.reading.tagged import without_markup
 from corpus.services.pubmed import parse_pubmed_xml
 from corpus.text import plain_line_ends, visible
 from jobs.errors import UserError
-from ml.judging.records import PaperFacts
+from ml.papers import PaperFacts
 
 # A record may speak of its notices in several fields at once, and a retraction must not be missed.
 NOTICE_FIELDS: Fields = {

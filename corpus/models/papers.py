@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from corpus.models.projects import Project
-from ml.judging.records import PaperFacts
+from ml.papers import PaperFacts
 
 
 class Paper(models.Model):

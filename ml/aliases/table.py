@@ -75,7 +75,10 @@ MOVED: dict[str, str] = {
     "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs
     # ml
-    "ml.judging.cited:with_flags": "ml.flags:with_flags",
+    "ml.judging.cited:with_flags": "ml.flags.raising:with_flags",
+    "ml.flags:record_flags": "ml.flags.publication:record_flags",
+    "ml.flags:rule_flags": "ml.flags.raising:rule_flags",
+    "ml.flags:study_type": "ml.flags.publication:study_type",
     # verification
     "verification.active": "verification.registry.active",
     "verification.checks": "verification.pipeline.checks",

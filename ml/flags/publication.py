@@ -3,7 +3,8 @@
 import re
 
 from ml.flags.kinds import PREPRINT, RETRACTED
-from ml.judging.records import CitedClaim, Flag, PaperFacts
+from ml.judging.records import CitedClaim, Flag
+from ml.papers import PaperFacts
 
 # For each notice: how a title or an abstract announces it, its publication type, and the warning.
 NOTICES = {
@@ -76,6 +77,12 @@ def preprint(cited: CitedClaim) -> Flag | None:
         words = _said(SAYS_PREPRINT, cited)
     detail = "The paper is a preprint: it has not been peer reviewed."
     return Flag(PREPRINT, detail, cited.claim, words) if words else None
+
+
+def record_flags(claim: str, paper: PaperFacts) -> list[Flag]:
+    """The flags that need no abstract either."""
+    cited = CitedClaim(claim, (), paper=paper)
+    return [flag for rule in (retracted, preprint) if (flag := rule(cited))]
 
 
 def study_type(paper: PaperFacts) -> str:

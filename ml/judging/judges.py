@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ml.flags import flag_all
+from ml.flags.raising import flag_all
 from ml.judging.explaining import explained
 from ml.judging.language import is_foreign
 from ml.judging.panel import by_panel

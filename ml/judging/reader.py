@@ -13,7 +13,8 @@ from ml import datasets
 from ml.checkpoints import load_checkpoint, save_checkpoint
 from ml.errors import ModelError
 from ml.evaluation.judge import measure_judge
-from ml.flags import holds_back, rule_flags
+from ml.flags import holds_back
+from ml.flags.raising import rule_flags
 from ml.judging import heads, pointing
 from ml.judging.cutoffs import Chances, Cutoffs, Trial
 from ml.judging.encoding import Encoders, Read, Skim

@@ -5,25 +5,12 @@ from typing import Any, Self
 
 from ml.judging.assertion import Assertion, assertion_of
 from ml.judging.roles import Role, roles_of
+from ml.papers import PaperFacts
 from ml.records import JudgeExample
 from ml.stems import stems
 
 # The predictions of the model that is in use for a task, for some examples.
 Ask = Callable[[str, Sequence[Any]], Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class PaperFacts:
-    """What the paper's record says, where it is known."""
-
-    title: str = ""
-    journal: str = ""
-    doi: str = ""
-    # "retracted", "concern", "corrected", or empty.
-    notice: str = ""
-    is_preprint: bool = False
-    publication_types: tuple[str, ...] = ()
-    species: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 from typing import TypeVar
 
-from ml.flags import evidence_flags, with_flags
+from ml.flags.raising import evidence_flags, with_flags
 from ml.judging.records import Ask, CitedClaim, Judgement
 from ml.records import (
     NOT_ENOUGH_INFO,

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ml.flags import rule_flags, study_type
-from ml.judging.records import CitedClaim, PaperFacts
+from ml.flags.publication import study_type
+from ml.flags.raising import rule_flags
+from ml.judging.records import CitedClaim
+from ml.papers import PaperFacts
 
 IN_MICE = (
     "Memory loss affects millions of people.",

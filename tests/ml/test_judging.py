@@ -4,8 +4,9 @@ import pytest
 
 from ml.evaluation.confidence import Decided, calibration_error, coverage
 from ml.judging.cited import Panel, judge_cited
-from ml.judging.records import CitedClaim, PaperFacts
+from ml.judging.records import CitedClaim
 from ml.judging.roles import Role, roles_of
+from ml.papers import PaperFacts
 from ml.records import (
     CAUSAL,
     CORRELATIONAL,

@@ -1,7 +1,8 @@
 import pytest
 
-from ml.flags import rule_flags
-from ml.judging.records import CitedClaim, PaperFacts
+from ml.flags.raising import rule_flags
+from ml.judging.records import CitedClaim
+from ml.papers import PaperFacts
 from ml.study import Study, describe
 
 COHORT = (

@@ -7,7 +7,8 @@ from typing import cast
 from annotations.answers.content import FlagContent, RatingContent
 from annotations.models import Item, Suggestion
 from corpus.models import Sentence
-from ml.judging.records import CitedClaim, Judgement, PaperFacts
+from ml.judging.records import CitedClaim, Judgement
+from ml.papers import PaperFacts
 from ml.records import REFUTES
 from ml.verdicts import SUPPORTED
 from verification.registry.active import ActiveModels

@@ -13,7 +13,7 @@ from annotations.review.verdicts import OUTCOMES
 from annotations.verdicts.ratings import model_finding, stance_of
 from annotations.verdicts.rules import AGAINST, PEOPLE, VerdictState
 from corpus.models import Paper, Passage, Project
-from ml.flags import study_type
+from ml.flags.publication import study_type
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, Span
 from ml.study import Study, describe
 from verification.reports.marks import Piece, pieces, places_of

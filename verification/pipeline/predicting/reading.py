@@ -8,7 +8,8 @@ from corpus.files.papers import paper_facts
 from corpus.files.problems import FieldError
 from corpus.reading import abstract_passages
 from jobs.errors import UserError
-from ml.judging.records import CitedClaim, PaperFacts
+from ml.judging.records import CitedClaim
+from ml.papers import PaperFacts
 from ml.records import EvidenceExample, SentenceExample, SpanExample
 from verification.models import Task
 
