@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ class CitedClaim:
     sections: tuple[str, ...] = ()
     # The news sentence that the claim is part of.
     sentence: str = ""
-    paper: PaperFacts = PaperFacts()
+    paper: PaperFacts = field(default_factory=PaperFacts)
     # The news sentence before that one.
     before: str = ""
     # The passages were retrieved from many sources, and are not one cited paper's.
