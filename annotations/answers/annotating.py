@@ -27,6 +27,8 @@ from corpus.models import Project
 LONGEST_TIME = 24 * 3600
 ANSWERED_ELSEWHERE = "You have answered this item in another tab or window, and that answer stands."
 
+_HELD = Lease.objects.filter(state=Lease.State.HELD).select_related("suggestion")
+
 
 def own_answer(item: Item, user: User, round_: Round | None) -> Answer | None:
     kind = Answer.Kind.QUALIFICATION if round_ else Answer.Kind.ANNOTATION
@@ -102,8 +104,7 @@ def submit(
     with transaction.atomic():
         [item] = lock([item])
         # Answering ends a lease, so whoever holds one has not answered.
-        leases = Lease.objects.filter(item=item.pk)
-        held = {each.user_id: each for each in leases if each.state == Lease.State.HELD}
+        held = {each.user_id: each for each in _HELD.filter(item=item.pk)}
         own = held.pop(user.pk, None)
         lease = None if round_ or item.is_gold else own
         # The answer that ended a round may be sent again after it.

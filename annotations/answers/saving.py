@@ -43,7 +43,9 @@ def save_answers(
     """
     _write(answers, earlier)
     if items:
-        settle_locked(items, by, holders)
+        # An annotation is counted, and a review leaves a resolution.
+        are_first = not any(item.answer_count or item.resolution for item in items)
+        settle_locked(items, by, holders, answers if are_first else None)
 
 
 def add_span_items(answered: Sequence[tuple[Item, Sequence[Answer]]]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.answers.content import Content, MarkedClaim, Rating, RatingContent, SpanContent
 from annotations.errors import InvalidAnswerError
@@ -23,14 +23,17 @@ def sentences_in_view(item: Item) -> list[Sentence]:
 
 
 def in_view(item: Item) -> QuerySet[Sentence]:
-    own = item.sentence
-    near = (own.position - NEIGHBOURS, own.position + NEIGHBOURS)
-    return Sentence.objects.filter(article=own.article_id, position__range=near)
+    return Sentence.objects.filter(around(item.sentence.article_id, item.sentence.position))
+
+
+def around(article_id: int, position: int) -> Q:
+    """Selects the sentence at this position, and its neighbours."""
+    return Q(article=article_id, position__range=(position - NEIGHBOURS, position + NEIGHBOURS))
 
 
 def clean_content(item: Item, content: object) -> Content:
     if item.kind == Item.Kind.RATING:
-        return clean_ratings(content, len(item.passages))
+        return clean_ratings(content, item.evidence.count())
     if item.is_detection:
         return clean_detection(content, item.sentence_id, item.sentence.text)
     with suppress(InvalidAnswerError):  # Most claims are in its own sentence, which needs no query.

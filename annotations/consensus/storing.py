@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -20,6 +21,8 @@ from corpus.bulk import BATCH_SIZE, batches
 from corpus.models import Project
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
+
+_ANSWERS = Answer.objects.only("item", "kind", "content", "updated_at").order_by("pk")
 
 
 def behind_overlap(project: Project) -> QuerySet[Item]:
@@ -48,35 +51,41 @@ def apply_overlap(project: Project, on_batch: Callable[[int, int], None] | None 
 
 
 def settle_locked(
-    items: Sequence[Item], by: User | None = None, holders: list[int] | None = None
+    items: Sequence[Item],
+    by: User | None = None,
+    holders: list[int] | None = None,
+    all_answers: Sequence[Answer] | None = None,
 ) -> None:
     """Settle, reopen or send to review these locked items, as their answers now demand.
 
-    `holders` has an item's id for each lease held on it, if the caller has read those.
+    `holders` has an item's id for each lease held on it. It and `all_answers` are read here,
+    unless the caller knows them.
     """
     ids, answers = [item.pk for item in items], defaultdict(list)
-    for answer in Answer.objects.filter(item__in=ids).order_by("pk"):
+    for answer in all_answers or _ANSWERS.filter(item__in=ids):
         answers[answer.item_id].append(answer)
     if holders is None:
         held = Lease.objects.filter(item__in=ids, state=Lease.State.HELD)
         holders = list(held.values_list("item", flat=True))
 
-    reviewed = reviewed_claims([item for item in items if item.kind == Item.Kind.SPANS])
-
-    changed = []
+    earlier = {item.pk: _settlement_of(item) for item in items}
     for item in items:
-        before = [getattr(item, name) for name in SETTLEMENT_FIELDS]
-        resolution, basis = item.resolution, item.basis
         apply_answers(item, answers[item.pk], holders.count(item.pk))
-        if item.basis == Basis.ANNOTATORS and _drops(item, reviewed.get(item.pk, set())):
+    agreed = [it for it in items if it.kind == Item.Kind.SPANS and it.basis == Basis.ANNOTATORS]
+    reviewed = reviewed_claims(agreed) if agreed else {}
+    for item in agreed:
+        if _drops(item, reviewed.get(item.pk, set())):
             # A reviewer's verdict on the model's claim stands until a reviewer has seen the spans.
-            item.resolution, item.basis = resolution, basis
+            item.resolution, item.basis = earlier[item.pk]["resolution"], earlier[item.pk]["basis"]
             item.dispute, item.settled_at, item.state = Item.Dispute.SPANS, None, Item.State.REVIEW
-        if before != [getattr(item, name) for name in SETTLEMENT_FIELDS]:
-            changed.append(item)
+    changed = [item for item in items if _settlement_of(item) != earlier[item.pk]]
     save_fields(items, [*SETTLEMENT_FIELDS, "answer_count", "taken", "has_comment"])
     sync_items(changed, by)
     announce_settled(changed)
+
+
+def _settlement_of(item: Item) -> dict[str, Any]:
+    return {name: getattr(item, name) for name in SETTLEMENT_FIELDS}
 
 
 def _drops(span_item: Item, claims: set[ClaimKey]) -> bool:

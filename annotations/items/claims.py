@@ -1,6 +1,6 @@
 """Finds or makes the Claim rows and rating items that marked spans stand for."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from annotations.answers.content import MarkedClaim
@@ -48,13 +48,19 @@ def current_keys(span_item: Item, verdicts: Iterable[Verdict]) -> list[ClaimKey]
     return [ClaimKey.marked(citation_id, claim) for claim in suggested]
 
 
-def claims_for(keys: Collection[ClaimKey]) -> dict[ClaimKey, Claim]:
-    """The Claim of each key, made if missing. Spans that come back thus keep their ratings."""
+def claims_for(
+    keys: Collection[ClaimKey], texts: Mapping[int, str] | None = None
+) -> dict[ClaimKey, Claim]:
+    """The Claim of each key, made if missing. Spans that come back thus keep their ratings.
+
+    `texts` holds the sentences that the caller has read already, by id.
+    """
     stored = Claim.objects.filter(sentence__in={key.sentence_id for key in keys})
     claims = {ClaimKey.of(claim): claim for claim in stored}
     missing = [key for key in dict.fromkeys(keys) if key not in claims]
-    sentences = Sentence.objects.filter(pk__in={key.sentence_id for key in missing})
-    texts = dict(sentences.order_by().values_list("pk", "text"))
+    texts = dict(texts or {})
+    if unread := {key.sentence_id for key in missing} - texts.keys():
+        texts.update(Sentence.objects.filter(pk__in=unread).order_by().values_list("pk", "text"))
     new = insert(
         Claim(
             citation_id=key.citation_id,

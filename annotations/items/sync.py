@@ -10,7 +10,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q, prefetch_related_objects
 
-from annotations.items.claims import claims_for, current_keys, new_rating_item, new_span_item
+from annotations.items.claims import (
+    ClaimKey,
+    claims_for,
+    current_keys,
+    new_rating_item,
+    new_span_item,
+)
 from annotations.items.evidence import add_rating_items, open_searches
 from annotations.items.locking import lock_rows, save_fields
 from annotations.models import Basis, Claim, Item, Search, Verdict
@@ -37,14 +43,16 @@ _CITATION, _SENTENCE = "citation", "sentence"
 
 # Built once, since resolving the joins takes longer than running the query.
 _ITEMS = (
-    Item.objects.select_related("project", "suggestion")
+    Item.objects.select_related("suggestion")
     .order_by("pk")
     .annotate(
         citation_state=F("citation__state"),
         cited_abstract=F("citation__abstract"),
         successor=F("sentence__article__replaced_by"),
+        sentence_text=F("sentence__text"),
     )
 )
+_VERDICTS = Verdict.objects.select_related("claim")
 
 
 @dataclass
@@ -60,6 +68,7 @@ class _Subject:
     span_item: Item | None = None
     rating_items: list[Item] = field(default_factory=list)
     verdicts: dict[int | None, Verdict] = field(default_factory=dict)  # By claim id.
+    texts: dict[int, str] = field(default_factory=dict)  # Of its items' sentences, by id.
 
     # The steps fill in the rest.
     claims: list[Claim] = field(default_factory=list)
@@ -73,17 +82,18 @@ def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
     for batch in batches(sorted(set(citation_ids))):
         with transaction.atomic():
             new_span_items = _add_span_items(batch)
-            _sync(_load([(_CITATION, pk) for pk in batch]), by, new_span_items)
+            lock_rows(Item.objects.filter(citation__in=batch, kind=Item.Kind.SPANS))
+            _sync(_load([(_CITATION, pk) for pk in batch], {}), by, new_span_items)
 
 
 def sync_sentences(sentence_ids: Iterable[int], by: User | None = None) -> None:
     """As `sync_citations`, for the claims of these sentences that cite nothing."""
-    _sync_stored(((_SENTENCE, pk) for pk in sentence_ids), by)
+    _sync_stored(((_SENTENCE, pk) for pk in sentence_ids), by, {})
 
 
 def sync_items(items: Sequence[Item], by: User | None = None) -> None:
-    """Follow up a change to the answers or suggestions of these locked items."""
-    _sync_stored(map(_key_of, items), by)
+    """Follow up a change to the answers or suggestions of items that `lock` has given."""
+    _sync_stored(map(_key_of, items), by, {item.project_id: item.project for item in items})
 
 
 def sync_new_links(span_items: Sequence[Item]) -> None:
@@ -92,9 +102,9 @@ def sync_new_links(span_items: Sequence[Item]) -> None:
     for item in span_items:
         link, is_replaced = item.citation, item.sentence.article.replaced_by_id is not None
         assert link
-        subjects.append(
-            _Subject(item.project, link.pk, link.state, link.abstract_id, is_replaced, item)
-        )
+        subject = _Subject(item.project, link.pk, link.state, link.abstract_id, is_replaced, item)
+        subject.texts[item.sentence_id] = item.sentence.text
+        subjects.append(subject)
     _sync(subjects, None, [item for item in span_items if item.needs_suggestion])
 
 
@@ -123,10 +133,10 @@ def _sync(subjects: list[_Subject], by: User | None, waiting: Sequence[Item] = (
     announce(suggestions_wanted, (item.project_id for item in unread))
 
 
-def _sync_stored(keys: Iterable[_Key], by: User | None) -> None:
+def _sync_stored(keys: Iterable[_Key], by: User | None, projects: dict[int, Project]) -> None:
     for batch in batches(sorted(set(keys))):
         with transaction.atomic(savepoint=False):
-            _sync(_load(batch), by)
+            _sync(_load(batch, projects), by)
 
 
 def _key_of(row: Item | Verdict) -> _Key:
@@ -150,20 +160,26 @@ def _add_span_items(citation_ids: list[int]) -> list[Item]:
     return Item.objects.bulk_create(items, ignore_conflicts=True)
 
 
-def _load(keys: list[_Key]) -> list[_Subject]:
-    """Lock these subjects and read them. A link whose claims are not checked is left out."""
-    theirs, guards = Q(), Q()
+def _load(keys: list[_Key], projects: dict[int, Project]) -> list[_Subject]:
+    """Lock the sentences among these subjects, and read all. The caller has locked the citations.
+
+    A link whose claims are not checked is left out. `projects` holds those read so far, by id.
+    """
+    theirs = Q()
     if citation_ids := [pk for kind, pk in keys if kind == _CITATION]:
         theirs |= Q(citation__in=citation_ids)
-        guards |= Q(citation__in=citation_ids, kind=Item.Kind.SPANS)
     if sentence_ids := [pk for kind, pk in keys if kind == _SENTENCE]:
-        theirs |= Q(citation=None, sentence__in=sentence_ids)
-        guards |= Q(citation=None, sentence__in=sentence_ids)
-    lock_rows(Item.objects.filter(guards))
+        uncited = Q(citation=None, sentence__in=sentence_ids)
+        theirs |= uncited
+        lock_rows(Item.objects.filter(uncited))
 
     # Read only now, so that whatever the last holder of the locks wrote is seen.
+    items = list(_ITEMS.filter(theirs))
+    if unread := {item.project_id for item in items} - projects.keys():
+        projects |= Project.objects.in_bulk(unread)
     found: dict[_Key, _Subject] = {}
-    for item in _ITEMS.filter(theirs):
+    for item in items:
+        item.project = projects[item.project_id]
         if (key := _key_of(item)) not in found:
             found[key] = _Subject(
                 item.project,
@@ -172,11 +188,12 @@ def _load(keys: list[_Key]) -> list[_Subject]:
                 item.cited_abstract,
                 is_replaced=item.successor is not None,
             )
+        found[key].texts[item.sentence_id] = item.sentence_text
         if item.kind == Item.Kind.SPANS:
             found[key].span_item = item
         else:
             found[key].rating_items.append(item)
-    for verdict in Verdict.objects.filter(theirs).select_related("claim"):
+    for verdict in _VERDICTS.filter(theirs):
         if subject := found.get(_key_of(verdict)):
             subject.verdicts[verdict.claim_id] = verdict
     subjects = (found[key] for key in keys if key in found)
@@ -190,7 +207,10 @@ def _find_claims(subjects: list[_Subject]) -> None:
         for each in live
         if each.span_item
     ]
-    claims = claims_for([key for _, keys in marked for key in keys])
+    judged = (verdict.claim for each in live for verdict in each.verdicts.values())
+    claims = {ClaimKey.of(claim): claim for claim in judged if claim}
+    if others := [key for _, keys in marked for key in keys if key not in claims]:
+        claims |= claims_for(others, {pk: text for it in live for pk, text in it.texts.items()})
     for each, keys in marked:
         each.claims = [claims[key] for key in keys]
 

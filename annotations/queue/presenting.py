@@ -1,6 +1,6 @@
 """An item as JSON for the person who answers it. Nothing else sends an item to an annotator."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -9,20 +9,36 @@ from django.utils import timezone
 
 from annotations.answers.annotating import check_in_round, own_answer, take_in_hand, why_closed
 from annotations.answers.prefilling import prefill
-from annotations.answers.validation import in_view
-from annotations.models import Item, Lease, Suggestion
+from annotations.answers.validation import around
+from annotations.models import Evidence, Item, Lease, Suggestion
 from annotations.queue import ordering
 from annotations.queue.leases import end_leases
 from annotations.queue.qualification import unfinished_round
-from corpus.models import Project
+from corpus.models import Project, Sentence
 
 Json = dict[str, Any]
 
-_WITH_SUBJECT = Item.objects.select_related("sentence__article", "citation__paper").only(
-    *("kind", "is_blind", "claim", "abstract", "sentence__text", "sentence__position"),
-    *("sentence__article__title", "sentence__article__publisher", "citation__url"),
-    *("citation__paper__title", "citation__paper__journal", "citation__paper__year"),
+# Plain values from queries that are built once, since every answer waits for the next question.
+_SUBJECTS = Item.objects.values(
+    *("pk", "kind", "is_blind", "sentence", "citation", "claim", "abstract"),
+    *("sentence__article", "sentence__position", "citation__url"),
+    *("sentence__article__title", "sentence__article__publisher"),
+    *("citation__paper", "citation__paper__title"),
+    *("citation__paper__journal", "citation__paper__year"),
 )
+_CLAIMS = Item.objects.values_list(
+    *("claim__text", "claim__fragments"),
+    *("abstract__paper__title", "abstract__paper__journal", "abstract__paper__year"),
+)
+# A row for each link, and for each sentence that has none.
+_SENTENCES = Sentence.objects.values_list(
+    "pk", "text", "citations__start", "citations", "citations__end"
+)
+_PASSAGES = Evidence.objects.values_list(
+    *("passage__text", "passage__section", "passage__source_title", "passage__source_url"),
+    "passage__retrieved_at",
+)
+_PAPER_FIELDS = ("title", "journal", "year")
 
 
 def present_queue(
@@ -80,17 +96,21 @@ def _present_leased(lease: Lease) -> Json:
 
 
 def _task(item_id: int, suggestion: Suggestion | None) -> Json:
-    [item] = _WITH_SUBJECT.filter(pk=item_id)
-    shown = None if item.is_blind else present_suggestion(item, suggestion)
+    [item] = _SUBJECTS.filter(pk=item_id)
+    shown = None if item["is_blind"] else _suggested(item["kind"], suggestion)
     blank = {"answer": None, "draft": None, "closed": "", "round": None}
     return _asked(item) | blank | {"suggestion": shown}
 
 
 def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None:
+    return _suggested(item.kind, suggestion)
+
+
+def _suggested(kind: str, suggestion: Suggestion | None) -> Json | None:
     if suggestion is None:
         return None
     return {
-        "content": prefill(item.kind, suggestion.content),
+        "content": prefill(kind, suggestion.content),
         "model": suggestion.model_version,
         "confidence": suggestion.confidence,
     }
@@ -98,44 +118,46 @@ def present_suggestion(item: Item, suggestion: Suggestion | None) -> Json | None
 
 def question(item: Item) -> Json:
     """What is asked, without anybody's answer."""
-    return _asked(_WITH_SUBJECT.get(pk=item.pk))
+    return _asked(_SUBJECTS.get(pk=item.pk))
 
 
-def _asked(item: Item) -> Json:
-    article = item.sentence.article
-    # A row for each link in view, and for each sentence that has none.
-    rows = in_view(item).values_list(
-        "pk", "text", "citations__start", "citations", "citations__end"
-    )
+def _asked(item: Mapping[str, Any]) -> Json:
+    rows = _SENTENCES.filter(around(item["sentence__article"], item["sentence__position"]))
     sentences = {pk: text for pk, text, *_ in rows}
     links = sorted((start, link, end, pk) for pk, _, start, link, end in rows if link)
-    paper = item.abstract.paper if item.abstract else item.citation and item.citation.paper
-    # A typed claim is its own title.
-    title = "" if article.title == item.sentence.text else article.title
+    title = item["sentence__article__title"]
     asked: Json = {
-        "id": item.pk,
-        "kind": item.kind,
-        "is_detection": item.is_detection,
-        "article": {"title": title, "publisher": article.publisher},
-        "sentence": item.sentence_id,
+        "id": item["pk"],
+        "kind": item["kind"],
+        "is_detection": item["kind"] == Item.Kind.SPANS and item["citation"] is None,
+        "article": {
+            # A typed claim is its own title.
+            "title": "" if title == sentences[item["sentence"]] else title,
+            "publisher": item["sentence__article__publisher"],
+        },
+        "sentence": item["sentence"],
         "sentences": [{"id": pk, "text": text} for pk, text in sentences.items()],
         "links": [
-            {"sentence": sentence, "start": start, "end": end, "is_asked": link == item.citation_id}
+            {"sentence": sentence, "start": start, "end": end, "is_asked": link == item["citation"]}
             for start, link, end, sentence in links
         ],
-        "url": item.citation.url if item.citation else None,
-        "paper": paper and {"title": paper.title, "journal": paper.journal, "year": paper.year},
+        "url": item["citation__url"],
+        "paper": item["citation__paper"]
+        and {name: item[f"citation__paper__{name}"] for name in _PAPER_FIELDS},
     }
-    if item.claim:
-        asked["claim"] = {"text": item.claim.text, "fragments": item.claim.fragments}
+    if item["claim"]:
+        [(text, fragments, *paper)] = _CLAIMS.filter(pk=item["pk"])
+        if item["abstract"]:
+            asked["paper"] = dict(zip(_PAPER_FIELDS, paper, strict=True))
+        asked["claim"] = {"text": text, "fragments": fragments}
         asked["passages"] = [
             {
-                "text": each.text,
-                "section": each.section,
-                "source": each.source_title,
-                "url": each.source_url,
-                "retrieved_on": each.retrieved_at and each.retrieved_at.date().isoformat(),
+                "text": text,
+                "section": section,
+                "source": source,
+                "url": url,
+                "retrieved_on": retrieved_at and retrieved_at.date().isoformat(),
             }
-            for each in item.passages
+            for text, section, source, url, retrieved_at in _PASSAGES.filter(item=item["pk"])
         ]
     return asked

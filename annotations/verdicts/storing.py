@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import cast
 
 from django.contrib.auth.models import User
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import F, Prefetch, prefetch_related_objects
 from django.utils import timezone
 
 from annotations.answers.content import FlagContent
@@ -14,11 +14,13 @@ from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, pass
 from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ratings
 from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
 from corpus.bulk import insert
-from corpus.models import Citation
+from corpus.models import Paper
 from ml.flags.publication import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
 STORED_FIELDS = [*(each.name for each in FIELDS), "flag_kinds", "rank", "updated_at"]
+
+_CITED_PAPERS = Paper.objects.annotate(citation_id=F("citations"))
 
 
 def load_scores(items: Iterable[Item]) -> None:
@@ -26,11 +28,10 @@ def load_scores(items: Iterable[Item]) -> None:
     scored = [item for item in items if item.resolution or item.suggestion_id]
     prefetch_related_objects([item for item in scored if item.suggestion_id], "suggestion")
     prefetch_related_objects(scored, *passage_lookups())
-    reviews = Answer.objects.filter(kind=Answer.Kind.REVIEW).select_related("user")
-    prefetch_related_objects(
-        [item for item in scored if item.basis == Basis.REVIEWER],
-        Prefetch("answers", reviews.order_by("updated_at", "pk")),
-    )
+    if reviewed := [item for item in scored if item.basis == Basis.REVIEWER]:
+        reviews = Answer.objects.filter(kind=Answer.Kind.REVIEW).select_related("user")
+        in_order = reviews.order_by("updated_at", "pk")
+        prefetch_related_objects(reviewed, Prefetch("answers", in_order))
 
 
 def state_of(item: Item) -> VerdictState:
@@ -72,6 +73,7 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
     new: list[Verdict] = []
     changed: list[Verdict] = []
     history = []
+    differing = {"flag_kinds", "rank", "updated_at"}
     now = timezone.now()
     of_records = _flags_of_records([verdict for verdict, _ in wanted])
     for (verdict, derived), of_record in zip(wanted, of_records, strict=True):
@@ -83,19 +85,22 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
             change.changed_by, change.changed_at = by, now
             history.append(change)
         for name, value in vars(state).items():
+            if verdict.pk and getattr(verdict, name) != value:
+                differing.add(name)
             setattr(verdict, name, value)
         verdict.flag_kinds = " ".join(flag["kind"] for flag in state.flags)
         verdict.rank, verdict.updated_at = state.rank, now
         (changed if verdict.pk else new).append(verdict)
     insert(new)
-    save_fields(changed, STORED_FIELDS)
+    save_fields(changed, [name for name in STORED_FIELDS if name in differing])
     insert(history)
 
 
 def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
     """Each verdict's flags from its paper's record. No model is needed, so they count at once."""
     ids = {it.citation_id for it in verdicts if it.claim_id and it.citation_id}
-    papers = {citation.pk: citation.paper for citation in _with_papers(list(ids))}
+    cited = _CITED_PAPERS.filter(citation_id__in=ids) if ids else ()
+    papers = {paper.citation_id: paper for paper in cited}
     found = []
     for verdict in verdicts:
         paper = papers.get(verdict.citation_id or 0)
@@ -118,8 +123,3 @@ def _change(verdict: Verdict, before: VerdictState, state: VerdictState) -> Verd
     if is_news and not (never_checked and state.reason == Verdict.Reason.PENDING):
         return VerdictChange(verdict=verdict, **noted)
     return None
-
-
-def _with_papers(citation_ids: list[int]) -> QuerySet[Citation]:
-    cited = Citation.objects.filter(pk__in=citation_ids, paper__isnull=False)
-    return cited.select_related("paper").only("paper").order_by()

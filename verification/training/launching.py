@@ -26,6 +26,12 @@ from verification.training.examples import EXAMPLES
 MIN_TRAIN = 10
 MIN_DEV = 2
 
+_PROJECTS_THAT_RETRAIN = (
+    TrainingRun.objects.filter(retrain_every__isnull=False)
+    .order_by()
+    .values_list("project", flat=True)
+)
+
 
 @dataclass(frozen=True)
 class Readiness:
@@ -115,6 +121,9 @@ def stop_retraining(task: str, project: Project | None) -> None:
 
 def retrain_if_due(project_id: int) -> None:
     """Repeat each run that asked for it, once enough items have settled since it was launched."""
+    # Each settled item asks, and most projects repeat no run.
+    if project_id not in _PROJECTS_THAT_RETRAIN.all():
+        return
     standing = TrainingRun.objects.filter(project_id=project_id, retrain_every__isnull=False)
     for last in standing.exclude(job__state__in=Job.UNFINISHED):
         settled = Item.objects.filter(
