@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from markdown_it import MarkdownIt
-
 from corpus import limits
 from corpus.reading.blocks import Block
 from corpus.reading.markup import html_blocks, parse_html
@@ -66,6 +64,8 @@ def markdown_blocks(text: str, url: str) -> tuple[list[Block], Metadata]:
         )
     # Strictly, a link's definition needs a blank line above it. People leave that out.
     text = re.sub(r"^(?=\[[^\]^\n]{1,99}\]: +<?http)", "\n", text, flags=re.MULTILINE)
+
+    from markdown_it import MarkdownIt  # Slow to load, and most articles are HTML.
 
     # An indented paragraph in an article is prose, not code.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_MARKDOWN_DEPTH + 2})

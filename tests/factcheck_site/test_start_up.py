@@ -23,6 +23,7 @@ def test_listing_citations_loads_no_library_that_it_has_no_use_for(tmp_path):
     loaded = set(output_of(code, tmp_path))
     assert "lxml" in loaded
     assert not loaded & {"celery", "feedparser", "huggingface_hub", "numpy", "openpyxl"}
+    assert "markdown_it" not in loaded
 
 
 @pytest.mark.parametrize(
