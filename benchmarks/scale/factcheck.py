@@ -41,7 +41,6 @@ class Factcheck(Tool):
         return {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": str(self.checkout),
-            "PYTHONSAFEPATH": "1",  # Or the working folder would come first.
             "PYTHONPYCACHEPREFIX": str(self.folder.parent / "bytecode"),
             "FACTCHECK_HOME": str(self.folder / self.database),
             "FACTCHECK_OFFLINE": "true",
@@ -57,17 +56,21 @@ class Factcheck(Tool):
         """What a function of `seeding` returns, when run on the database in use."""
         code = f"from benchmarks.scale import seeding; seeding.show(seeding.{function}())"
         command = [*COMMAND, "shell", "--no-imports", "-c", code]
-        return json.loads(subprocess.check_output(command, env=self.env))
+        return json.loads(subprocess.check_output(command, env=self.env, cwd=self.checkout))
 
     def _create_team(self) -> list[Cookies]:
         return [{"sessionid": key, "csrftoken": CSRF_TOKEN} for key in self.call("create_team")]
 
     def import_tasks(self, path: Path) -> Cost:
-        return run_measured([*COMMAND, "import_file", path, "--project", PROJECT], self.env)
+        return self._run("import_file", path, "--project", PROJECT)
 
     def export_tasks(self, path: Path) -> Cost:
         options = ["--project", PROJECT, "--format", "label-studio", "--output", str(path)]
-        return run_measured([*COMMAND, "export", "annotations", *options], self.env)
+        return self._run("export", "annotations", *options)
+
+    def _run(self, *arguments: str | Path) -> Cost:
+        # Celery puts the working folder first on the path, which would mix two checkouts.
+        return run_measured([*COMMAND, *arguments], self.env, self.checkout)
 
     def annotator(self, site: Site, member: int) -> "_Annotator":
         return _Annotator(site, self.signed_in(member))

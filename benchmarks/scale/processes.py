@@ -137,8 +137,8 @@ def _processor_seconds(processes: Sequence[psutil.Process]) -> float:
     return float(sum(sum(process.cpu_times()[:2]) for process in processes))
 
 
-def run_measured(command: Sequence[str | Path], env: Mapping[str, str]) -> Cost:
-    with subprocess.Popen(command, env=env) as process, measuring(process.pid) as cost:
+def run_measured(command: Sequence[str | Path], env: Mapping[str, str], cwd: Path) -> Cost:
+    with subprocess.Popen(command, env=env, cwd=cwd) as process, measuring(process.pid) as cost:
         if process.wait():
             raise subprocess.CalledProcessError(process.returncode, command)
     return cost
