@@ -8,7 +8,7 @@ citations_changed = Signal()
 # `article_id`: a newer version has taken this article's place.
 article_replaced = Signal()
 
-# `project_id`: it has sentences marked `needs_detection`.
+# `project_id`: it has sentences marked `needs_detection`, or articles marked `needs_placing`.
 detection_wanted = Signal()
 
 # `paper_ids`: their records changed, as by a retraction.

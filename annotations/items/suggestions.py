@@ -13,7 +13,7 @@ from annotations.items.sync import sync_citations, sync_items
 from annotations.models import DETECTIONS, Item, Suggestion
 from annotations.signals import announce, suggestions_wanted
 from corpus.bulk import batches, insert
-from corpus.models import Citation, Project, Scope
+from corpus.models import WITH_UNCITED, Citation, Project
 from corpus.scopes import want_detection
 
 # A new detector or threshold reads only the newest articles again, as it must read every sentence.
@@ -66,7 +66,7 @@ def follow_records(paper_ids: Iterable[int]) -> None:
 def request_fresh_detection(project: Project) -> None:
     """Have the detector look again at unfinished items, and at sentences that it passed over."""
     _mark_unfinished(project, DETECTIONS)
-    articles = project.articles.filter(replaced_by=None).exclude(claims=Scope.CITED)
+    articles = project.articles.filter(replaced_by=None, claims__in=WITH_UNCITED)
     want_detection(project.pk, list(articles.order_by("-pk")[:ARTICLES_READ_AGAIN]))
 
 

@@ -7,10 +7,22 @@ from corpus.models.evidence import (
     SourceChoice,
 )
 from corpus.models.papers import Abstract, Paper, PaperKey, Passage
-from corpus.models.projects import Invitation, Membership, Project, Role, Scope
+from corpus.models.projects import (
+    WITH_CITED,
+    WITH_STORY,
+    WITH_UNCITED,
+    Invitation,
+    Membership,
+    Project,
+    Role,
+    Scope,
+)
 from corpus.models.sources import Feed, FeedEntry, OfferedDomain, ResearchDomain
 
 __all__ = [
+    "WITH_CITED",
+    "WITH_STORY",
+    "WITH_UNCITED",
     "Abstract",
     "Article",
     "Citation",

@@ -19,6 +19,14 @@ class Article(models.Model):
     story = models.CharField(max_length=320, blank=True, editable=False)
     version = models.PositiveIntegerField(default=1)
     claims = models.CharField("claims to check", max_length=20, choices=Scope, default=Scope.CITED)
+    is_confidential = models.BooleanField(
+        "confidential",
+        default=False,
+        db_default=False,
+        help_text="Nothing about it or its papers is sent to any outside service.",
+    )
+    # Its papers have changed since its sentences were last placed with the papers they report.
+    needs_placing = models.BooleanField(default=False, db_default=False, editable=False)
     replaced_by = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="earlier_versions"
     )
@@ -32,10 +40,25 @@ class Article(models.Model):
         indexes = [
             models.Index(fields=["project", "story"], name="article_story"),
             models.Index(fields=["project", "id"], name="articles_in_order"),
+            models.Index(
+                fields=["project", "id"],
+                condition=Q(needs_placing=True),
+                name="article_needs_placing",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.title or self.url or "Untitled article"
+
+    @property
+    def about(self) -> "CitationQuerySet":
+        """The papers that the story is said to be about. Any sentence may report one of them.
+
+        Each is a Citation of origin `about`, since that row can hold a paper with no address as
+        well as an address that is still being looked up. It hangs on the first sentence, or on
+        the footer that names the paper, and has no claim of its own.
+        """
+        return Citation.objects.filter(sentence__article=self, origin=Citation.Origin.ABOUT)
 
 
 class Sentence(models.Model):
@@ -43,9 +66,14 @@ class Sentence(models.Model):
         BODY = "body"
         HEADING = "heading"
         REFERENCE = "reference"
+        # The article's title, where its text lacks it. Added only when it is checked as a claim.
+        TITLE = "title"
+
+    # It comes first, and moves no other sentence.
+    TITLE_POSITION = -1
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="sentences", db_index=False)
-    position = models.PositiveIntegerField()
+    position = models.IntegerField()
     paragraph = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.BODY)
     text = models.TextField()
@@ -53,6 +81,8 @@ class Sentence(models.Model):
     other_links = models.JSONField(default=list, blank=True)
     # The claim detector has yet to read it.
     needs_detection = models.BooleanField(default=False, editable=False)
+    # A reviewer has said which paper it reports, or that it reports none.
+    is_placed_by_reviewer = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         ordering = ["article_id", "position"]
@@ -90,13 +120,30 @@ class OtherLinkKey(models.Model):
 class CitationQuerySet(models.QuerySet["Citation"]):
     def checked(self) -> "CitationQuerySet":
         """Those whose claims are checked. A link in a reference list vouches for none."""
-        return self.exclude(sentence__kind=Sentence.Kind.REFERENCE).exclude(
-            sentence__article__claims=Scope.UNCITED
+        return (
+            self.exclude(sentence__kind=Sentence.Kind.REFERENCE)
+            .exclude(sentence__article__claims=Scope.UNCITED)
+            .exclude(origin=Citation.Origin.ABOUT)
         )
+
+    def written(self) -> "CitationQuerySet":
+        """Those whose anchors are words with which the author cites something."""
+        return self.exclude(origin__in=Citation.UNWRITTEN)
 
 
 class Citation(models.Model):
-    """One link to research. Offsets count code points in the sentence; the end is exclusive."""
+    """What ties a sentence to a paper. Offsets count code points in it; the end is exclusive."""
+
+    class Origin(models.TextChoices):
+        LINK = "link", "Links to the paper"
+        REFERENCE = "reference", "Refers to the paper, with no link"
+        STORY = "story", "Reports a paper that the story cites elsewhere"
+        MENTION = "mention", "Mentions a study, with no link or reference"
+        # See `Article.about`.
+        ABOUT = "about", "The story is about this paper"
+
+    # No words of the sentence cite the paper, so the anchor is the whole sentence.
+    UNWRITTEN = (Origin.STORY, Origin.ABOUT)
 
     class State(models.TextChoices):
         PENDING = "pending", "Looking for the paper"
@@ -109,6 +156,11 @@ class Citation(models.Model):
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="citations")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
+    origin = models.CharField(
+        max_length=20, choices=Origin, default=Origin.LINK, db_default=Origin.LINK.value
+    )
+    # Its sentence turned out to report another paper, or none. The row stays for its answers.
+    is_withdrawn = models.BooleanField(default=False, db_default=False, editable=False)
     url = models.TextField()
     # The key of the URL, by which a paper added later finds the citations that wait for it.
     key = models.CharField(max_length=320, blank=True, editable=False)

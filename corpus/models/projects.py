@@ -23,9 +23,17 @@ class Role(models.TextChoices):
 class Scope(models.TextChoices):
     """Which of an article's claims are checked."""
 
+    STORY = "story", "The whole story: every sentence that reports a cited study"
+    EVERYTHING = "everything", "The whole story, and claims that cite nothing"
     CITED = "cited", "Claims that link to research"
     UNCITED = "uncited", "Claims that cite nothing"
-    ALL = "all", "Both"
+    ALL = "all", "Claims that link to research, and those that cite nothing"
+
+
+# The scopes that check each kind of claim.
+WITH_CITED = (Scope.CITED, Scope.ALL, Scope.STORY, Scope.EVERYTHING)
+WITH_STORY = (Scope.STORY, Scope.EVERYTHING)
+WITH_UNCITED = (Scope.UNCITED, Scope.ALL, Scope.EVERYTHING)
 
 
 class Project(models.Model):

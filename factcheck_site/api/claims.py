@@ -24,7 +24,7 @@ from factcheck_site.api.fields import (
 )
 from verification.reports import formats, plots
 from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
-from verification.reports.findings import CAVEAT, current_verdicts, finding
+from verification.reports.findings import CAVEAT, ORIGINS, current_verdicts, finding
 from verification.reports.forms import RulingForm
 from verification.reports.report import Report
 
@@ -70,6 +70,7 @@ class ClaimSerializer(Serializer):
     sentence = serializers.CharField()
     spans = shaped(list[list[int]])
     url = serializers.CharField(allow_null=True)
+    origin = serializers.ChoiceField(ORIGINS, help_text="What ties the claim to its paper.")
     verdict = serializers.ChoiceField(Verdict.Label.values)
     reason = serializers.ChoiceField(Verdict.Reason.choices, allow_null=True)
     explanation = serializers.CharField()

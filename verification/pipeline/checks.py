@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from annotations.items.searches import fruitless_searches, search_again, searches_in
 from annotations.models import Search, Verdict
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
-from corpus.models import Article, Citation, Project, Scope
+from corpus.models import WITH_UNCITED, Article, Citation, Project, Scope
 from corpus.reading import read_article
 from corpus.resolution import reopen, resolve_project
 from corpus.text import one_line
@@ -72,7 +72,7 @@ def progress_of(article: Article) -> CheckProgress:
     is_pending = Verdict.Reason.PENDING in reasons or bool(work)
     note = ""
     if not (reasons or is_pending or article.replaced_by_id or citations_of(article).exists()):
-        note = NO_LINKS if article.claims == Scope.CITED else NO_CLAIMS
+        note = NO_CLAIMS if article.claims in WITH_UNCITED else NO_LINKS
     return CheckProgress(is_pending, can_try_again(article, work), work, note)
 
 
@@ -111,4 +111,5 @@ def try_again(article: Article) -> None:
 
 
 def citations_of(article: Article) -> QuerySet[Citation]:
-    return Citation.objects.checked().filter(sentence__article=article)
+    """Those whose papers the check needs."""
+    return Citation.objects.checked().filter(sentence__article=article) | article.about

@@ -16,7 +16,7 @@ from corpus.citations import announce
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files.shapes import from_json, to_json
 from corpus.library import add_papers, add_papers_in_turns
-from corpus.models import Article, Citation, Project, Scope
+from corpus.models import WITH_UNCITED, Article, Citation, Project
 from corpus.reading import read_url
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
@@ -81,7 +81,7 @@ def take_in_later(
 
 def _store(project: Project, user: User, draft: ArticleDraft, check: Check) -> Article:
     article, is_new = store_article(project, draft, added_by=user, claims=check.claims)
-    if not is_new and check.claims != Scope.CITED:
+    if not is_new and check.claims in WITH_UNCITED:
         refresh_searches(article)
     if check.is_claim:
         mark_as_claim(article.sentences.get(), user)

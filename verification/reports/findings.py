@@ -12,7 +12,7 @@ from annotations.models.verdicts import VerdictQuerySet
 from annotations.review.verdicts import OUTCOMES
 from annotations.verdicts.ratings import model_finding, stance_of
 from annotations.verdicts.rules import AGAINST, PEOPLE, VerdictState
-from corpus.models import Paper, Passage, Project
+from corpus.models import Citation, Paper, Passage, Project
 from ml.flags.publication import study_type
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, Span
 from ml.study import Study, describe
@@ -20,6 +20,9 @@ from verification.reports.marks import Piece, pieces, places_of
 
 Label, Reason = Verdict.Label, Verdict.Reason
 
+# The origin of a claim that has no citation.
+UNCITED = "uncited"
+ORIGINS = [*(each.value for each in Citation.Origin if each != Citation.Origin.ABOUT), UNCITED]
 CAVEAT = (
     "“Unsupported” means not supported by the cited abstract or, for a claim that cites nothing, "
     "by the evidence found. It does not mean false."
@@ -90,6 +93,10 @@ class Finding:
     @property
     def paper(self) -> Paper | None:
         return self.verdict.citation.paper if self.verdict.citation else None
+
+    @property
+    def origin(self) -> str:
+        return self.verdict.citation.origin if self.verdict.citation else UNCITED
 
     @property
     def study_type(self) -> str:
@@ -253,6 +260,7 @@ class Finding:
             "sentence": verdict.sentence.text,
             "spans": verdict.claim.fragments if verdict.claim else [],
             "url": url,
+            "origin": self.origin,
             "verdict": verdict.label,
             "reason": verdict.reason or None,
             "explanation": self.explanation,

@@ -10,7 +10,7 @@ from corpus.evidence import add_documents, outside_services
 from corpus.files.options import ReadingCommand
 from corpus.files.papers import read_papers
 from corpus.library import add_papers_in_turns
-from corpus.models import Project, Scope
+from corpus.models import WITH_UNCITED, Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
 from jobs.commands import read_file
@@ -29,7 +29,9 @@ class Command(ReadingCommand):
             "--claims",
             choices=Scope.values,
             default=Scope.CITED,
-            help="those with a link to research (the default), those with none, or both",
+            help="cited: those with a link to research (the default); story: also the headline and "
+            "the other sentences that report those papers; uncited: those that cite nothing; "
+            "all: cited and uncited; everything: story and uncited",
         )
         parser.add_argument(
             "--papers",
@@ -56,7 +58,7 @@ class Command(ReadingCommand):
         draft = read_source(source)
         with scratch_project(like) as project:
             add_papers_in_turns(project, self.read_papers(papers) if papers else [])
-            if claims != Scope.CITED:
+            if claims in WITH_UNCITED:
                 self.prepare_sources(project, like, options["library"])
             elif options["library"]:
                 self.note("--library serves uncited claims only. Add --claims all to use it.")
