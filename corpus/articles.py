@@ -18,6 +18,7 @@ from corpus.resolution import resolve_project
 from corpus.scopes import want_detection, widen
 from corpus.signals import article_replaced
 from corpus.text import digest_of, storable
+from corpus.word_files import keep_word_file
 from jobs.errors import UserError
 
 # Fewer sentences than this cannot show that two articles with one title are the same story.
@@ -183,6 +184,9 @@ def _store_batch(
     for article, draft in new:
         if article.story:
             _replace_earlier_version(article, draft)
+    for draft, (article, _) in zip(drafts, results, strict=True):
+        if draft.word_file:
+            keep_word_file(article, draft.word_file)
     return results
 
 

@@ -20,12 +20,19 @@ class SentenceDraft:
 
 
 @dataclass(frozen=True)
+class FileDraft:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
 class ArticleDraft:
     sentences: tuple[SentenceDraft, ...]
     title: str = ""
     url: str = ""
     publisher: str = ""
     published_on: date | None = None
+    word_file: FileDraft | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Dataclasses to JSON values and back, checked against their type annotations."""
 
+import base64
 import dataclasses
 import math
 from datetime import UTC, date, datetime
@@ -30,6 +31,8 @@ def to_json(value: Any) -> Any:
             for name, _, usual in _fields(shape)
             if (held := getattr(value, name)) != usual
         }
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     return value.isoformat() if isinstance(value, date) else value
 
 
@@ -51,6 +54,8 @@ def _convert(shape: Any, value: Any, path: str) -> Any:
         return _instance(shape, value, path)
     if shape in (date, datetime):
         return _moment(shape, value, path)
+    if shape is bytes:
+        return base64.b64decode(value)
     if shape is float and type(value) is int and abs(value) <= LARGEST_INTEGER:
         return float(value)
     if shape is int and type(value) is float and value.is_integer():

@@ -18,6 +18,7 @@ from corpus.models.projects import (
     Scope,
 )
 from corpus.models.sources import Feed, FeedEntry, OfferedDomain, ResearchDomain
+from corpus.models.word_files import WordFile
 
 __all__ = [
     "WITH_CITED",
@@ -45,4 +46,5 @@ __all__ = [
     "Scope",
     "Sentence",
     "SourceChoice",
+    "WordFile",
 ]
