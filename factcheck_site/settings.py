@@ -74,6 +74,7 @@ CONTENT_SECURITY_POLICY = {
 
 INSTALLED_APPS = [
     "factcheck_site",
+    "notifications",
     "verification",
     "annotations",
     "corpus",

@@ -13,3 +13,5 @@ class PaperFacts:
     is_preprint: bool = False
     publication_types: tuple[str, ...] = ()
     species: tuple[str, ...] = ()
+    # A retraction was lifted, so only `notice` counts, and not what the paper's words announce.
+    is_reinstated: bool = False

@@ -49,7 +49,7 @@ def test_every_setting_is_documented():
 
 def test_the_architecture_names_only_code_that_exists():
     text = (ROOT / "docs" / "architecture.md").read_text()
-    packages = "factcheck_site|verification|annotations|corpus|jobs|ml"
+    packages = "factcheck_site|notifications|verification|annotations|corpus|jobs|ml"
     paths = re.findall(rf"`((?:{packages})/[\w/.]*)`", text)
     names = re.findall(rf"`((?:{packages})\.[\w.]+)`", text)
     assert len(paths) > 10

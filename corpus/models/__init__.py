@@ -6,6 +6,7 @@ from corpus.models.evidence import (
     LibraryUpload,
     SourceChoice,
 )
+from corpus.models.notices import CheckRequest, JournalNotice, NoticeChange, NoticeFile, SourcePaper
 from corpus.models.papers import Abstract, Paper, PaperKey, Passage
 from corpus.models.projects import (
     WITH_CITED,
@@ -26,15 +27,19 @@ __all__ = [
     "WITH_UNCITED",
     "Abstract",
     "Article",
+    "CheckRequest",
     "Citation",
     "CredibleSource",
     "EvidenceSource",
     "Feed",
     "FeedEntry",
     "Invitation",
+    "JournalNotice",
     "LibraryDocument",
     "LibraryUpload",
     "Membership",
+    "NoticeChange",
+    "NoticeFile",
     "OfferedDomain",
     "OtherLinkKey",
     "Paper",
@@ -46,5 +51,6 @@ __all__ = [
     "Scope",
     "Sentence",
     "SourceChoice",
+    "SourcePaper",
     "WordFile",
 ]

@@ -29,6 +29,11 @@ class Paper(models.Model):
     publication_types = models.JSONField(default=list, blank=True)
     species = models.JSONField(default=list, blank=True)
     notice = models.CharField(max_length=20, choices=Notice, blank=True)
+    # A retraction was lifted, whatever its title or its publication types still say.
+    is_reinstated = models.BooleanField(default=False, db_default=False)
+    notices_due_at = models.DateTimeField(
+        null=True, blank=True, help_text="When Crossref is next asked about it. Empty means now."
+    )
     is_preprint = models.BooleanField(default=False)
     checked_at = models.DateTimeField(
         null=True, blank=True, help_text="When the services last gave a full answer about it."
@@ -54,6 +59,7 @@ class Paper(models.Model):
             journal=self.journal,
             doi=self.doi,
             notice=self.notice,
+            is_reinstated=self.is_reinstated,
             is_preprint=self.is_preprint,
             publication_types=tuple(self.publication_types),
             species=tuple(self.species),

@@ -58,6 +58,8 @@ def retracted(cited: CitedClaim) -> Flag | None:
     paper = cited.paper
     types = {name.casefold() for name in paper.publication_types}
     for notice, (announcement, publication_type, detail) in NOTICES.items():
+        if paper.is_reinstated and paper.notice != notice:
+            continue
         if paper.notice == notice or publication_type in types:
             return Flag(RETRACTED, detail, cited.claim, publication_type.capitalize())
         if words := _said(re.compile(announcement, re.IGNORECASE | re.VERBOSE), cited):

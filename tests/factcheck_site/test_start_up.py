@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PACKAGES = ("annotations", "corpus", "factcheck_site", "verification")
+PACKAGES = ("annotations", "corpus", "factcheck_site", "notifications", "verification")
 
 
 def output_of(code, home):

@@ -6,7 +6,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMIT = "a372f49"
-PACKAGES = ("factcheck_retired", "factcheck_site", "verification", "annotations", "corpus", "jobs")
+PACKAGES = (
+    "factcheck_retired",
+    "factcheck_site",
+    "notifications",
+    "verification",
+    "annotations",
+    "corpus",
+    "jobs",
+)
 
 
 def copy_of_checkout(folder):
