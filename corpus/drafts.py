@@ -12,11 +12,25 @@ class Link:
 
 
 @dataclass(frozen=True)
+class ReferenceDraft:
+    """Words that cite a work with no link of their own, such as “[3]” or “Lee et al., 2020”."""
+
+    start: int
+    end: int
+    # Its entry in the list of references, else its authors and year.
+    text: str = ""
+    # The link of that entry.
+    url: str = ""
+    origin: str = "reference"
+
+
+@dataclass(frozen=True)
 class SentenceDraft:
     text: str
     links: tuple[Link, ...] = ()
     paragraph: int = 0
     kind: str = "body"
+    references: tuple[ReferenceDraft, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,3 +74,5 @@ class PaperDraft:
     source: str = "user"
     # Further keys to file the paper under, such as `pii:…`.
     aliases: tuple[str, ...] = ()
+    # In order, each as “Lee, Jin”, “Lee J” or “Jin Lee”.
+    authors: tuple[str, ...] = ()

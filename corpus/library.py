@@ -71,6 +71,7 @@ def paste_abstract(citation: Citation, text: str) -> None:
         doi=known.doi,
         pmid=known.pmid,
         pmcid=known.pmcid,
+        authors=tuple(known.authors),
         journal=known.journal,
         year=known.year,
         publication_types=tuple(known.publication_types),

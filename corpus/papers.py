@@ -15,7 +15,7 @@ from corpus.text import digest_of, storable
 
 _DETAILS = (
     *("pmid", "pmcid", "doi", "title", "journal", "year"),
-    *("publication_types", "species", "notice", "is_preprint"),
+    *("publication_types", "species", "notice", "is_preprint", "authors"),
 )
 
 
@@ -119,6 +119,7 @@ def _fill(paper: Paper, draft: PaperDraft) -> None:
         "pmcid": ids.get("pmcid"),
         "doi": storable(ids.get("doi", "")).lower(),
         "title": storable(draft.title),
+        "authors": [storable(name) for name in draft.authors if name],
         "journal": storable(draft.journal),
         "year": draft.year if draft.year and 1000 <= draft.year <= 9999 else None,
         "publication_types": [storable(name) for name in draft.publication_types],

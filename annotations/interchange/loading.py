@@ -193,6 +193,7 @@ class _Batch:
             doi=paper.doi,
             pmid=paper.pmid,
             pmcid=paper.pmcid,
+            authors=tuple(paper.authors),
             journal=paper.journal,
             year=paper.year,
             publication_types=tuple(paper.publication_types),

@@ -12,6 +12,7 @@ class FlagKind(models.TextChoices):
     """The gravest comes first."""
 
     RETRACTED = kinds.RETRACTED, "Retracted or in doubt"
+    DOUBTFUL_REFERENCE = kinds.DOUBTFUL_REFERENCE, "May be invented"
     CAUSAL_OVERSTATEMENT = kinds.CAUSAL_OVERSTATEMENT, "Cause from correlation"
     ANIMAL_STUDY = kinds.ANIMAL_STUDY, "Animal or cell study"
     POPULATION_MISMATCH = kinds.POPULATION_MISMATCH, "Other people"

@@ -23,7 +23,7 @@ from corpus.files.problems import (
     quoted,
     read_each,
 )
-from corpus.files.records import NO_ABSTRACT_YET, Addresses, passages_of
+from corpus.files.records import NO_ABSTRACT_YET, Addresses, authors_of, passages_of
 from corpus.files.tables import Fields, Table, read_table
 from corpus.links import identifiers_in
 from corpus.links.dois import plain_doi
@@ -48,6 +48,7 @@ PAPER_FIELDS: Fields = {
     "doi": ("doi",),
     "pmid": ("pmid", "pubmedid", "medlinepmid"),
     "pmcid": ("pmcid", "pmc"),
+    "authors": ("authors", "author", "authorstring", "firstauthor"),
     "journal": ("journal", "journalbook", "publicationtitle", "sourcetitle"),
     "year": ("year", "publicationyear", "pubyear"),
     **NOTICE_FIELDS,
@@ -232,6 +233,7 @@ def _paper(row: Row, addresses: Addresses) -> PaperDraft:
         pmid=_identifier(row, "pmid"),
         pmcid=pmcid and f"PMC{pmcid}",
         year=year,
+        authors=authors_of(get("authors")),
     )
     urls = values.addresses(get("url"), "url") or [values.hyperlink(get("title"))]
     paper = addresses.given_to(paper, list(filter(None, urls)))

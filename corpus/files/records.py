@@ -11,12 +11,27 @@ from corpus.files.problems import FieldError
 from corpus.links import identifiers_in, link_keys, url_key
 from corpus.papers import ids_of
 from corpus.reading.abstracts import abstract_passages, check_abstract_length
+from corpus.reading.names import split_authors
 from corpus.reading.tagged import has_tags, markup_passages, without_markup
+from corpus.text import one_line
 from jobs.errors import UserError
 
 NO_ABSTRACT_YET = "Papers with no abstract, which is looked up when a link cites them"
 
 _NO_ABSTRACT = re.compile(r"\[?(no abstract( available)?|abstract not available)\.?\]?", re.I)
+
+
+def authors_of(value: object) -> tuple[str, ...]:
+    """From one line, or from a list of names or of CSL's objects. Any other shape gives none."""
+    if isinstance(value, str):
+        return split_authors(values.optional_text(value, "authors"))
+    names = (
+        ", ".join(str(each[key]) for key in ("family", "given", "literal", "name") if each.get(key))
+        if isinstance(each, dict)
+        else each
+        for each in (value if isinstance(value, list) else [])
+    )
+    return tuple(one_line(name) for name in names if isinstance(name, str) and name.strip())
 
 
 def passages_of(abstract: object) -> tuple[PassageDraft, ...]:

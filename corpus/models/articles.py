@@ -174,6 +174,15 @@ class Citation(models.Model):
     )
     failures = models.PositiveSmallIntegerField(default=0, editable=False)
     retry_at = models.DateTimeField(null=True, blank=True, editable=False)
+    reference = models.TextField(
+        blank=True, db_default="", help_text="Its entry in the references, else author and year."
+    )
+    doubt = models.TextField(
+        blank=True, db_default="", help_text="What was found instead, if it may be invented."
+    )
+    chosen_by = models.CharField(
+        max_length=200, blank=True, db_default="", help_text="Who chose its paper, if anyone did."
+    )
 
     objects = CitationQuerySet.as_manager()
 

@@ -24,6 +24,7 @@ class Paper(models.Model):
     pmcid = models.CharField("PMCID", max_length=20, blank=True)
     doi = models.CharField("DOI", max_length=300, blank=True)
     title = models.TextField(blank=True)
+    authors = models.JSONField(default=list, db_default=[], blank=True)
     journal = models.TextField(blank=True)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
     publication_types = models.JSONField(default=list, blank=True)

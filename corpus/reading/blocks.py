@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lxml.html import HtmlElement
 
 from corpus import limits
-from corpus.drafts import Link, SentenceDraft
+from corpus.drafts import Link, ReferenceDraft, SentenceDraft
 from corpus.links.journals import DEFAULT_DOMAINS
 from corpus.links.research import leads_to_research
 from corpus.reading.bare_links import bare_links
@@ -18,7 +18,11 @@ _BRACKETED = re.compile(r"(?:(?:\([^()]{1,120}\)|\[[^\[\]]{1,120}\])[,;]? ?){1,1
 
 @dataclass(eq=False)
 class Block:
-    """A link to a place in the same page has `#place` as its URL, until markers are resolved."""
+    """A link to a place in the same page has `#place` as its URL, until markers are resolved.
+
+    So a reader hands over a footnote or a reference, with or without a link, as a block of kind
+    `reference` that has the place among its `places`, and links the citing words to `#place`.
+    """
 
     text: str = ""
     links: list[Link] = field(default_factory=list)
@@ -29,6 +33,7 @@ class Block:
     places: set[str] = field(default_factory=set)
     # Its number in an ordered list.
     number: int | None = None
+    references: list[ReferenceDraft] = field(default_factory=list)
 
     @property
     def web_links(self) -> list[Link]:

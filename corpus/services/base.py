@@ -17,6 +17,7 @@ Record = dict[str, Any]
 __all__ = [
     "Record",
     "Service",
+    "author_name",
     "load_json",
     "markup_passages",
     "parsed",
@@ -99,6 +100,10 @@ def load_json(body: bytes) -> Record:
     if "error" in record or "errCode" in record:
         raise BadReplyError("an error in place of an answer")
     return record
+
+
+def author_name(family: str | None, given: str | None = "") -> str:
+    return ", ".join(filter(None, [plain_text(family), plain_text(given)]))
 
 
 def year_in(value: object) -> int | None:

@@ -8,7 +8,15 @@ from corpus.http import FetchError
 from corpus.links import clean_ids, id_keys
 from corpus.models import Paper
 from corpus.papers import gravest_notice
-from corpus.services.base import Record, Service, load_json, markup_passages, plain_text, year_in
+from corpus.services.base import (
+    Record,
+    Service,
+    author_name,
+    load_json,
+    markup_passages,
+    plain_text,
+    year_in,
+)
 
 _FILTERS = {"doi": "doi", "pii": "alternative-id"}
 _NOTICES = {
@@ -56,10 +64,10 @@ class Crossref(Service):
 
 def parse_works(body: bytes) -> list[PaperDraft]:
     message = load_json(body)["message"]
-    return [_draft(work) for work in message.get("items", [message])]
+    return [draft_of(work) for work in message.get("items", [message])]
 
 
-def _draft(work: Record) -> PaperDraft:
+def draft_of(work: Record) -> PaperDraft:
     piis = (clean_ids({"pii": each}) for each in work.get("alternative-id", []))
     # `update-to` is on the notice; the paper that it is about has `updated-by`.
     updates = (update.get("type") for update in work.get("updated-by", []))
@@ -72,6 +80,10 @@ def _draft(work: Record) -> PaperDraft:
         publication_types=tuple(filter(None, [plain_text(work.get("type"))])),
         notice=gravest_notice(_NOTICES.get(kind, "") for kind in updates),
         is_preprint=work.get("subtype") == "preprint",
+        authors=tuple(
+            author_name(each.get("family") or each.get("name"), each.get("given"))
+            for each in work.get("author", [])
+        ),
         source="crossref",
         aliases=tuple(key for pii in piis for key in id_keys(pii)),
     )

@@ -73,6 +73,7 @@ def _draft(result: Record) -> PaperDraft:
         species=species_among(mesh),
         notice=gravest_notice(_NOTICES.get(name.lower(), "") for name in types + comments),
         is_preprint=result.get("source") == "PPR" or "preprint" in map(str.lower, types),
+        authors=tuple(filter(None, plain_text(result.get("authorString")).rstrip(".").split(", "))),
         source="europepmc",
         aliases=tuple(id_keys(clean_ids({"ppr": result.get("id")}))),
     )

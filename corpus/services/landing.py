@@ -58,6 +58,7 @@ def parse_landing(reply: Reply) -> Landing:
         passages=markup_passages(first.get("citation_abstract")),
         journal=plain_text(first.get("citation_journal_title")),
         year=year_in(first.get("citation_publication_date") or first.get("citation_date")),
+        authors=tuple(map(plain_text, tags.get("citation_author", []))),
         source="page",
     )
     return Landing(ids, record)

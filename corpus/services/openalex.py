@@ -71,6 +71,10 @@ def parse_work(body: bytes) -> list[PaperDraft]:
             species=species_among(term["descriptor_name"] for term in work.get("mesh") or []),
             notice=Paper.Notice.RETRACTED if is_retracted else "",
             is_preprint=kind == "preprint",
+            authors=tuple(
+                plain_text((each.get("author") or {}).get("display_name"))
+                for each in work.get("authorships") or []
+            ),
             source="openalex",
         )
     ]

@@ -15,7 +15,7 @@ from corpus.links import clean_ids, id_keys
 from corpus.models import Paper
 from corpus.papers import gravest_notice
 from corpus.reading.abstracts import section_passages
-from corpus.services.base import Service, load_json, species_among, year_in
+from corpus.services.base import Service, author_name, load_json, species_among, year_in
 from corpus.text import one_line, superscript
 from jobs.errors import UserError
 
@@ -154,6 +154,12 @@ def _draft(record: Element) -> PaperDraft:
         species=species_among(map(_text, record.iter("DescriptorName"))),
         notice=gravest_notice(notices),
         is_preprint=_PREPRINT_TYPE in codes,
+        authors=tuple(
+            author_name(each.findtext("LastName"), each.findtext("ForeName"))
+            or _text(each.find("CollectiveName"))
+            for each in record.findall("*/Article/AuthorList/Author")
+            or record.findall("BookDocument/AuthorList/Author")
+        ),
         source="pubmed",
         aliases=tuple(id_keys(others)),
     )

@@ -27,6 +27,7 @@ class NewPaperSerializer(Serializer):
     doi = _optional_text()
     pmid = _optional_text()
     pmcid = _optional_text()
+    authors = serializers.ListField(child=serializers.CharField(), required=False)
     journal = _optional_text()
     year = _optional_text()
     notice = _optional_text(help_text="`retracted`, `concern` or `corrected`.")
@@ -66,6 +67,7 @@ class AbstractSerializer(serializers.ModelSerializer[Abstract]):
 
 
 class PaperSerializer(serializers.ModelSerializer[Paper]):
+    authors = serializers.ListField(child=serializers.CharField())
     publication_types = serializers.ListField(child=serializers.CharField())
     species = serializers.ListField(child=serializers.CharField())
 
@@ -73,7 +75,7 @@ class PaperSerializer(serializers.ModelSerializer[Paper]):
         model = Paper
         fields = [
             *("id", "title", "doi", "pmid", "pmcid", "journal", "year"),
-            *("publication_types", "species", "notice", "is_preprint"),
+            *("publication_types", "species", "notice", "is_preprint", "authors"),
         ]
 
 

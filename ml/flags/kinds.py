@@ -1,4 +1,5 @@
 RETRACTED = "retracted"
+DOUBTFUL_REFERENCE = "doubtful_reference"
 CAUSAL_OVERSTATEMENT = "causal_overstatement"
 ANIMAL_STUDY = "animal_study"
 POPULATION_MISMATCH = "population_mismatch"
@@ -16,6 +17,7 @@ EXPLANATIONS = frozenset({SAYS_OTHERWISE, NOT_STATED})
 BLOCKING = frozenset(
     {
         RETRACTED,
+        DOUBTFUL_REFERENCE,
         CAUSAL_OVERSTATEMENT,
         ANIMAL_STUDY,
         POPULATION_MISMATCH,

@@ -56,6 +56,7 @@ def _reference(fields: dict[str, str], place: Place) -> Reference:
         verbatim("eprint"),
     )
     preprints = [f"https://arxiv.org/abs/{eprint}"] if archive == "arxiv" else []
+    authors = re.split(r"\s+and\s+", _text(fields.get("author", "")))
     return Reference(
         place,
         title=_text(fields.get("title", "")),
@@ -67,6 +68,7 @@ def _reference(fields: dict[str, str], place: Place) -> Reference:
         pmcid=verbatim("pmcid") or verbatim("pmc"),
         urls=[verbatim("url"), *preprints, *re.findall(r"https?://\S+", verbatim("howpublished"))],
         notes=[verbatim("note")],
+        authors=[name for name in authors if name != "others"],
     )
 
 

@@ -41,4 +41,5 @@ def _reference(row: Row) -> Reference:
         pmcid=text("PMCID"),
         urls=[text("URL")],
         notes=[text("note")],
+        authors=row.values.get("author"),
     )

@@ -56,4 +56,5 @@ def _reference(record: dict[str, Any], place: Place) -> Reference:
         doi=ids.get("doi", ""),
         pmid=record.get("PMID", ""),
         pmcid=record.get("PMC", ""),
+        authors=record.get("FAU") or record.get("AU") or record.get("CN"),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from corpus.drafts import PaperDraft
 from corpus.files.problems import FieldError, Place, Problem
-from corpus.files.records import NO_ABSTRACT_YET, Addresses, passages_of
+from corpus.files.records import NO_ABSTRACT_YET, Addresses, authors_of, passages_of
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in
 from corpus.links.dois import plain_doi
 from corpus.links.urls import web_url
@@ -42,6 +42,7 @@ class Reference:
     urls: Sequence[str] = ()
     # Free text, where some programs put `PMID: 123`.
     notes: Sequence[str] = ()
+    authors: object = None
 
 
 def papers_from(
@@ -86,6 +87,7 @@ def _paper(entry: Reference, addresses: Addresses) -> PaperDraft:
         passages=passages_of(entry.abstract),
         journal=" ".join(without_markup(entry.journal).split()),
         year=year_in(entry.date),
+        authors=authors_of(entry.authors),
         doi=ids.get("doi", "").lower(),
         pmid=ids.get("pmid", ""),
         pmcid=ids.get("pmcid", ""),

@@ -8,7 +8,7 @@ from corpus.files.problems import Place, Problem
 
 _TAGS = [
     *("TY", "TI", "T1", "AB", "N2", "JF", "T2", "JO", "JA", "PY", "Y1", "DA", "DO", "UR", "L2"),
-    *("L3", "M3", "N1", "AN", "ID", "PM", "C2", "C3", "C5", "U2", "DB", "DP"),
+    *("L3", "M3", "N1", "AN", "ID", "PM", "C2", "C3", "C5", "U2", "DB", "DP", "AU", "A1"),
 ]
 # RIS has no tag for a PMID. A bare number is one only where that database is known to put it.
 _PMID_TAGS = {"scopus": "C2", "embase": "C5", "ovid medline": "ID", "pubmed|medline|nlm": "AN"}
@@ -50,4 +50,5 @@ def _reference(record: dict[str, list[str]], place: Place) -> Reference:
         pmid=first("PM", *pmid_tags),
         urls=lines("UR", "L2"),
         notes=lines("AN", "C2", "C3", "U2", "N1"),
+        authors=lines("AU") or lines("A1"),
     )
