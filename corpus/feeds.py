@@ -14,6 +14,7 @@ from django.utils import timezone
 from corpus import limits
 from corpus.articles import store_article
 from corpus.bulk import batches
+from corpus.confidential import asking_about
 from corpus.http import Client, FetchError, Reply, UnavailableError
 from corpus.links import url_key
 from corpus.links.urls import web_url
@@ -81,7 +82,8 @@ def poll(feed: Feed) -> None:
     # The next poll is the retry. Meanwhile a feed that hangs must not hold up people's checks.
     client = Client(conditions=feed.conditions or {}, retries=False)
     try:
-        reply = client.get(feed.url, lambda reply: reply)
+        with asking_about():
+            reply = client.get(feed.url, lambda reply: reply)
         listing = Listing(feed.title, {}) if reply.is_unchanged else parse_feed(reply)
     except UserError as error:
         remedy = " If this lasts, check the address." if isinstance(error, FetchError) else ""
@@ -151,7 +153,9 @@ def read_entry(entry: FeedEntry) -> None:
     # Marked first, so that a page which brings the worker down cannot block the feed for good.
     row.update(state=FeedEntry.State.FAILED, attempts=entry.attempts + 1, error="")
     try:
-        store_article(entry.feed.project, read_url(entry.url, rests=not is_asked_for))
+        with asking_about():
+            draft = read_url(entry.url, rests=not is_asked_for)
+        store_article(entry.feed.project, draft)
     except UserError as error:
         # A feed often lists a story a little before its page is published.
         is_early = isinstance(error, FetchError) and error.status == 404

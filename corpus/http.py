@@ -19,6 +19,7 @@ from requests_hardened.ip_filter import InvalidIPAddress  # type: ignore[import-
 from requests_hardened.ip_filter_adapter import IPFilterAdapter  # type: ignore[import-untyped]
 
 from corpus import limits
+from jobs.clearance import Clearance, current_clearance
 from jobs.errors import UserError
 
 T = TypeVar("T")
@@ -126,10 +127,7 @@ class Client:
         stop_at: Callable[[str], object] = lambda url: False,
     ) -> T:
         """Fetch and parse, with retries. A redirect to a URL that `stop_at` accepts ends there."""
-        if settings.OFFLINE:
-            raise FetchError(
-                "Factcheck is set to work offline. Unset FACTCHECK_OFFLINE to fetch from the web."
-            )
+        check_way_out()
         waits = iter(RETRY_WAITS if self.retries else ())
         asked: list[_Host] = []
         while True:
@@ -249,8 +247,25 @@ class Client:
         return self.name if self._is_service(url) else _origin(url).rpartition(":")[0]
 
 
+def check_way_out() -> None:
+    """Raises unless the work in hand may send a request."""
+    if current_clearance() is Clearance.CONFIDENTIAL:
+        raise FetchError("A confidential check fetches nothing, since that would give it away.")
+    if current_clearance() is Clearance.UNDECLARED:
+        raise RuntimeError(
+            "This request does not say what it is about. Make it within "
+            "corpus.confidential.asking_about(its articles, citations or papers)"
+        )
+    if settings.OFFLINE:
+        raise FetchError(
+            "Factcheck is set to work offline. Unset FACTCHECK_OFFLINE to fetch from the web."
+        )
+
+
 class _Session(requests.Session):
     def __init__(self, *, guarded: bool) -> None:
+        # Here too, so that no new kind of request can go round it.
+        check_way_out()
         super().__init__()
         contact = f" (mailto:{settings.CONTACT_EMAIL})" if settings.CONTACT_EMAIL else ""
         self.headers["User-Agent"] = f"Factcheck/0.1{contact}"

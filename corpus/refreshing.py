@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from corpus.citations import follow_papers
+from corpus.confidential import asking_about, shareable
 from corpus.lookups import Lookup, ask_services
 from corpus.models import Citation, Paper
 from corpus.papers import announce_records, gravest_notice, ids_of, save_papers
@@ -23,7 +24,8 @@ def stale_papers() -> QuerySet[Paper]:
         sentence__article__project__is_demo=False,
     )
     return (
-        Paper.objects.alias(asked_at=Coalesce("checked_at", "created_at"))
+        shareable(Paper.objects.all())
+        .alias(asked_at=Coalesce("checked_at", "created_at"))
         .filter(Exists(citing), asked_at__lt=timezone.now() - REFRESH_AFTER)
         .exclude(pmid="", pmcid="", doi="")
         .order_by("asked_at")
@@ -33,7 +35,8 @@ def stale_papers() -> QuerySet[Paper]:
 def refresh_papers(papers: list[Paper]) -> int:
     """Bring their records up to date, and say for how many the services gave a full answer."""
     lookups = {Lookup(ids_of(paper)): paper for paper in papers}
-    list(ask_services(list(lookups)))
+    with asking_about(*papers):
+        list(ask_services(list(lookups)))
     # With a service down, another's wording of the abstract would pass for a new version.
     answered = {paper: lookup.record for lookup, paper in lookups.items() if not lookup.outages}
     shared = [record for paper, record in answered.items() if record and not paper.project_id]

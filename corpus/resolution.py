@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from corpus.bulk import batches
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
+from corpus.confidential import asking_about, confidential_among, shareable
 from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
@@ -54,9 +55,18 @@ class _Search(Lookup):
 
 def resolve_citations(citations: Iterable[Citation], *, progress: Progress | None = None) -> None:
     """Find the abstract of each citation that has none. A failing service raises nothing."""
+    citations = list(citations)
+    withheld = confidential_among(citations)
+    _leave_offline(_match_stored(withheld), "a confidential check looks nothing up")
+    others = [each for each in citations if each not in withheld]
+    with asking_about(*others):
+        _resolve(others, progress)
+
+
+def _resolve(citations: Sequence[Citation], progress: Progress | None) -> None:
     searches = _match_stored(citations)
     if settings.OFFLINE:
-        _leave_offline(searches)
+        _leave_offline(searches, "Factcheck is working offline")
         return
 
     def report() -> None:
@@ -80,7 +90,8 @@ def due_citations() -> QuerySet[Citation]:
     due = Q(state=State.PENDING)
     if not settings.OFFLINE:
         is_time = Q(retry_at=None) | Q(retry_at__lte=timezone.now())
-        due |= Q(state=State.OFFLINE) | (Q(state=State.SERVICE_DOWN) & is_time)
+        was_offline = shareable(Citation.objects.filter(state=State.OFFLINE))
+        due |= Q(state=State.OFFLINE, pk__in=was_offline) | (Q(state=State.SERVICE_DOWN) & is_time)
     wanted = Citation.objects.exclude(sentence__article__claims=Scope.UNCITED)
     return wanted.filter(due, sentence__article__project__is_scratch=False)
 
@@ -222,13 +233,11 @@ def _why_not_found(search: _Search) -> str:
     return f"The link does not say which paper it means. {reason} {_PASTE}"
 
 
-def _leave_offline(searches: Sequence[_Search]) -> None:
+def _leave_offline(searches: Sequence[_Search], why: str) -> None:
     citations = [each for search in searches for own in search.citations.values() for each in own]
     for citation in citations:
         citation.state, citation.retry_at = State.OFFLINE, None
-        citation.problem = (
-            f"The library has no abstract for this link, and Factcheck is working offline. {_PASTE}"
-        )
+        citation.problem = f"The library has no abstract for this link, and {why}. {_PASTE}"
     save_outcomes(citations)
 
 

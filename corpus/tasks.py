@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 import corpus.evidence.uploads  # noqa: F401 - declares its job
 from corpus import feeds, refreshing, resolution
 from corpus.articles import store_article
+from corpus.confidential import asking_about, confidential_among
 from corpus.models import Paper, Project
 from corpus.reading import read_url
 from jobs.errors import UserError
@@ -24,7 +25,8 @@ def fetch_article(
     attempt: Attempt, *, project_id: int, url: str, user_id: int | None = None, claims: str = ""
 ) -> dict[str, Any]:
     attempt.report(message="Fetching the page…")
-    draft = read_url(url)
+    with asking_about():
+        draft = read_url(url)
     project = Project.objects.filter(pk=project_id).first()
     if project is None:
         raise UserError("The project was deleted while its page was being fetched.")
@@ -43,6 +45,8 @@ def retry_citations(attempt: Attempt) -> None:
 @job(Queue.INTAKE, name="corpus.tasks.refresh_paper")
 def refresh_paper(attempt: Attempt, *, paper_id: int) -> None:
     papers = list(Paper.objects.filter(pk=paper_id))
+    if confidential_among(papers):
+        raise UserError("This paper belongs to a confidential check, so no service is asked.")
     if refreshing.refresh_papers(papers) < len(papers):
         raise UserError("A paper service did not answer. `factcheck doctor` says which, and why.")
 

@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 
+from corpus.confidential import asking_about
 from corpus.evidence.sources import probe_sources
 from corpus.models import Project
 from corpus.services import probe_services
@@ -67,7 +68,8 @@ def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
         if settings.OFFLINE:
             yield Result("Outside services", True, "not asked, because FACTCHECK_OFFLINE is set")
         else:
-            probes = [*probe_services(), *(probe_sources() if database.ok else [])]
+            with asking_about():
+                probes = [*probe_services(), *(probe_sources() if database.ok else [])]
             yield from (Result(probe.name, probe.ok, probe.detail) for probe in probes)
 
 

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from factcheck_site.views.health import healthz
+from jobs.clearance import Clearance, clearance
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -23,6 +24,11 @@ def add_headers(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def shut_way_out(get_response: Handler) -> Handler:
+    """A view that asks an outside service must say what about."""
+    return clearance(Clearance.UNDECLARED)(get_response)
 
 
 def answer_probes(get_response: Handler) -> Handler:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from jobs.clearance import Clearance, clearance
 from jobs.database import prepare_database
 from jobs.errors import UserError
 from ml.errors import ModelError
@@ -33,7 +34,8 @@ class FactcheckCommand(BaseCommand):
         try:
             if self.requires_database:
                 prepare_database()
-            return self.run(*args, **options)
+            with clearance(Clearance.UNDECLARED):
+                return self.run(*args, **options)
         except (UserError, ModelError) as error:
             raise CommandError(str(error)) from error
 

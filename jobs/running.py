@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from jobs.clearance import Clearance, clearance
 from jobs.errors import PASSING_DATABASE_ERRORS, JobStopped, UserError
 from jobs.models import Job, silent_since
 from jobs.redaction import redact
@@ -98,7 +99,10 @@ def _run(attempt: Attempt, function: Callable[..., Any]) -> None:
         finish(Job.State.FAILED, error=redact(storable(message)))
 
     try:
-        with heartbeat(lambda: attempt.row().update(**_sign_of_life())):
+        with (
+            heartbeat(lambda: attempt.row().update(**_sign_of_life())),
+            clearance(Clearance.UNDECLARED),
+        ):
             result = function(attempt, **attempt.job.arguments)
         finish(Job.State.SUCCEEDED, result=result)
     except JobStopped:

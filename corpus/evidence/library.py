@@ -6,7 +6,7 @@ search by reading what is new, so workers and machines have nothing to agree on.
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -59,8 +59,11 @@ def newest_abstracts(project_id: int, *lenders: int) -> QuerySet[Abstract]:
     return _every_version([project_id, *lenders]).exclude(Exists(newer))
 
 
-def _every_version(project_ids: Collection[int]) -> QuerySet[Abstract]:
+def _every_version(project_ids: Sequence[int]) -> QuerySet[Abstract]:
+    """The first project borrows from the others."""
     visible = Abstract.objects.filter(Q(paper__project__in=project_ids) | Q(paper__project=None))
+    # A confidential paper is not lent.
+    visible = visible.filter(Q(paper__is_confidential=False) | Q(paper__project=project_ids[0]))
     return visible.exclude(paper__notice=Paper.Notice.RETRACTED)
 
 

@@ -1,12 +1,14 @@
 """The best passages for a claim, from all the sources that a project has turned on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from operator import attrgetter
 
 from django.utils import timezone
 
+from corpus.confidential import asking_about, confidential_among
 from corpus.evidence import library
 from corpus.evidence.copies import Original
 from corpus.evidence.records import Hit, digest, fingerprint
@@ -37,12 +39,14 @@ def retrieve(
     if EvidenceSource.LIBRARY in sources and not library.is_empty(project):
         rankings.append(library.search(project, claim))
         retrieval.searched.append(EvidenceSource.LIBRARY.label)
+    offline = offline or bool(article and confidential_among([article]))
     for service in services_among(sources, offline=offline):
         if service.lacking:
             retrieval.failures.append(f"{service.name} cannot be searched. {service.lacking}")
             continue
         try:
-            rankings.append(service.search(claim))
+            with asking_about(article) if article else nullcontext():
+                rankings.append(service.search(claim))
         except FetchError as error:
             retrieval.failures.append(str(error))
         else:

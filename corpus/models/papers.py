@@ -36,6 +36,12 @@ class Paper(models.Model):
         null=True, blank=True, help_text="When Crossref is next asked about it. Empty means now."
     )
     is_preprint = models.BooleanField(default=False)
+    is_confidential = models.BooleanField(
+        "confidential",
+        default=False,
+        db_default=False,
+        help_text="It came with a confidential check, so no outside service is asked about it.",
+    )
     checked_at = models.DateTimeField(
         null=True, blank=True, help_text="When the services last gave a full answer about it."
     )

@@ -11,6 +11,7 @@ from corpus.reading.blocks import sentences_of
 from corpus.reading.readers import Source, check_size, decode_markup, read_blocks, too_much
 from corpus.reading.references import mark_references, resolve_markers
 from corpus.text import one_line
+from jobs.clearance import Clearance, clearance
 from jobs.errors import UserError
 from jobs.storage import typed_path
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 def read_source(source: str) -> ArticleDraft:
     """Read the article at a URL or in a file."""
     if re.match(r"\s*https?://", source, re.IGNORECASE):
-        return read_url(source)
+        with clearance(Clearance.PUBLIC):
+            return read_url(source)
     path = typed_path(source)
     try:
         with path.open("rb") as file:

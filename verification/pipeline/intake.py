@@ -13,6 +13,7 @@ from annotations.signals import suggestions_wanted
 from corpus.articles import store_article
 from corpus.bulk import BATCH_SIZE
 from corpus.citations import announce
+from corpus.confidential import asking_about
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files.shapes import from_json, to_json
 from corpus.library import add_papers, add_papers_in_turns
@@ -70,7 +71,8 @@ def take_in_later(
     check = from_json(Check, json.loads(waiting.content))
     add_papers_in_turns(waiting.project, check.papers, attempt.on_progress)
     attempt.report(message="Reading the article…")
-    draft = check.draft or read_url(check.url)
+    with asking_about():
+        draft = check.draft or read_url(check.url)
     # Together, so that a crash in between cannot leave a job to be run again with no check.
     with transaction.atomic():
         result = {"article_id": _store(waiting.project, user, draft, check).pk}
