@@ -8,6 +8,8 @@ from django.db import IntegrityError, transaction
 
 from corpus.bulk import batches, insert
 from corpus.drafts import PaperDraft
+from corpus.fulltext.drafts import WholePaper
+from corpus.fulltext.storing import add_full_text
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
 from corpus.signals import papers_changed
@@ -103,6 +105,9 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
         for key in sorted(change.keys)
     )
     _add_abstracts([(each.paper, each.with_abstract) for each in distinct if each.with_abstract])
+    for draft, change in zip(drafts, of_drafts, strict=True):
+        if isinstance(draft, WholePaper) and draft.body:
+            add_full_text(change.paper, draft, project_id)
     return [change.paper for change in of_drafts]
 
 

@@ -13,3 +13,6 @@ detection_wanted = Signal()
 
 # `paper_ids`: their records changed, as by a retraction.
 papers_changed = Signal()
+
+# `paper_ids`: each has a new full text, which may be one project's alone.
+full_texts_added = Signal()

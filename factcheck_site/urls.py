@@ -12,6 +12,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("", include("annotations.quality.urls")),
     path("", include("annotations.interchange.urls")),
     path("", include("corpus.evidence.urls")),
+    path("", include("corpus.fulltext.urls")),
     path("", include("verification.urls")),
 ]
 

@@ -7,7 +7,7 @@ from corpus.models.evidence import (
     SourceChoice,
 )
 from corpus.models.notices import CheckRequest, JournalNotice, NoticeChange, NoticeFile, SourcePaper
-from corpus.models.papers import Abstract, Paper, PaperKey, Passage
+from corpus.models.papers import Abstract, FullText, Paper, PaperKey, Passage
 from corpus.models.projects import (
     WITH_CITED,
     WITH_STORY,
@@ -33,6 +33,7 @@ __all__ = [
     "EvidenceSource",
     "Feed",
     "FeedEntry",
+    "FullText",
     "Invitation",
     "JournalNotice",
     "LibraryDocument",

@@ -45,6 +45,9 @@ class Paper(models.Model):
     checked_at = models.DateTimeField(
         null=True, blank=True, help_text="When the services last gave a full answer about it."
     )
+    # When the services may be asked again for its full text. Null if they never were.
+    full_text_due_at = models.DateTimeField(null=True, blank=True, editable=False)
+    full_text_failures = models.PositiveSmallIntegerField(default=0, db_default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -111,15 +114,56 @@ class Abstract(models.Model):
         return f"{self.paper}, version {self.version}"
 
 
+class FullText(models.Model):
+    """The body of a paper. It never changes, and the newest one counts."""
+
+    class Source(models.TextChoices):
+        USER = "user", "Supplied to this project"
+        EUROPE_PMC = "europepmc", "Europe PMC"
+        PMC = "pmc", "PubMed Central"
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="full_texts")
+    # One that a user supplied belongs to that project alone, also when its paper is shared.
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, related_name="full_texts"
+    )
+    source = models.CharField(max_length=40, choices=Source, default=Source.USER)
+    licence = models.TextField(blank=True)
+    digest = models.CharField(max_length=64, blank=True, editable=False)
+    pages = models.PositiveIntegerField(null=True, blank=True, help_text="Only a PDF has pages.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Full text of {self.paper}"
+
+
 class Passage(models.Model):
-    """One sentence of evidence: part of an abstract, or on its own with the source it came from."""
+    """One sentence of evidence: part of an abstract or a full text, or on its own with a source."""
+
+    class Kind(models.TextChoices):
+        TEXT = "text"
+        TABLE_ROW = "table_row"
+        CAPTION = "caption"
 
     abstract = models.ForeignKey(
         Abstract, models.CASCADE, null=True, blank=True, related_name="passages"
     )
+    full_text = models.ForeignKey(
+        FullText, models.CASCADE, null=True, blank=True, related_name="passages", db_index=False
+    )
     position = models.PositiveIntegerField(default=0)
+    # In a full text, the path of headings: "Results: Blood pressure", or "Results: Table 2".
     section = models.TextField(blank=True)
     text = models.TextField()
+    # Where it starts in a PDF, counted from 1.
+    page = models.PositiveIntegerField(null=True, blank=True)
+    paragraph = models.PositiveIntegerField(default=0, db_default=0)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.TEXT, db_default="text")
+    # It carried a reference marker, or it names an author and a year.
+    cites_others = models.BooleanField(default=False, db_default=False)
     source_title = models.TextField(blank=True)
     source_url = models.TextField(blank=True)
     # A passage on its own belongs to a project. One that a search found is stored there once.
@@ -136,6 +180,7 @@ class Passage(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["abstract", "position"], name="passage_position_once"),
             models.UniqueConstraint(fields=["project", "digest"], name="passage_found_once"),
+            models.UniqueConstraint(fields=["full_text", "position"], name="body_position_once"),
         ]
 
     def __str__(self) -> str:

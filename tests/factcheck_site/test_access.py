@@ -50,6 +50,7 @@ DECLARED = {
     ],
     Needs.ANNOTATOR: [
         *names("", "project quality:items"),
+        *names("fulltext", "paper passage"),
         *names("workbench", "annotate next previous unskip item open draft answer skip"),
         *names("api", "projects-detail items-list queue-next queue-previous queue-unskip"),
         *names("api", "tasks-open tasks-draft tasks-answer tasks-skip"),

@@ -37,6 +37,7 @@ DECLARED = {
         *names("", "home project"),
         *names("workbench", "annotate item review_queue review previous"),
         *names("quality", "items pair"),
+        *names("fulltext", "paper passage"),
         *names("verification", "fetching articles article export_report confidence"),
         *names("", "interchange:export api:browser api:schema api:unknown"),
     ],

@@ -122,6 +122,7 @@ def _add_sources(room):
     project = room.project
     room.citation, room.sentence = room.blind.citation, room.blind.sentence
     room.article, room.paper = room.sentence.article, room.citation.paper
+    room.passage = room.citation.abstract.passages.first()
     room.verdict = project.verdicts.get(citation=room.citation, is_current=True)
     room.sentence.other_links = [list(OTHER_LINK.values())]
     room.sentence.save()
