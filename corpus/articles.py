@@ -182,7 +182,8 @@ def _store_batch(
     announce(citation.pk for citation in add_citations(project.pk, citations))
     want_detection(project.pk, [article for article, _ in new])
     for article, draft in new:
-        if article.story:
+        # The files of one `verify` are each checked in their own right.
+        if article.story and not project.is_scratch:
             _replace_earlier_version(article, draft)
     for draft, (article, _) in zip(drafts, results, strict=True):
         if draft.word_file:

@@ -14,6 +14,7 @@ urlpatterns = [
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),
     path("claims/<int:verdict_id>/", reports.claim, name="claim"),
+    path("claims/<int:verdict_id>/accept/", reports.accept, name="accept"),
     path("claims/<int:verdict_id>/search/", articles.search_again, name="search_again"),
     path("report/", reports.report, name="report"),
     path("report/confidence/", confidence.confidence, name="confidence"),

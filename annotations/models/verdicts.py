@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Case, F, Q, Value, When
@@ -57,7 +59,8 @@ class VerdictQuerySet(models.QuerySet["Verdict"]):
             ReviewCause.UNSURE: by_model & is_unsure,
         }
         cases = (When(holds, then=Value(cause.value)) for cause, holds in causes.items())
-        return self.annotate(review_cause=Case(*cases, default=Value("")))  # type: ignore[no-redef]
+        cause = Case(When(is_accepted=True, then=Value("")), *cases, default=Value(""))
+        return self.annotate(review_cause=cause)  # type: ignore[no-redef]
 
 
 class Verdict(models.Model):
@@ -100,6 +103,8 @@ class Verdict(models.Model):
     item = models.ForeignKey(Item, models.SET_NULL, null=True, blank=True, related_name="+")
     # False once the claim was replaced. The row stays for its history.
     is_current = models.BooleanField(default=True)
+    # It was current when a newer version replaced its article, whose page goes on showing it.
+    is_final = models.BooleanField(default=False, db_default=False)
 
     label = models.CharField(max_length=20, choices=Label, default=Label.UNCHECKED)
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
@@ -132,6 +137,10 @@ class Verdict(models.Model):
     # People decided before such a passage, or a retraction or expression of concern, was known.
     is_sent_back = models.BooleanField(default=False)
 
+    # A reviewer's `Acceptance` of the claim as written, and whether it covers the verdict still.
+    acceptance = models.JSONField(null=True, blank=True)
+    is_accepted = models.BooleanField(default=False, db_default=False)
+
     objects = VerdictQuerySet.as_manager()
     # A `ReviewCause` or nothing, on the rows of `with_review_cause`.
     review_cause: str
@@ -160,11 +169,26 @@ class Verdict(models.Model):
     def __str__(self) -> str:
         return f"{self.label}: {self.claim or self.citation}"
 
+    @property
+    def is_warned(self) -> bool:
+        return bool(set(self.flag_kinds.split()) - kinds.EXPLANATIONS)
+
+    @property
+    def accepted_at(self) -> datetime | None:
+        return datetime.fromisoformat(self.acceptance["at"]) if self.acceptance else None
+
 
 class VerdictChange(models.Model):
     OPPOSED = "Evidence that came later speaks against this verdict."
 
+    class Event(models.TextChoices):
+        ACCEPTED = "accepted", "Accepted as written"
+        UNACCEPTED = "unaccepted", "Acceptance withdrawn"
+        CARRIED = "carried", "Carried over to a new version"
+
     verdict = models.ForeignKey(Verdict, models.CASCADE, related_name="history")
+    # Set if this is what happened, and the verdict itself stayed as it was.
+    event = models.CharField(max_length=20, choices=Event, blank=True, default="", db_default="")
     label = models.CharField(max_length=20, choices=Verdict.Label)
     reason = models.CharField(max_length=20, choices=Verdict.Reason, blank=True)
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
@@ -185,6 +209,8 @@ class VerdictChange(models.Model):
 
     @property
     def heading(self) -> str:
+        if self.event:
+            return self.get_event_display()
         if not self.is_current:
             return "Verdict withdrawn"
         return "Sent back for review" if self.is_sent_back else f"Verdict: {self.label}"

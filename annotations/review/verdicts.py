@@ -41,11 +41,7 @@ def rule(
     `passage` is the index of the one that decides, or `NO_PASSAGE`. Without it the present one is
     kept, unless the verdict changes sides. `seen` is the `updated_at` that was in view.
     """
-    note = clean_comment(note)
-    lock_rows(items_beside(verdict))
-    verdict = Verdict.objects.get(pk=verdict.pk)
-    if not verdict.is_current:
-        raise UnavailableError("This claim was replaced. Decide the one that took its place.")
+    note, verdict = clean_comment(note), lock_current(verdict)
     if not verdict.claim_id:
         raise UnavailableError("This link has no claim to decide. Mark the claim first.")
     if not outcome and verdict.label == Label.UNCHECKED:
@@ -64,6 +60,15 @@ def rule(
     if seen and seen != verdict.updated_at:
         raise StaleError("This verdict changed while you had it open. Read it, and decide again.")
     write_verdicts([(verdict, replace(ruling, decided_at=timezone.now()))], user)
+    return verdict
+
+
+def lock_current(verdict: Verdict) -> Verdict:
+    """A fresh copy, locked until the transaction ends. One that was withdrawn is refused."""
+    lock_rows(items_beside(verdict))
+    verdict = Verdict.objects.get(pk=verdict.pk)
+    if not verdict.is_current:
+        raise UnavailableError("This claim was replaced. Decide the one that took its place.")
     return verdict
 
 

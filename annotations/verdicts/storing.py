@@ -10,7 +10,16 @@ from django.utils import timezone
 
 from annotations.answers.content import FlagContent
 from annotations.items.locking import save_fields
-from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
+from annotations.models import (
+    Answer,
+    Basis,
+    FlagKind,
+    Item,
+    Verdict,
+    VerdictChange,
+    passage_lookups,
+)
+from annotations.verdicts.acceptance import follow_acceptance
 from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ratings
 from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
 from corpus.bulk import insert
@@ -18,7 +27,8 @@ from corpus.models import Paper
 from ml.flags.publication import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
-STORED_FIELDS = [*(each.name for each in FIELDS), "flag_kinds", "rank", "updated_at"]
+_DERIVED_FIELDS = ("flag_kinds", "rank", "updated_at", "acceptance", "is_accepted")
+STORED_FIELDS = [*(each.name for each in FIELDS), *_DERIVED_FIELDS]
 
 _CITED_PAPERS = Paper.objects.annotate(citation_id=F("citations"))
 
@@ -73,7 +83,7 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
     new: list[Verdict] = []
     changed: list[Verdict] = []
     history = []
-    differing = {"flag_kinds", "rank", "updated_at"}
+    differing = set(_DERIVED_FIELDS)
     now = timezone.now()
     of_records = _flags_of_records([verdict for verdict, _ in wanted])
     for (verdict, derived), of_record in zip(wanted, of_records, strict=True):
@@ -90,21 +100,32 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
             setattr(verdict, name, value)
         verdict.flag_kinds = " ".join(flag["kind"] for flag in state.flags)
         verdict.rank, verdict.updated_at = state.rank, now
+        follow_acceptance(verdict, before, state, by)
         (changed if verdict.pk else new).append(verdict)
     insert(new)
     save_fields(changed, [name for name in STORED_FIELDS if name in differing])
     insert(history)
 
 
+def event_in_history(
+    verdict: Verdict, event: str, by: User | None, note: str = ""
+) -> VerdictChange:
+    """An unsaved entry for something that left the verdict as it was."""
+    noted = {name: getattr(verdict, name) for name in HISTORY_FIELDS}
+    return VerdictChange(verdict=verdict, event=event, changed_by=by, note=note, **noted)
+
+
 def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
     """Each verdict's flags from its paper's record. No model is needed, so they count at once."""
-    ids = {it.citation_id for it in verdicts if it.claim_id and it.citation_id}
+    ids = {it.citation_id for it in verdicts if it.citation_id}
     cited = _CITED_PAPERS.filter(citation_id__in=ids) if ids else ()
     papers = {paper.citation_id: paper for paper in cited}
     found = []
     for verdict in verdicts:
         paper = papers.get(verdict.citation_id or 0)
-        flags = record_flags(verdict.claim.text, paper.facts) if paper and verdict.claim else []
+        flags = record_flags(str(verdict.claim or ""), paper.facts) if paper else []
+        # A link with no claim may have been accepted, and a retraction must still be heard.
+        flags = [flag for flag in flags if verdict.claim_id or flag.kind == FlagKind.RETRACTED]
         found.append([cast(FlagContent, asdict(flag)) for flag in flags])
     return found
 

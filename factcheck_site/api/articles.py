@@ -2,7 +2,7 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -21,7 +21,9 @@ from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
 from verification.pipeline import checks
 from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdictRecord, article_verdict
+from verification.reports.attention import Attention
 from verification.reports.filters import current_articles
+from verification.reports.sign_off import SignOff, SignOffRecord, Status, sign_off, sign_offs
 
 
 class OtherLink(TypedDict):
@@ -60,13 +62,34 @@ class SentenceSerializer(serializers.ModelSerializer[Sentence]):
         ]
 
 
+class ObstacleSerializer(Serializer):
+    id = serializers.IntegerField(help_text="The claim's.")
+    text = serializers.CharField()
+    why = serializers.ChoiceField(Attention.values)
+
+
+class SignOffSerializer(Serializer):
+    ready = serializers.BooleanField()
+    status = serializers.ChoiceField(Status.values)
+    summary = serializers.CharField()
+    in_the_way = ObstacleSerializer(many=True)
+    accepted = serializers.IntegerField(help_text="The claims that a reviewer lets stand.")
+
+
 class ArticleSerializer(serializers.ModelSerializer[Article]):
+    sign_off = serializers.SerializerMethodField()
+
     class Meta:
         model = Article
         fields = [
-            *("id", "title", "url", "publisher", "published_on"),
+            *("id", "sign_off", "title", "url", "publisher", "published_on"),
             *("claims", "version", "replaced_by", "created_at"),
         ]
+
+    @extend_schema_field(SignOffSerializer)
+    def get_sign_off(self, article: Article) -> SignOffRecord:
+        of_page: dict[int, SignOff] = self.context.get("sign_offs", {})
+        return (of_page.get(article.pk) or sign_off(article)).as_record()
 
 
 class ArticleDetailSerializer(ArticleSerializer):
@@ -77,6 +100,7 @@ class ArticleDetailSerializer(ArticleSerializer):
 
 
 class ArticleClaimsSerializer(Serializer):
+    sign_off = SignOffSerializer()
     is_pending = serializers.BooleanField(help_text="Ask again until this is false or a job fails.")
     can_try_again = serializers.BooleanField(help_text="Something failed that `retry` may mend.")
     jobs = JobSerializer(many=True)
@@ -111,7 +135,10 @@ class Articles(ProjectEndpoint):
     @extend_schema(parameters=[SearchSerializer])
     def list(self, request: Request, slug: str) -> Response:
         """The newest version of each article, newest first. A check or an import adds one."""
-        return self.show_page(current_articles(self.project, self.query(SearchSerializer)["q"]))
+        listed = current_articles(self.project, self.query(SearchSerializer)["q"])
+        page = self.paginate_queryset(listed) or []
+        context = {"sign_offs": sign_offs(self.project, page)}
+        return self.get_paginated_response(ArticleSerializer(page, many=True, context=context).data)
 
     @extend_schema(responses=ArticleDetailSerializer)
     def retrieve(self, request: Request, slug: str, pk: int) -> Response:
@@ -123,10 +150,15 @@ class Articles(ProjectEndpoint):
     def claims(self, request: Request, slug: str, pk: int) -> Response:
         """The result of a check, as far as it has come."""
         article = self.get_object()
-        progress = checks.progress_of(article)
+        progress, signed = checks.progress_of(article), sign_off(article)
         verdict = article_verdict(article)
         found = {"claims": verdicts_of(article), "article_verdict": verdict and verdict.as_record()}
-        return self.show(progress._asdict() | found)
+        return self.show(progress._asdict() | found | {"sign_off": signed.as_record()})
+
+    @action(detail=True, url_path="sign-off", serializer_class=SignOffSerializer)
+    def sign_off(self, request: Request, slug: str, pk: int) -> Response:
+        """Whether the story is ready, and what is in the way if not."""
+        return self.show(sign_off(self.get_object()).as_record())
 
     @extend_schema(request=None, responses={202: None})
     @action(["post"], detail=True, url_path="check-all")

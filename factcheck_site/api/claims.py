@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotations.answers.content import FlagContent
 from annotations.items.searches import search_for
 from annotations.models import Basis, ReviewCause, Verdict, VerdictChange
+from annotations.review.accepting import accept, withdraw_acceptance
 from annotations.review.verdicts import rule
 from corpus.models import Role
 from factcheck_site.api.base import ProjectEndpoint
@@ -23,13 +24,15 @@ from factcheck_site.api.fields import (
     valid,
 )
 from verification.reports import formats, plots
+from verification.reports.attention import Attention
 from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
 from verification.reports.findings import CAVEAT, ORIGINS, current_verdicts, finding
-from verification.reports.forms import RulingForm
+from verification.reports.forms import AcceptanceForm, RulingForm
 from verification.reports.report import Report
 
 ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
 RulingSerializer = serializer_of("Ruling", RulingForm.base_fields)
+AcceptanceSerializer = serializer_of("Acceptance", AcceptanceForm.base_fields)
 A_FILE = {(200, "application/json"): OpenApiTypes.ANY, (200, "*/*"): OpenApiTypes.BINARY}
 A_REPORT = A_FILE | {(200, "application/ld+json"): OpenApiTypes.ANY}
 
@@ -50,6 +53,12 @@ class PaperRecord(TypedDict):
     pmid: str
     notice: str | None
     study_type: str | None
+
+
+class AcceptedRecord(TypedDict):
+    by: str
+    at: str
+    note: str
 
 
 class EvidenceRecord(TypedDict):
@@ -88,6 +97,10 @@ class ClaimSerializer(Serializer):
         allow_null=True, help_text="What that later evidence says against the verdict."
     )
     needs_review = serializers.ChoiceField(ReviewCause.choices, allow_null=True)
+    in_the_way = serializers.ChoiceField(
+        Attention.values, allow_null=True, help_text="Why it keeps its story from being ready."
+    )
+    accepted = shaped(AcceptedRecord, allow_null=True, help_text="If a reviewer lets it stand.")
     confidence = serializers.FloatField(allow_null=True)
     updated_at = serializers.DateTimeField()
     model = serializers.CharField(allow_null=True)
@@ -105,10 +118,16 @@ class VerdictChangeSerializer(serializers.ModelSerializer[VerdictChange]):
     reason = serializers.CharField()
     basis = serializers.CharField()
     author = serializers.CharField()
+    event = serializers.CharField(
+        help_text="`accepted`, `unaccepted` or `carried` if the verdict itself stayed, else empty."
+    )
 
     class Meta:
         model = VerdictChange
-        fields = ["verdict", "reason", "basis", "author", "changed_at", "note", "is_sent_back"]
+        fields = [
+            *("verdict", "reason", "basis", "author", "changed_at"),
+            *("note", "is_sent_back", "event"),
+        ]
 
 
 class PublisherCounts(TypedDict):
@@ -162,6 +181,20 @@ class Claims(mixins.RetrieveModelMixin, FilteredClaims):
         """Confirm the verdict, or override it with an `outcome`."""
         rule(self.get_object(), self.user, **self.body(RulingSerializer))
         return self.show(current_verdicts(self.project).get(pk=pk))
+
+    @extend_schema(request=AcceptanceSerializer)
+    @action(detail=True, methods=["post"])
+    def acceptance(self, request: Request, slug: str, pk: int) -> Response:
+        """Let the claim stand as written. A later flag or verdict holds its story up again."""
+        accept(self.get_object(), self.user, **self.body(AcceptanceSerializer))
+        return self.show(current_verdicts(self.project).get(pk=pk))
+
+    @extend_schema(responses={204: None})
+    @acceptance.mapping.delete
+    def withdraw_acceptance(self, request: Request, slug: str, pk: int) -> Response:
+        """Take an acceptance back."""
+        withdraw_acceptance(self.get_object(), self.user)
+        return Response(status=204)
 
     @extend_schema(request=None, responses={202: ClaimSerializer})
     @action(detail=True, methods=["post"])

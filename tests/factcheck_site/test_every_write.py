@@ -71,6 +71,7 @@ DECLARED = {
     ],
     Safe.SEEN: [
         *names("", "team:settings team:set_role evidence:sources verification:claim"),
+        *names("", "verification:accept api:claims-acceptance"),
         *names("workbench", "decide gold dismiss open_round"),
         *names(
             "api", "items-review claims-ruling model-versions-activate model-versions-roll-back"
@@ -209,6 +210,12 @@ STALE = {
         {"outcome": "uncertain"},
         lambda room: room.project.verdicts.update(updated_at="2020-01-01T00:00Z"),
     ),
+    "verification:accept": (
+        in_project("verification:claim", "uncited_verdict"),
+        "/accept/",
+        {"note": "Common knowledge"},
+        lambda room: room.project.verdicts.update(updated_at="2020-01-01T00:00Z"),
+    ),
     "workbench:gold": (
         in_project("workbench:review", "half_answered"),
         "gold",
@@ -256,6 +263,7 @@ STALE_BODIES = {
     "workbench:decide": {"seen": 99},
     "api:items-review": {"seen": 99},
     "api:claims-ruling": {"seen": "2020-01-01T00:00:00Z"},
+    "api:claims-acceptance": {"seen": "2020-01-01T00:00:00Z"},
     "api:model-versions-activate": {"replacing": 0},
     "api:model-versions-roll-back": {"undoing": 0},
 }

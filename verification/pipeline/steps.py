@@ -47,6 +47,16 @@ def has_work(project: Project, article: Article) -> bool:
     )
 
 
+def articles_with_work(project: Project, article_ids: Sequence[int]) -> set[int]:
+    return {
+        article_id
+        for step in _steps(project)
+        for article_id in step.waiting.filter(**{f"{step.to_article}__in": article_ids})
+        .prefetch_related(None)
+        .values_list(step.to_article, flat=True)
+    }
+
+
 def projects_with_work() -> set[int]:
     waiting = [
         Item.objects.filter(needs_suggestion=True).values_list("project", flat=True),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.models import Item, Verdict
 from corpus.models import Article, Sentence
@@ -67,9 +67,22 @@ def lay_out(article: Article) -> list[Paragraph]:
     return paragraphs
 
 
-def verdicts_of(article: Article) -> QuerySet[Verdict]:
-    current = Verdict.objects.filter(sentence__article=article, is_current=True)
-    return with_evidence(current).order_by("sentence__position", "citation__start", "pk")
+def verdicts_of(*articles: Article) -> QuerySet[Verdict]:
+    """In reading order. A replaced version has those that stood when it was replaced."""
+    standing = Verdict.objects.filter(
+        Q(is_current=True) | Q(is_final=True), sentence__article__in=articles
+    )
+    order = ["sentence__article_id", "sentence__position", "citation__start", "pk"]
+    return with_evidence(standing).order_by(*order)
+
+
+def numbers_of(paragraphs: Sequence[Paragraph]) -> dict[int, int]:
+    """The number that each verdict has on the page, by its id."""
+    return {
+        numbered.finding.verdict.pk: numbered.number
+        for paragraph in paragraphs
+        for numbered in paragraph.findings
+    }
 
 
 def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:

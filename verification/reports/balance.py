@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verification.reports.article import Paragraph
+from verification.reports.article import Paragraph, numbers_of
 from verification.reports.article_verdict import ArticleVerdict, Term
 
 
@@ -19,11 +19,7 @@ class Bar:
 
 def bars(verdict: ArticleVerdict, paragraphs: Sequence[Paragraph]) -> list[Bar]:
     """One for each claim that counts either way, under the number that it has on the page."""
-    numbers = {
-        numbered.finding.verdict.pk: numbered.number
-        for paragraph in paragraphs
-        for numbered in paragraph.findings
-    }
+    numbers = numbers_of(paragraphs)
     largest = max(map(abs, verdict.contributions), default=0)
     drawn = []
     for term in verdict.terms:

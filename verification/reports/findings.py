@@ -16,6 +16,7 @@ from corpus.models import Citation, Paper, Passage, Project
 from ml.flags.publication import study_type
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, Span
 from ml.study import Study, describe
+from verification.reports.attention import Attention, attention_of
 from verification.reports.marks import Piece, pieces, places_of
 
 Label, Reason = Verdict.Label, Verdict.Reason
@@ -245,6 +246,20 @@ class Finding:
         return ReviewCause(self.verdict.review_cause).label if self.verdict.review_cause else ""
 
     @property
+    def attention(self) -> Attention | None:
+        """Why it holds its story up, if it does."""
+        return attention_of(self.verdict)
+
+    @property
+    def acceptance(self) -> str:
+        """Who let it stand, and why."""
+        accepted, at = self.verdict.acceptance, self.verdict.accepted_at
+        if not (self.verdict.is_accepted and accepted and at):
+            return ""
+        said = f"As written, by reviewer {accepted['by']} on {at.day} {at:%B %Y}."
+        return f"{said} {accepted['note']}".strip()
+
+    @property
     def outcomes(self) -> list[tuple[str, str, bool]]:
         """Each ruling that a reviewer can give: its key, its words, and whether it is current."""
         standing = (self.verdict.label, self.verdict.reason)
@@ -273,6 +288,10 @@ class Finding:
             "rested_on": verdict.rested_on or None,
             "opposing_passage": verdict.opposing.text if verdict.opposing else None,
             "needs_review": verdict.review_cause or None,
+            "in_the_way": self.attention and self.attention.value,
+            "accepted": {name: verdict.acceptance[name] for name in ("by", "at", "note")}
+            if verdict.is_accepted and verdict.acceptance
+            else None,
             "model": self.model_version or None,
             "confidence": verdict.confidence and round(verdict.confidence, 3),
             "updated_at": verdict.updated_at.isoformat(),

@@ -16,7 +16,8 @@ from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, Finding
-from verification.reports.report import Report, filtered_report
+from verification.reports.report import Report, Story, filtered_report
+from verification.reports.sign_off import SignOff
 from verification.reports.tables import as_csv, as_xlsx
 from verification.templatetags.figures import weight
 
@@ -26,8 +27,9 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 def as_json(report: Report) -> Iterable[bytes]:
     records = (found.as_record() for found in report.findings())
-    whole = report.article_verdict
-    about = {"caveat": CAVEAT, "article_verdict": whole and whole.as_record()}
+    about = {"caveat": CAVEAT, **_as_a_whole(report)}
+    if report.stories:
+        about["articles"] = [_story_record(story) for story in report.stories]
     opening = json.dumps(about, ensure_ascii=False).removesuffix("}") + ', "claims": '
     return chain([opening.encode()], json_array_chunks(records), [b"}\n"])
 
@@ -43,12 +45,7 @@ def as_html(report: Report) -> Iterable[bytes]:
 
 
 def as_text(report: Report) -> Iterable[bytes]:
-    lines = chain(
-        [report.title, *report.filters, ""],
-        chain.from_iterable(map(_text_lines, report.findings())),
-        [report.summary(), CAVEAT],
-        _article_lines(report.article_verdict) if report.article_verdict else [],
-    )
+    lines = _lines_of_stories(report) if report.stories else _lines_of_report(report)
     return encoded(f"{printable(line)}\n" for line in lines)
 
 
@@ -86,6 +83,47 @@ def download(
     )
 
 
+def _as_a_whole(report: Report | None) -> dict[str, object]:
+    signed, whole = (report.sign_off, report.article_verdict) if report else (None, None)
+    return {
+        "sign_off": signed and signed.as_record(),
+        "article_verdict": whole and whole.as_record(),
+    }
+
+
+def _story_record(story: Story) -> dict[str, object]:
+    known = {"source": story.source, "id": story.article and story.article.pk}
+    return {**known, "error": story.error or None, **_as_a_whole(story.report)}
+
+
+def _lines_of_report(report: Report) -> Iterator[str]:
+    yield from (report.title, *report.filters, "")
+    for found in report.findings():
+        yield from _text_lines(found)
+    yield from (report.summary(), CAVEAT)
+    if report.article_verdict:
+        yield from _article_lines(report.article_verdict)
+    if report.sign_off:
+        yield from _sign_off_lines(report.sign_off)
+
+
+def _lines_of_stories(report: Report) -> Iterator[str]:
+    for story in report.stories:
+        if story.report:
+            yield from (f"==> {story.source} <==", *_lines_of_report(story.report), "")
+    yield from report.sign_off_lines
+
+
+def _sign_off_lines(signed: SignOff) -> Iterator[str]:
+    yield ""
+    yield from textwrap.wrap(
+        signed.summary, 100, initial_indent="SIGN-OFF".ljust(13), subsequent_indent=" " * 13
+    )
+    for obstacle in signed.obstacles:
+        claim = textwrap.shorten(f"{obstacle.why.label}: {obstacle.text}", 85, placeholder="…")
+        yield f"{'-':>14} {claim}"
+
+
 def _text_lines(found: Finding) -> Iterator[str]:
     verdict, deciding = found.verdict, found.deciding
     score = f" ({found.score:.1f} of 5)" if found.score else ""
@@ -104,6 +142,7 @@ def _text_lines(found: Finding) -> Iterator[str]:
         ("  since", str(verdict.opposing or "")),
         *(("  flag", f"{flag['kind']}: {flag['detail']}") for flag in verdict.flags),
         ("  note", verdict.note),
+        ("  accepted", found.acceptance),
     ]
     for label, text in fields:
         yield from textwrap.wrap(

@@ -22,3 +22,12 @@ class RulingForm(forms.Form):
     seen = forms.DateTimeField(
         required=False, help_text="The `updated_at` that you saw. A later change is then refused."
     )
+
+
+class AcceptanceForm(forms.Form):
+    """The arguments of `annotations.review.accepting.accept`."""
+
+    note = forms.CharField(
+        max_length=MAX_COMMENT_LENGTH, required=False, help_text="Why the claim can stand."
+    )
+    seen = RulingForm.base_fields["seen"]

@@ -1,14 +1,55 @@
-"""One article's report with the article verdict added, as `verify` prints it."""
+"""The report on one article or on several, as `verify` prints it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from corpus.models import Article
+from corpus.text import storable
+from jobs.errors import UserError
 from verification.reports.article import verdicts_of
-from verification.reports.article_verdict import article_verdict
 from verification.reports.formats import for_a_pipe
-from verification.reports.report import Report
+from verification.reports.report import Report, Story, report_on
+
+T = TypeVar("T")
+
+
+class Batch:
+    """The sources of one run. Among several, a bad one is noted and the others go on."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self.sources = list(dict.fromkeys(sources))
+        self.errors: dict[str, str] = {}
+
+    def each(self, step: Callable[[str], T]) -> dict[str, T]:
+        """Take one step with each source that has not failed yet."""
+        done = {}
+        for source in self.sources:
+            try:
+                if source not in self.errors:
+                    done[source] = step(source)
+            except UserError as error:
+                if len(self.sources) == 1:
+                    raise
+                self.errors[source] = str(error)
+        return done
+
+    def named(self, source: str, note: str) -> str:
+        return note if len(self.sources) == 1 else f"{source}: {note}"
+
+    def stories(self, articles: Mapping[str, Article]) -> list[Story]:
+        return [
+            Story(storable(source), articles.get(source), storable(self.errors.get(source, "")))
+            for source in self.sources
+        ]
 
 
 def article_report(article: Article, format_name: str) -> Iterable[bytes]:
-    report = Report(str(article), verdicts_of(article), article_verdict=article_verdict(article))
-    return for_a_pipe(report, format_name)
+    return for_a_pipe(report_on(article), format_name)
+
+
+def joint_report(stories: Sequence[Story]) -> Report:
+    """One file's own report, or else the claims of all the files in their order."""
+    if len(stories) == 1 and stories[0].report:
+        return stories[0].report
+    verdicts = verdicts_of(*(story.article for story in stories if story.article))
+    return Report(f"{len(stories)} articles", verdicts, stories=stories)

@@ -1,13 +1,38 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Count, QuerySet
 
 from annotations.models import Verdict
-from corpus.models import Project
+from corpus.models import Article, Project
+from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdict, article_verdict
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import Finding, finding
+from verification.reports.sign_off import SignOff, sign_off
+
+
+@dataclass(frozen=True)
+class Story:
+    """One of several files that were checked together: its article, or why it has none."""
+
+    source: str
+    article: Article | None = None
+    error: str = ""
+
+    @cached_property
+    def report(self) -> "Report | None":
+        return report_on(self.article) if self.article else None
+
+    @property
+    def sign_off(self) -> SignOff | None:
+        return self.report.sign_off if self.report else None
+
+    @property
+    def summary(self) -> str:
+        outcome = self.sign_off.summary if self.sign_off else f"Not checked. {self.error}"
+        return f"{self.source}: {outcome}"
 
 
 @dataclass(frozen=True)
@@ -20,6 +45,14 @@ class Report:
     site: str = ""
     # Of a report on one article that has uncited claims.
     article_verdict: ArticleVerdict | None = None
+    # Of a report on one article. It speaks of all its claims, whatever the filters leave out.
+    sign_off: SignOff | None = None
+    # Of a report on several files.
+    stories: Sequence[Story] = ()
+
+    @property
+    def sign_off_lines(self) -> list[str]:
+        return [self.sign_off.summary] if self.sign_off else [it.summary for it in self.stories]
 
     def findings(self) -> Iterator[Finding]:
         return map(finding, self.verdicts.iterator(chunk_size=500))
@@ -32,9 +65,18 @@ class Report:
         return ", ".join(f"{count} {label}" for label, count in self.counts().items())
 
 
+def report_on(article: Article) -> Report:
+    return Report(
+        str(article),
+        verdicts_of(article),
+        article_verdict=article_verdict(article),
+        sign_off=sign_off(article),
+    )
+
+
 def filtered_report(project: Project, chosen: VerdictFilter, site: str) -> Report:
-    """`chosen` is valid. A report on one article has that article's verdict too."""
+    """`chosen` is valid. A report on one article has its sign-off and its verdict too."""
     article_id = chosen.form.cleaned_data["article"]
     article = project.articles.filter(pk=article_id).first() if article_id else None
-    whole = article_verdict(article) if article else None
-    return Report(project.name, chosen.qs, chosen.in_words(), site, whole)
+    whole, signed = (article_verdict(article), sign_off(article)) if article else (None, None)
+    return Report(project.name, chosen.qs, chosen.in_words(), site, whole, signed)

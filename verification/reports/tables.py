@@ -34,7 +34,7 @@ WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
 def as_csv(report: Report, *, bom: bool = True) -> Iterable[bytes]:
-    return csv_chunks(list(COLUMNS), map(_row, report.findings()), bom=bom)
+    return csv_chunks(list(_columns(report)), _rows(report), bom=bom)
 
 
 def as_xlsx(report: Report) -> Iterator[bytes]:
@@ -42,16 +42,17 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
     book = Workbook(write_only=True)
     claims, about = book.create_sheet("Claims"), book.create_sheet("About")
     claims.freeze_panes = "A2"
-    for number, (name, width) in enumerate(COLUMNS.items(), 1):
+    for number, (name, width) in enumerate(_columns(report).items(), 1):
         claims.column_dimensions[get_column_letter(number)].width = max(width, len(name) + 2)
-    header = [_cell(claims, name) for name in COLUMNS]
+    header = [_cell(claims, name) for name in _columns(report)]
     for cell in header:
         cell.font = Font(bold=True)
     claims.append(header)
-    for found in report.findings():
-        claims.append([_cell(claims, value) for value in _row(found)])
+    for row in _rows(report):
+        claims.append([_cell(claims, value) for value in row])
     about.column_dimensions["A"].width = 2 * WIDE
     whole = [report.article_verdict.summary] if report.article_verdict else []
+    whole = [*report.sign_off_lines, *whole]
     for line in (report.title, report.summary(), *report.filters, *whole, CAVEAT):
         about.append([_cell(about, line)])
     with TemporaryFile() as file:
@@ -59,6 +60,18 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
         file.seek(0)
         while chunk := file.read(CHUNK_BYTES):
             yield chunk
+
+
+def _columns(report: Report) -> dict[str, int]:
+    return COLUMNS | {"source": WIDE} if report.stories else COLUMNS
+
+
+def _rows(report: Report) -> Iterator[list[object]]:
+    if not report.stories:
+        yield from map(_row, report.findings())
+    for story in report.stories:
+        if story.report:
+            yield from ([*row, story.source] for row in _rows(story.report))
 
 
 def _cell(sheet: Any, value: Any) -> Any:

@@ -1,14 +1,10 @@
-from collections import defaultdict
-
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotations.items.searches import search_for
-from annotations.models import Verdict
 from annotations.paging import page_of
 from annotations.review.items import mark_as_claim
 from annotations.workbench.reviewing import return_to
@@ -21,12 +17,13 @@ from corpus.scopes import widen
 from jobs.errors import UserError
 from jobs.text import without_nul
 from verification.pipeline import checks
-from verification.reports.article import lay_out, verdicts_of
+from verification.reports.article import lay_out, numbers_of, verdicts_of
 from verification.reports.article_verdict import article_verdict
 from verification.reports.balance import bars
 from verification.reports.filters import current_articles
 from verification.reports.findings import CAVEAT
 from verification.reports.report import Report
+from verification.reports.sign_off import Status, sign_off, sign_offs
 
 ARTICLES_PER_PAGE = 30
 
@@ -36,13 +33,8 @@ def articles(request: ProjectRequest) -> HttpResponse:
     text = without_nul(request.GET.get("q", "")).strip()
     listed = current_articles(request.project, text)
     page = page_of(listed, ARTICLES_PER_PAGE, request.GET.get("page"))
-    verdicts = Verdict.objects.filter(sentence__article__in=list(page), is_current=True)
-    counts: dict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(Verdict.Label.values, 0))
-    for article_id, label, count in verdicts.values_list("sentence__article", "label").annotate(
-        Count("pk")
-    ):
-        counts[article_id][label] = count
-    rows = [(article, counts.get(article.pk)) for article in page]
+    signed = sign_offs(request.project, list(page))
+    rows = [(article, signed[article.pk]) for article in page]
     return render(request, "verification/articles.html", {"page": page, "rows": rows, "q": text})
 
 
@@ -51,22 +43,29 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
     shown = _article(request, article_id)
     # Read first: work that ends while the rest is read then costs one more refresh, not the last.
     progress = checks.progress_of(shown)
+    signed = sign_off(shown)
     counts = Report(str(shown), verdicts_of(shown)).counts()
     paragraphs = lay_out(shown)
+    numbers = numbers_of(paragraphs)
     # A typed claim is no article, and its own verdict says all that there is to say.
     balance = article_verdict(shown) if shown.sentences.count() > 1 else None
     context = {
         "article": shown,
+        "sign_off": signed,
+        "in_the_way": [
+            (numbers[each.verdict_id], each)
+            for each in signed.obstacles
+            if each.verdict_id in numbers
+        ],
         "jobs": progress.jobs,
-        "is_busy": progress.is_pending,
+        "is_busy": progress.is_pending or signed.status == Status.CHECKING,
         "can_try_again": progress.can_try_again,
         "counts": counts,
         "note": progress.note,
         "paragraphs": paragraphs,
         "balance": balance,
         "bars": balance and bars(balance, paragraphs),
-        "has_unchecked_links": shown.claims == Scope.UNCITED
-        and Citation.objects.filter(sentence__article=shown).exists(),
+        "has_unchecked_links": signed.skips_links,
         "outside_services": outside_services(request.project),
         "other_links": [
             (sentence, start, sentence.text[start:end], url)

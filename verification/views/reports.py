@@ -1,13 +1,18 @@
 from datetime import datetime
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from annotations.errors import AnnotationError, InvalidAnswerError
+from annotations.models import Verdict
 from annotations.paging import page_of
 from annotations.quality.snapshots import is_large
+from annotations.review import accepting
 from annotations.review.verdicts import rule
 from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
@@ -16,7 +21,7 @@ from verification.reports import formats
 from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import CAVEAT, current_verdicts, finding, with_evidence
-from verification.reports.forms import RulingForm
+from verification.reports.forms import AcceptanceForm, RulingForm
 from verification.reports.overview import (
     count_report,
     current_overview,
@@ -77,28 +82,61 @@ def export_report(request: ProjectRequest, format_name: str) -> HttpResponseBase
 @project_view(Role.REVIEWER)
 def claim(request: ProjectRequest, verdict_id: int) -> HttpResponse:
     """One claim with its history. Every ruling is sent here, and a refused one keeps its note."""
-    verdict = get_object_or_404(with_evidence(request.project.verdicts.all()), pk=verdict_id)
-    status = 200
-    if request.method == "POST":
-        form = RulingForm(request.POST)
-        try:
-            if not form.is_valid():
-                name, [problem, *_] = next(iter(form.errors.items()))
-                raise InvalidAnswerError(f"{name.capitalize()}: {problem}")
-            ruled = rule(verdict, request.user, **form.cleaned_data)
-        except AnnotationError as error:
-            messages.error(request, str(error))
-            status = error.status
+    verdict = _verdict(request, verdict_id)
+    if request.method != "POST":
+        return _claim_page(request, verdict)
+    try:
+        ruled = rule(verdict, request.user, **_cleaned(RulingForm(request.POST)))
+    except AnnotationError as error:
+        messages.error(request, str(error))
+        return _claim_page(request, verdict, error.status, typed=request.POST)
+    messages.success(request, f"Saved as {ruled.label}: “{ruled.claim}”")
+    return redirect(_way_back(request, verdict))
+
+
+@require_POST
+@project_view(Role.REVIEWER)
+def accept(request: ProjectRequest, verdict_id: int) -> HttpResponse:
+    verdict = _verdict(request, verdict_id)
+    try:
+        if "withdraw" in request.POST:
+            accepting.withdraw_acceptance(verdict, request.user)
         else:
-            messages.success(request, f"Saved as {ruled.label}: “{ruled.claim}”")
-            return redirect(return_to(request) or request.path)
+            accepting.accept(verdict, request.user, **_cleaned(AcceptanceForm(request.POST)))
+    except AnnotationError as error:
+        messages.error(request, str(error))
+        return _claim_page(request, verdict, error.status, reason=request.POST.get("note", ""))
+    done = "No longer accepted" if "withdraw" in request.POST else "Accepted as written"
+    messages.success(request, f"{done}: “{verdict.claim or verdict.sentence}”")
+    return redirect(_way_back(request, verdict))
+
+
+def _verdict(request: ProjectRequest, verdict_id: int) -> Verdict:
+    return get_object_or_404(with_evidence(request.project.verdicts.all()), pk=verdict_id)
+
+
+def _cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        name, [problem, *_] = next(iter(form.errors.items()))
+        raise InvalidAnswerError(f"{name.capitalize()}: {problem}")
+    return form.cleaned_data
+
+
+def _way_back(request: ProjectRequest, verdict: Verdict) -> str:
+    own_page = reverse("verification:claim", args=[request.project.slug, verdict.pk])
+    return return_to(request) or own_page
+
+
+def _claim_page(
+    request: ProjectRequest, verdict: Verdict, status: int = 200, **refused: object
+) -> HttpResponse:
     context = {
         "verdict": verdict,
         "finding": finding(verdict),
         "history": verdict.history.select_related("changed_by").order_by("-pk"),
-        "typed": request.POST,
-        "back": return_to(request) or request.path,
+        "back": _way_back(request, verdict),
         "caveat": CAVEAT,
+        **refused,
     }
     return render(request, "verification/report_claim.html", context, status=status)
 

@@ -1,30 +1,44 @@
 from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 
 from annotations.interchange.reading import Notes
+from annotations.models import Verdict
 from corpus.drafts import PaperDraft
 from corpus.evidence import add_documents, outside_services
 from corpus.files.options import ReadingCommand
 from corpus.files.papers import read_papers
 from corpus.library import add_papers_in_turns
-from corpus.models import WITH_UNCITED, Project, Scope
+from corpus.models import WITH_UNCITED, Article, Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
 from jobs.commands import read_file
+from jobs.errors import UserError
 from verification.pipeline.checks import progress_of
 from verification.pipeline.scratch import borrow_library, check_now, scratch_project
-from verification.reports.formats import WRITERS
-from verification.reports.printing import article_report
+from verification.reports.formats import WRITERS, for_a_pipe, printable
+from verification.reports.printing import Batch, joint_report
+from verification.reports.report import Story
+from verification.reports.sign_off import SignOff
+
+NOT_PASSED = 3
+FAILS_ON: dict[str, Callable[[SignOff], bool]] = {
+    "unsupported": lambda signed: signed.counts[Verdict.Label.UNSUPPORTED] > 0,
+    "unready": lambda signed: not signed.is_ready,
+}
 
 
 class Command(ReadingCommand):
-    help = "Check one article, with no server running. Nothing is added to any project."
+    help = "Check articles, with no server running. Nothing is added to any project."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("source", help="a URL, or an HTML, Markdown or text file")
+        parser.add_argument(
+            "source", nargs="+", help="a URL, or an HTML, Markdown or text file; or several"
+        )
         parser.add_argument(
             "--claims",
             choices=Scope.values,
@@ -51,22 +65,46 @@ class Command(ReadingCommand):
         )
         parser.add_argument("--offline", action="store_true", help="ask no outside service")
         parser.add_argument("--format", choices=WRITERS, default="text")
+        parser.add_argument(
+            "--fail-on",
+            choices=FAILS_ON,
+            help=f"exit with {NOT_PASSED} if a claim is unsupported, or if a story is not ready",
+        )
 
-    def handle(self, *, source: str, claims: str, papers: Path | None, **options: Any) -> None:
+    def handle(
+        self, *, source: list[str], claims: str, papers: Path | None, **options: Any
+    ) -> None:
         settings.OFFLINE |= options["offline"]
         like = find_project(options["project"]) if options["project"] else None
-        draft = read_source(source)
+        batch = Batch(source)
+        drafts = batch.each(read_source)
         with scratch_project(like) as project:
             add_papers_in_turns(project, self.read_papers(papers) if papers else [])
             if claims in WITH_UNCITED:
                 self.prepare_sources(project, like, options["library"])
             elif options["library"]:
                 self.note("--library serves uncited claims only. Add --claims all to use it.")
-            article = check_now(project, draft, claims, self.show_progress, papers_of=like)
-            if note := progress_of(article).note:
-                hint = " For its uncited claims, add --claims all." if claims == Scope.CITED else ""
-                self.note(note + hint)
-            self.emit(article_report(article, options["format"]))
+
+            def check(name: str) -> Article:
+                article = check_now(
+                    project, drafts[name], claims, self.show_progress, papers_of=like
+                )
+                if note := progress_of(article).note:
+                    hint = " For its uncited claims, add --claims all." * (claims == Scope.CITED)
+                    self.note(batch.named(name, note + hint))
+                return article
+
+            stories = batch.stories(batch.each(check))
+            self.emit(for_a_pipe(joint_report(stories), options["format"]))
+        self.finish(stories, options["fail_on"])
+
+    def finish(self, stories: Sequence[Story], fail_on: str | None) -> None:
+        """A file that could not be checked outranks `--fail-on`: its answer is not known."""
+        if failed := [story.summary for story in stories if not story.sign_off]:
+            raise UserError("\n".join(map(printable, failed)))
+        signed = [(story, story.sign_off) for story in stories if story.sign_off]
+        if fail_on and (held := [it.summary for it, one in signed if FAILS_ON[fail_on](one)]):
+            raise CommandError("\n".join(map(printable, held)), returncode=NOT_PASSED)
 
     def read_papers(self, file: Path) -> list[PaperDraft]:
         notes = Notes()
