@@ -1,0 +1,1 @@
+"""Which sentences of a news story report a study that it cites, and which study."""

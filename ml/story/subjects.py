@@ -1,0 +1,44 @@
+"""Finding the study that a story is about, among those that it cites."""
+
+from collections.abc import Sequence
+
+from ml.story.records import Source
+from ml.story.topics import Topic, content_of
+from ml.story.wording import IS_NEW, NAMES_VENUE, Wording
+
+# A news story names its study within so many sentences.
+OPENING = 8
+# A text that presents more studies than this, and opens with none, is about none of them.
+MOST_STUDIES = 3
+
+
+def subjects_of(
+    wordings: Sequence[Wording], sources: Sequence[Source], topics: Sequence[Topic]
+) -> list[int]:
+    """Those that it is said to be about, else the one that it presents as its news, if any."""
+    if said := [number for number, source in enumerate(sources) if source.is_subject]:
+        return said
+    headline = content_of(" ".join(it.line.text for it in wordings if it.line.is_headline))
+    billing: dict[int, int] = {}
+    for wording in wordings:
+        for source in wording.line.cites:
+            billing[source] = max(billing.get(source, -9), _billing(wording))
+    if not billing:
+        return []
+    # Of equals, the first.
+    best = max(billing, key=lambda it: billing[it] + min(topics[it].shared(headline), 4) / 3)
+    if billing[best] <= 0:
+        # A lone link is the story's study, unless the story says where another was published.
+        has_unlinked = any(it.has(NAMES_VENUE) and not it.line.cites for it in wordings)
+        return [best] if list(billing.values()) == [0] and not has_unlinked else []
+    opens_with_study = any(it.credits_study and not it.is_other_work for it in wordings[:OPENING])
+    presented = sum(each > 0 for each in billing.values())
+    is_news = opens_with_study or (presented <= MOST_STUDIES and len(billing) <= 2 * MOST_STUDIES)
+    return [best] if is_news else []
+
+
+def _billing(wording: Wording) -> int:
+    """How much a citing sentence presents its paper as the story's news."""
+    if wording.is_other_work:
+        return -1
+    return wording.credits_study + wording.has(NAMES_VENUE) + 2 * wording.has(IS_NEW)

@@ -1,0 +1,229 @@
+"""What a sentence's words say of its part in a story: a finding, background, advice or a quote."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from ml.lexicon import LAB_ANIMALS, PEOPLE, words
+from ml.story.records import Line
+
+_WORD = r"[\w'’,.-]+\ "
+_STUDY = r"""(?:study|research|paper|trial|(?:meta-?)?analysis|review|survey|report
+    |investigation|preprint|poll)"""
+_RESULTS = r"""(?:findings?|results|data|work|experiments?|analyses|simulations?|model(?:l?ing|s)?
+    |discovery|observations|measurements|calculations|tests|scans|trials|studies)"""
+_WORKERS = r"""(?:researchers|scientists|(?:co-?)?authors|team|investigators|colleagues|academics
+    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists)"""
+_FINDS = r"""(?:f[io]u?nds?|show(?:s|ed|n)?|saw|learn(?:ed|t)|identified|detected|noticed|linked
+    |(?:suggest|reveal|confirm|discover|demonstrat|indicat|conclud|estimat|observ|calculat|determin
+    |uncover|predict)(?:e|es|s|ed)?)"""
+_DOES = r"""(?:analy[sz]|assess|assign|ask|check|collect|combin|compar|divid|enroll|evaluat|examin
+    |follow|gather|inject|interview|investigat|look|measur|monitor|pool|randomi[sz]|record|recruit
+    |repeat|review|sampl|scann|sequenc|studi|survey|test|track|us|adjust|controll|account|includ
+    |involv)ed"""
+_SAYS = r"""(?:sa(?:ys?|id)|told|tells|wr[io]te|writes
+    |(?:explain|add|not|argu|comment|warn|caution|report|stat|believ)(?:e|es|s|ed)?|point\w*\ out)"""
+_SHARE = r"""(?:\d\ ?%|per\ ?cent(?:age\ points?)?|(?:\d|two|three|four|five|six|ten)[\ -]?(?:times|fold)
+    |twice|doubled?|tripled?|halved|(?:a|one|two|three)[\ -](?:third|quarter|fifth|tenth)s?
+    |(?:by|than|nearly|almost|about|over)\ half)"""
+
+# The study or those who did it.
+CREDITS = words(
+    rf"""(?:the|its|their|his|her|and|{_SAYS}|according\ to)\ (?:{_WORD}){{0,3}}?{_WORKERS}
+    | {_WORKERS},?\ (?:{_WORD}){{0,16}}?(?:{_FINDS}|{_DOES}|{_SAYS}|(?-i:[a-z]{{3,}}ed)|took|gave|built)
+    | (?:the|this|that|their|its|our|his|her|an?|new|one|same|latest)
+      \ (?:{_WORD}){{0,3}}?(?:{_STUDY}|experiment)(?!\ (?:center|centre|institute|fellow|group))
+    | (?:the|these|their|our|new)\ (?:new\ )?(?:findings?|results|discovery|work|data)
+    | (?:{_STUDY}|{_RESULTS})\ (?:{_WORD}){{0,4}}?(?:{_FINDS}|says)
+    | (?:they|we|the\ group)\ (?:\w+\ ){{0,2}}?(?:{_FINDS}|{_DOES})
+    | (?:they|the\ group)\ (?:also\ )?{_SAYS}"""
+)
+FINDS = words(_FINDS)
+OWN_FINDING = words(
+    rf"(?:we|(?:our|the|this|these)\ (?:\w+\ )?(?:{_STUDY}|{_RESULTS}))\ (?:\w+\ ){{0,3}}?{_FINDS}"
+)
+METHOD = words(
+    rf"""participants? | respondents | volunteers | (?:study|test)\ subjects | placebo | cohort
+    | (?:control|treatment|intervention|first|second|other|each|both|one|two|three)\ groups?
+    | questionnaires? | follow-up | baseline | randomly | (?:was|were)\ (?:\w+\ )?{_DOES}
+    | (?:the|these|those)\ (?:\w+\ )?(?:{LAB_ANIMALS})
+    | {_DOES}\ (?:{_WORD}){{0,5}}?\d[\d,]*\ (?:{_WORD}){{0,3}}?(?:{PEOPLE})
+    | (?:adjust|controll?|account)(?:ing|ed)\ for"""
+)
+COMPARISON = words(
+    r"""(?:more|less|as)\ likely | compared\ (?:with|to) | than\ (?:\w+\ )?(?:those|people|did)
+    | (?:associated|correlated)\ with | linked\ (?:to|with) | correlation | significantly
+    | (?:higher|lower|greater|reduced|increased|raised)\ (?:\w+\ )?(?:risks?|odds|rates?|chances?)
+    | no\ (?:\w+\ )?(?:difference|effect|link|benefit|association|change|improvement)
+    | the\ (?:effects?|links?|benefits?|associations?|differences?)\ (?:was|were|held|remained)
+    | (?:those|people)\ who | on\ average"""
+)
+SHARE = re.compile(_SHARE, re.IGNORECASE | re.VERBOSE)
+PAST = words(
+    r"""was(?:n['’]t)?|were(?:n['’]t)?|had|did(?:n['’]t)?|rose|fell|took|saw|gave|got|ate|drank
+    |slept|lost|grew|went|became|felt|spent|kept|ran|held
+    | (?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bbeen\ )(?<!\bhas\ )(?<!\bhave\ )(?<!ly\ )
+      (?!called|based|named|associated|linked|added|noted|explained|commented|argued)(?-i:[a-z]{2,}[a-df-z]ed)"""
+)
+CONTINUES = words(
+    r"""^\W*(?:this|that|these|those|they|their|it|such|but|and|also|however|yet|instead|overall
+    |similarly|likewise|meanwhile|specifically|moreover|furthermore|additionally|conversely|among
+    |what['’]s\ more|(?:in|by)\ (?:other\ words|contrast|addition|turn|particular|comparison|all)
+    |for\ (?:example|instance))"""
+)
+
+INTRODUCES = words(
+    rf"""(?:an?|another|one)\ (?:(?!(?:the|of|in|to|for|this|their)\ ){_WORD}){{0,4}}?{_STUDY}
+      (?!\ (?:center|centre|institute|fellow|group|team|author|co-?author|participant))
+    | (?:new|recent|other|separate)\ research | ^research\ (?:from|by|published|in)"""
+)
+IS_NEW = words(
+    rf"""(?:new|latest|current|present)\ (?:{_WORD}){{0,2}}?(?:{_STUDY}|{_RESULTS}|effort)
+    | published\ (?:online\ )?(?:today|this\ (?:week|month)|(?:on\ )?\w+day) | ^now,?\ {_WORKERS}"""
+)
+NAMES_VENUE = words(
+    rf"""publish(?:ed|es|ing) | journal | (?:appear(?:s|ed)?|writing|report(?:s|ed)?|{_STUDY})
+      \ (?:\w+\ )?in\ (?:the\ )?(?-i:[A-Z])\w+"""
+)
+OTHER_WORK = words(
+    rf"""(?:previous|prior|earlier|past|older|other|another|separate|similar|second|different
+      |existing|some|many|several|most|numerous|few)\ (?:(?!of\ )[\w-]+\ ){{0,2}}?
+      (?:{_STUDY}|studies|trials|papers|work|evidence|findings|reports)
+    | (?:another|other|separate|different|second)\ (?:team|researchers|scientists|group\ of\ {_WORKERS})
+    | (?:an?|one)\ (?:19|20)\d\d\ (?:{_WORD}){{0,2}}?{_STUDY}
+    | {_STUDY},?\ (?:published\ )?(?:from|in)\ (?:19|20)\d\d | ^(?:back\ )?in\ (?:19|20)\d\d,\ (?:an?|{_WORKERS})
+    | ^studies | studies\ (?:have|has) | (?:had|have|has)\ (?:previously|already)\ \w+ | ^previously"""
+)
+# As in "The findings challenge earlier work".
+OPENS_WITH_OWN = words(
+    rf"^\W*(?:\w+,?\ )?(?:the|these|this|their|our)\ (?:{_STUDY}|findings?|results|work)(?!,?\ (?:from|in|published))"
+)
+# As in "The team ran a survey", which brings in no other study.
+SAME_PEOPLE = words(rf"(?:the|these)\ {_WORKERS} | (?:and|his|her)\ (?:colleagues|team) | ^they")
+BACKGROUND = words(
+    rf"""(?:have|has|had)\ long | long\ (?:been\ )?(?:known|thought|suspected) | until\ (?:now|recently)
+    | for\ (?:decades|centuries|millennia|years) | little\ (?:is|was)\ known | well[\ -]known
+    | (?:is|are)\ (?:\w+\ )?known\ to | leading\ cause | most\ common | (?:each|every)\ year | worldwide
+    | affects?\ (?:{_WORD}){{0,3}}?(?:\d\w*|millions?|one\ in) | guidelines? | currently
+    | according\ to\ (?:the\ )?(?!(?:{_WORD}){{0,4}}?(?:{_STUDY}|{_RESULTS}|{_WORKERS}))(?-i:[A-Z])\w*"""
+)
+DEFINES = words(
+    r"""(?:is|are)\ (?:an?|where|when|defined|called|known\ as|used|\w+\ that) | refers?\ to | also\ known
+    | usually | typically | commonly | you | your | I | my"""
+)
+ADVICE = words(
+    r"""should(?:n['’]t)? | must(?!\ have) | ought | (?:recommend|advis|urg)(?:e|es|s|ed|ing)? | advice
+    | ^(?:so,?\ )?(?:try|talk|ask|consult|consider|avoid|make\ sure|don['’]t|do\ not|remember|if\ you
+      |here['’]?s?|keep|be\ sure|aim|start|speak|check)
+    | (?:you|we)\ (?:need|may\ want|might\ want) | good\ idea | call(?:s|ed|ing)?\ (?:for|on)
+    | hop(?:e|es|ed|ing|eful) | (?:plans?|planning|intends?|wants?|would\ like|aims?)\ to | next\ steps?
+    | (?:more|further|future|additional|larger)\ (?:\w+\ )?(?:research|stud(?:y|ies)|work|trials?)
+    | (?:is|are|be)\ (?:now\ |still\ )?needed | remains?\ to\ be | one\ day | pave\ the\ way"""
+)
+CREDIT_LINE = words(
+    r"""(?:was|were|is|are|been)\ (?:\w+\ )?(?:published|funded|supported|presented|led|reported
+      |described|detailed|available|(?:conducted|carried\ out|done|written)\ (?:by|at))
+    | appear(?:s|ed)?\ (?:\w+\ )?in | (?:publish|report|describe|detail|present)(?:es|s|d|ed)?
+      \ (?:their|its|the)\ \w+ | is\ (?:an?|the)\ (?:\w+\ ){0,3}(?:professor|author|researcher)"""
+)
+FURNITURE = re.compile(
+    r"""^\W*(?:(?:header\ )?(?:image|photo|picture|credit|source|related|read\ (?:more|next|also)
+      |see\ also|watch|more|written\ by|citation|journal\ information)\b[\w\ ]{0,12}:|by\ (?-i:[A-Z]\w+\ [A-Z]))
+    | \b(?:stock\ (?:image|photo)|getty|shutterstock|this\ (?:article|story|graphic|chart|map|video)
+      |copyright|written\ permission|subscribe|newsletter|sign\ up)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+OUTSIDER = words(
+    r"""(?:not|n['’]t)\ (?:directly\ )?(?:involved|part\ of|affiliated|connected|work\ on|take\ part
+      |participate) | \w+n['’]t\ involved | (?:outside|independent|other)\ experts? | critics"""
+)
+# One person speaks, as opposed to the paper or its authors together.
+SPEAKER = re.compile(
+    rf"""\b(?:[Ss]?[Hh]e|(?!(?:They|The|Researchers|Scientists|Authors|Study|Research)\b)[A-Z][\w'’-]+,?)
+      \ (?:also\ )?(?:sa(?:ys|id)|told|tells|(?:explain|add|argu|comment|caution|not)(?:es|s|ed)|pointed)\b
+    | ,\W*\ (?:sa(?:ys|id)|explain(?:s|ed)|add(?:s|ed))\ (?!(?:an?|the|new)\ (?:\w+\ )?(?:{_STUDY}|{_WORKERS}))""",
+    re.VERBOSE,
+)
+QUOTATION_MARK = re.compile(r"""["“”]|(?<!\w)‘|(?<=[.,!?])’""")
+ENDS_SENTENCE = re.compile(r"""[.!…]["”’')\]\d,\s]*$""")
+ASKS = re.compile(r"""\?["”’')\s]*$""")
+FEWEST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Wording:
+    line: Line
+    # How much of it lies between quotation marks, from 0 to 1.
+    quoted_share: float = 0
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self.line.text))
+
+    @cached_property
+    def credits_study(self) -> bool:
+        return self.has(CREDITS)
+
+    @cached_property
+    def is_past(self) -> bool:
+        return self.has(PAST)
+
+    @cached_property
+    def gives_detail(self) -> bool:
+        """Of a method or a result. A bare figure in the present tense is more often background."""
+        figure, comparison = self.has(SHARE), self.has(COMPARISON)
+        return self.has(METHOD) or figure + comparison + self.is_past >= 2
+
+    @cached_property
+    def is_other_work(self) -> bool:
+        return self.has(OTHER_WORK) and not (self.has(IS_NEW) or self.has(OPENS_WITH_OWN))
+
+    @property
+    def states_finding(self) -> bool:
+        """On its own words, whatever stands around it."""
+        is_stated = self.gives_detail or (self.credits_study and self.has(FINDS))
+        return is_stated and not self.is_left_out
+
+    @cached_property
+    def is_left_out(self) -> bool:
+        """It is colour, advice or opinion, or says nothing but where the study appeared."""
+        line = self.line
+        if len(line.text.split()) < FEWEST_WORDS or line.linked_share > 0.8:
+            return True
+        if self.has(ASKS) or self.has(FURNITURE) or self.has(OUTSIDER):
+            return True
+        if self.quoted_share > 0.5 or self.has(SPEAKER):
+            return not self._quotes_finding
+        if self.has(FINDS) and self.credits_study and (self.gives_detail or not self.has(ADVICE)):
+            return False
+        if self.has(ADVICE):
+            return not (self.gives_detail and self.is_past)
+        if self.has(BACKGROUND) and not (self.has(IS_NEW) or (self.gives_detail and self.is_past)):
+            return True
+        if self.gives_detail:
+            return False
+        return self.has(CREDIT_LINE) and (self.credits_study or not self.is_past)
+
+    @property
+    def _quotes_finding(self) -> bool:
+        if self.has(ADVICE):
+            return False
+        return self.has(OWN_FINDING) or (self.is_past and (self.has(SHARE) or self.has(METHOD)))
+
+
+def read_wording(lines: Sequence[Line]) -> list[Wording]:
+    paragraphs = (list(group) for _, group in groupby(lines, lambda line: line.paragraph))
+    return [wording for paragraph in paragraphs for wording in _of_paragraph(paragraph)]
+
+
+def _of_paragraph(lines: Sequence[Line]) -> Iterator[Wording]:
+    """A quotation may run on through several sentences."""
+    is_open = False
+    for line in lines:
+        quoted = start = 0
+        for mark in QUOTATION_MARK.finditer(line.text):
+            quoted += is_open * (mark.start() - start)
+            is_open, start = mark[0] in "“‘" or (mark[0] == '"' and not is_open), mark.end()
+        quoted += is_open * (len(line.text) - start)
+        yield Wording(line, quoted / max(len(line.text), 1))
