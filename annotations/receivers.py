@@ -20,7 +20,10 @@ from corpus.signals import article_replaced, citations_changed, papers_changed
 @receiver(citations_changed)
 def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
     from annotations.items.sync import sync_citations
+    from corpus.story import follow_citations
 
+    # First, or a check could seem finished in between.
+    follow_citations(citation_ids)
     sync_citations(citation_ids)
 
 

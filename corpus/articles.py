@@ -15,7 +15,7 @@ from corpus.links import leads_to_research, link_key, url_key
 from corpus.models import Article, Citation, OtherLinkKey, Project, Scope, Sentence
 from corpus.papers import find_papers
 from corpus.resolution import resolve_project
-from corpus.scopes import want_detection, widen
+from corpus.scopes import want_detection, want_placing, widen
 from corpus.signals import article_replaced
 from corpus.text import digest_of, storable
 from corpus.word_files import keep_word_file
@@ -69,7 +69,11 @@ def store_articles(
 def cite_link(sentence: Sentence, start: int, end: int, url: str) -> Citation:
     """Make a citation of one of the sentence's other links. Doing so twice gives the same one."""
     locked = Sentence.objects.select_for_update().get(pk=sentence.pk)
-    if existing := locked.citations.filter(start=start, end=end, url=storable(url)).first():
+    if (
+        existing := locked.citations.written()
+        .filter(start=start, end=end, url=storable(url))
+        .first()
+    ):
         return existing
     if [start, end, url] not in locked.other_links:
         raise UserError("This sentence has no such link. Reload the page and choose it again.")
@@ -121,7 +125,7 @@ def add_articles(
                     if link.url not in cited
                 ],
             )
-            for position, each in enumerate(drafts)
+            for position, each in enumerate(drafts, _first_position(drafts))
         ]
         for article, drafts in new
     ]
@@ -133,6 +137,10 @@ def add_articles(
             for key in sorted({link_key(url) for _, _, url in sentence.other_links})
         )
     return texts
+
+
+def _first_position(drafts: Sequence[SentenceDraft]) -> int:
+    return Sentence.TITLE_POSITION if drafts and drafts[0].kind == Sentence.Kind.TITLE else 0
 
 
 def new_citation(sentence_id: int, link: Link) -> Citation:
@@ -181,6 +189,7 @@ def _store_batch(
     ]
     announce(citation.pk for citation in add_citations(project.pk, citations))
     want_detection(project.pk, [article for article, _ in new])
+    want_placing(project.pk, [article for article, _ in new])
     for article, draft in new:
         # The files of one `verify` are each checked in their own right.
         if article.story and not project.is_scratch:
@@ -213,7 +222,7 @@ def _replace_earlier_version(article: Article, draft: ArticleDraft) -> None:
 
 
 def _mostly_same(article: Article, draft: ArticleDraft) -> bool:
-    old = set(article.sentences.values_list("text", flat=True))
+    old = set(article.sentences.exclude(kind=Sentence.Kind.TITLE).values_list("text", flat=True))
     new = {sentence.text for sentence in draft.sentences}
     return 2 * len(old & new) > max(len(old), len(new))
 

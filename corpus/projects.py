@@ -4,10 +4,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
 
-from corpus.models import Project, Role
+from corpus.models import Project, Role, Scope
 from jobs.errors import UserError
 
 MAX_NAME_LENGTH = 200
+# For projects that users make. A program that calls `create_project` gets what it always did.
+NEW_PROJECT_SCOPE = Scope.STORY
 
 
 @transaction.atomic
@@ -37,7 +39,7 @@ def find_or_create_project(name: str) -> Project:
     try:
         return find_project(name)
     except UserError:
-        return create_project(name)
+        return create_project(name, claims=NEW_PROJECT_SCOPE)
 
 
 def _free_slug(name: str) -> str:

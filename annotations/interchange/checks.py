@@ -24,13 +24,14 @@ from annotations.review.verdicts import OUTCOMES
 from corpus.drafts import Link
 from corpus.files.problems import FieldError, quoted
 from corpus.limits import MAX_LINKS
-from corpus.models import Scope, Sentence
+from corpus.models import Citation, Scope, Sentence
 from jobs.errors import UserError
 from ml.records import LABELS, STANCE
 
 MAX_NAME = 200
 # Django builds these lists anew on each use.
 SENTENCE_KINDS, SCOPES, FLAG_KINDS = Sentence.Kind.values, Scope.values, FlagKind.values
+ORIGINS = Citation.Origin.values
 ANSWER_KINDS, ANSWER_OUTCOMES = Answer.Kind.values, ["", *Answer.Outcome.values]
 VERDICTS, REASONS = ["", *Verdict.Label.values], ["", *Verdict.Reason.values]
 
@@ -45,6 +46,8 @@ def checked(document: Document) -> Document:
     _check_address(document.url, "url")
     for n, sentence in enumerate(document.sentences):
         _check_choice(sentence.kind, SENTENCE_KINDS, f"sentences[{n}].kind")
+        if n and sentence.kind == Sentence.Kind.TITLE:
+            raise FieldError(f"sentences[{n}].kind", "Only the first sentence can be the title.")
         for other in sentence.links:
             _check_anchor(sentence.text, other, f"sentences[{n}].links")
     for n, link in enumerate(document.links):
@@ -52,6 +55,8 @@ def checked(document: Document) -> Document:
     for n, rated in enumerate(document.uncited):
         _check_rated(document, rated, bool(rated.evidence and not rated.abstract), f"uncited[{n}]")
     _check_choice(document.claims, SCOPES, "claims")
+    for position in document.placed:
+        _sentence(document, position, "placed")
     for n, detection in enumerate(document.detections):
         _check_detection(document, detection, f"detections[{n}]")
     for n, ruling in enumerate(document.rulings):
@@ -78,6 +83,11 @@ def _check_link(document: Document, link: LinkRecord, path: str) -> None:
         link.spans or link.rated
     ):
         raise FieldError(path, "A link in a reference list has no claims.")
+    _check_choice(link.origin, ORIGINS, f"{path}.origin")
+    if link.origin == Citation.Origin.ABOUT and (link.spans or link.rated):
+        raise FieldError(path, "A paper that the story is about has no claims of its own.")
+    if link.is_withdrawn and link.origin not in (Citation.Origin.STORY, Citation.Origin.MENTION):
+        raise FieldError(path, "Only a story sentence's or a mention's citation can be withdrawn.")
     if link.spans:
         first = max(link.sentence - NEIGHBOURS, 0)
         near = document.sentences[first : link.sentence + NEIGHBOURS + 1]

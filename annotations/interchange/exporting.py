@@ -1,7 +1,7 @@
 """Exports: a stream of bytes, with notes on what the format cannot hold and what is left out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -19,9 +19,9 @@ from annotations.interchange.formats import (
 )
 from annotations.interchange.reading import Notes
 from annotations.interchange.records import Document
-from annotations.models import DETECTIONS, Basis, Item
+from annotations.models import Basis, Item
 from corpus.files.problems import counted, quoted
-from corpus.models import Project, Sentence
+from corpus.models import Citation, Project, Sentence
 from jobs.errors import UserError
 
 JSON_LINES, JSON, TEXT = "application/jsonl", "application/json", "text/plain; charset=utf-8"
@@ -147,6 +147,8 @@ def export(project: Project, what: str, format: str, *, only: str = "all") -> Ex
         left_out = _beyond_columns(project, wanted, notes)
         wanted, count = wanted & ~Q(pk__in=left_out), count - len(left_out)
     documents = loading.documents(project, wanted, with_answers=form.holds_answers)
+    if form.kind == Item.Kind.SPANS:
+        documents = map(_with_links_only, documents)
     name = "annotations" if format == "jsonl" else format
     return Export(
         f"{project.slug}-{name}.{form.suffix}",
@@ -157,10 +159,18 @@ def export(project: Project, what: str, format: str, *, only: str = "all") -> Ex
     )
 
 
+def _with_links_only(document: Document) -> Document:
+    """Whatever reads such a file would take any other citation's anchor for a link."""
+    return replace(
+        document, links=[it for it in document.links if it.origin == Citation.Origin.LINK]
+    )
+
+
 def _sentences(project: Project, format: str, only: str) -> Export:
     _, content_type, write = SENTENCE_FORMATS[format]
     articles = project.articles
     current = Sentence.objects.filter(article__in=articles.filter(replaced_by=None))
+    current = current.filter(loading.OF_THE_TEXT)
     wanted = Q()
     if only != "all":
         settled = Item.objects.filter(sentence=OuterRef("pk"), state=Item.State.SETTLED)
@@ -186,11 +196,12 @@ def _sentences(project: Project, format: str, only: str) -> Export:
 def _select(project: Project, form: AnnotationFormat, only: str, notes: Notes) -> tuple[Q, int]:
     """A filter for the items to export, and their number. Notes how many are not, and why."""
     # Only the project's own format has a place for a claim that belongs to no link.
-    held = ~DETECTIONS if form.kind == Item.Kind.SPANS else Q()
+    unlinked = Q(kind=Item.Kind.SPANS) & ~Q(citation__origin=Citation.Origin.LINK)
+    held = ~unlinked if form.kind == Item.Kind.SPANS else Q()
     if held:
         notes.count(
             "Items left out because this format holds only the claims of links",
-            times=project.items.filter(DETECTIONS).count(),
+            times=project.items.filter(unlinked).count(),
         )
     groups = project.items.filter(held).values("kind", "state", "basis", "dispute")
     wanted, total = Q(pk__in=[]), 0

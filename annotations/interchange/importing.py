@@ -25,7 +25,7 @@ from corpus.bulk import BATCH_SIZE, batches, let_writers_in
 from corpus.files.archives import Member, members_at
 from corpus.files.problems import BadRowsError, Problem, counted, rows_and_files
 from corpus.library import add_papers
-from corpus.models import Citation, Project, Scope
+from corpus.models import WITH_UNCITED, Citation, Project
 from corpus.projects import find_or_create_project
 from jobs.errors import UserError
 
@@ -141,7 +141,7 @@ def _store(
         "its history (name the annotator to keep both)",
         times=added.pop(CHANGED_ANSWER, 0),
     )
-    if added["article"] and not added["link"] and project.claims == Scope.CITED:
+    if added["article"] and not added["link"] and project.claims not in WITH_UNCITED:
         contents.notes.say(
             "No link to research was found, so there is nothing to check. To check claims that "
             "cite nothing, choose them on an article's page, or under Settings before an import."

@@ -30,6 +30,7 @@ from corpus.models import Article, Citation, Passage, Project, Sentence
 T = TypeVar("T")
 
 SENTENCES_AT_A_TIME = 1000
+OF_THE_TEXT = ~Q(kind=Sentence.Kind.TITLE)
 ANSWER_FIELDS = (
     *("pk", "item_id", "name", "content", "kind", "comment", "seconds", "revision"),
     *("suggestion_id", "outcome", "created_at", "updated_at"),
@@ -45,11 +46,11 @@ def documents(project: Project, items: Q, *, with_answers: bool = True) -> Itera
 def sentences(project: Project, wanted: Q | None = None) -> Iterator[tuple[str, list[Link]]]:
     """The text and citations of each sentence, leaving out replaced versions of articles."""
     for ids in article_batches(project.articles.filter(replaced_by=None)):
-        cited = Citation.objects.filter(sentence__article__in=ids)
+        cited = Citation.objects.filter(sentence__article__in=ids, origin=Citation.Origin.LINK)
         rows = cited.values_list("sentence", "start", "end", "url")
         links = _grouped((pk, Link(start, end, url)) for pk, start, end, url in rows)
-        texts = Sentence.objects.filter(wanted or Q(), article__in=ids).values_list("pk", "text")
-        yield from ((text, links[pk]) for pk, text in texts)
+        texts = Sentence.objects.filter(wanted or Q(), OF_THE_TEXT, article__in=ids)
+        yield from ((text, links[pk]) for pk, text in texts.values_list("pk", "text"))
 
 
 def article_batches(articles: QuerySet[Article]) -> Iterator[list[int]]:
@@ -79,7 +80,7 @@ class _Batch:
         self.replaces = dict(earlier.values_list("replaced_by", "digest"))
         rows = list(Sentence.objects.filter(article__in=article_ids))
         self.sentences = _grouped((row.article_id, row) for row in rows)
-        self.positions = {row.pk: row.position for row in rows}
+        self.positions = {row.pk: n for own in self.sentences.values() for n, row in enumerate(own)}
 
         cited = Citation.objects.filter(sentence__article__in=article_ids)
         citations = list(cited.select_related("paper", "abstract"))
@@ -106,6 +107,8 @@ class _Batch:
         )
         self.evidence = _grouped((item, EvidenceRecord(*rest)) for item, *rest in evidence)
         ruled = Verdict.objects.filter(sentence__article__in=article_ids, is_ruling=True)
+        # A file could not say to which of its sentence's papers such a ruling belongs.
+        ruled = ruled.exclude(citation__is_withdrawn=True)
         rulings = ruled.select_related("claim", "citation__sentence", "passage").order_by("pk")
         self.rulings = _grouped((row.sentence_id, row) for row in rulings)
         self._load_answers([item.pk for item in items] if with_answers else [])
@@ -146,12 +149,13 @@ class _Batch:
                 [self._link(citation) for row in rows for citation in self.citations[row.pk]],
                 [self._rated(item) for row in rows for item in self.uncited[row.pk]],
                 [
-                    DetectionRecord(row.position, self._task(self.detections[row.pk]))
+                    DetectionRecord(self.positions[row.pk], self._task(self.detections[row.pk]))
                     for row in rows
                     if row.pk in self.detections
                 ],
                 article.claims,
                 [self._ruling(each) for row in rows for each in self.rulings[row.pk]],
+                tuple(n for n, row in enumerate(rows) if row.is_placed_by_reviewer),
             )
 
     def _ruling(self, verdict: Verdict) -> RulingRecord:
@@ -182,6 +186,8 @@ class _Batch:
             self._paper(citation),
             spans,
             sorted(rated, key=lambda each: (each.claim, each.passages)),
+            citation.origin,
+            citation.is_withdrawn,
         )
 
     def _paper(self, citation: Citation) -> PaperDraft | None:

@@ -117,11 +117,14 @@ class LinkRecord:
     paper: PaperDraft | None = None
     spans: Task | None = None
     rated: list[RatedClaim] = field(default_factory=list)
+    origin: str = "link"
+    is_withdrawn: bool = False
 
     @property
     def key(self) -> object:
         """With no URL, only the abstracts tell two links on the same words apart."""
-        return self.sentence, self.start, self.end, self.url or (self.paper and self.paper.passages)
+        leads_to = self.url or (self.paper and self.paper.passages)
+        return self.sentence, self.start, self.end, self.origin, leads_to
 
 
 @dataclass
@@ -167,6 +170,8 @@ class Document:
     detections: list[DetectionRecord] = field(default_factory=list)
     claims: str = "cited"  # Which of a stored article's claims are checked.
     rulings: list[RulingRecord] = field(default_factory=list)
+    # The sentences of which a reviewer has said which paper they report, or that they report none.
+    placed: tuple[int, ...] = ()
 
     def digest_of_words(self) -> str:
         """Links do not count, so that a later file can add some to a text that is stored."""

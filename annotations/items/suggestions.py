@@ -51,7 +51,8 @@ def save_suggestions(suggestions: Iterable[Suggestion]) -> None:
 
 def request_fresh_suggestions(project: Project, kind: str) -> None:
     """Have the active model look again at the items that people have not finished."""
-    _mark_unfinished(project, Q(kind=kind) & ~DETECTIONS)
+    is_whole_sentence = Q(kind=Item.Kind.SPANS, citation__origin=Citation.Origin.STORY)
+    _mark_unfinished(project, Q(kind=kind) & ~DETECTIONS & ~is_whole_sentence)
 
 
 def follow_records(paper_ids: Iterable[int]) -> None:

@@ -48,6 +48,7 @@ _ITEMS = (
     .annotate(
         citation_state=F("citation__state"),
         cited_abstract=F("citation__abstract"),
+        is_withdrawn=F("citation__is_withdrawn"),
         successor=F("sentence__article__replaced_by"),
         sentence_text=F("sentence__text"),
     )
@@ -63,6 +64,7 @@ class _Subject:
     citation_id: int | None
     citation_state: str | None
     abstract_id: int | None
+    # Its article has a newer version, or its citation was withdrawn.
     is_replaced: bool
     # It asks which words are the claims. Claims that were imported with their evidence have none.
     span_item: Item | None = None
@@ -186,7 +188,7 @@ def _load(keys: list[_Key], projects: dict[int, Project]) -> list[_Subject]:
                 item.citation_id,
                 item.citation_state,
                 item.cited_abstract,
-                is_replaced=item.successor is not None,
+                is_replaced=item.successor is not None or bool(item.is_withdrawn),
             )
         found[key].texts[item.sentence_id] = item.sentence_text
         if item.kind == Item.Kind.SPANS:

@@ -71,7 +71,7 @@ def _days(items: QuerySet[Item], answers: Counter[date]) -> list[Day]:
 
 def _answered_items(project: Project) -> Iterator[AnsweredItem]:
     """Annotations only: a reviewer has seen the others' answers, and qualification is a test."""
-    links = Citation.objects.filter(sentence=OuterRef("item__sentence")).order_by()
+    links = Citation.objects.checked().filter(sentence=OuterRef("item__sentence")).order_by()
     rows = (
         Answer.objects.filter(
             item__project=project, item__state__in=COUNTED_STATES, kind=Answer.Kind.ANNOTATION

@@ -14,14 +14,14 @@ from annotations.models import Evidence, Item, Lease, Suggestion
 from annotations.queue import ordering
 from annotations.queue.leases import end_leases
 from annotations.queue.qualification import unfinished_round
-from corpus.models import Project, Sentence
+from corpus.models import Citation, Project, Sentence
 
 Json = dict[str, Any]
 
 # Plain values from queries that are built once, since every answer waits for the next question.
 _SUBJECTS = Item.objects.values(
     *("pk", "kind", "is_blind", "sentence", "citation", "claim", "abstract"),
-    *("sentence__article", "sentence__position", "citation__url"),
+    *("sentence__article", "sentence__position", "citation__url", "citation__origin"),
     *("sentence__article__title", "sentence__article__publisher"),
     *("citation__paper", "citation__paper__title"),
     *("citation__paper__journal", "citation__paper__year"),
@@ -32,7 +32,7 @@ _CLAIMS = Item.objects.values_list(
 )
 # A row for each link, and for each sentence that has none.
 _SENTENCES = Sentence.objects.values_list(
-    "pk", "text", "citations__start", "citations", "citations__end"
+    "pk", "text", "citations__start", "citations", "citations__end", "citations__origin"
 )
 _PASSAGES = Evidence.objects.values_list(
     *("passage__text", "passage__section", "passage__source_title", "passage__source_url"),
@@ -124,7 +124,11 @@ def question(item: Item) -> Json:
 def _asked(item: Mapping[str, Any]) -> Json:
     rows = _SENTENCES.filter(around(item["sentence__article"], item["sentence__position"]))
     sentences = {pk: text for pk, text, *_ in rows}
-    links = sorted((start, link, end, pk) for pk, _, start, link, end in rows if link)
+    links = sorted(
+        (start, link, end, pk)
+        for pk, _, start, link, end, origin in rows
+        if link and origin not in Citation.UNWRITTEN
+    )
     title = item["sentence__article__title"]
     asked: Json = {
         "id": item["pk"],
@@ -141,6 +145,7 @@ def _asked(item: Mapping[str, Any]) -> Json:
             {"sentence": sentence, "start": start, "end": end, "is_asked": link == item["citation"]}
             for start, link, end, sentence in links
         ],
+        "origin": item["citation__origin"],
         "url": item["citation__url"],
         "paper": item["citation__paper"]
         and {name: item[f"citation__paper__{name}"] for name in _PAPER_FIELDS},

@@ -124,6 +124,7 @@ class CitationQuerySet(models.QuerySet["Citation"]):
             self.exclude(sentence__kind=Sentence.Kind.REFERENCE)
             .exclude(sentence__article__claims=Scope.UNCITED)
             .exclude(origin=Citation.Origin.ABOUT)
+            .filter(is_withdrawn=False)
         )
 
     def written(self) -> "CitationQuerySet":

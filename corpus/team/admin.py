@@ -10,7 +10,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from corpus.models import Membership, Project, Role
-from corpus.projects import create_project
+from corpus.projects import NEW_PROJECT_SCOPE, create_project
 from corpus.team.forms import ProjectForm
 from corpus.team.members import change_role, check_an_admin_stays, remove_member
 from jobs.errors import UserError
@@ -32,6 +32,9 @@ class ProjectAdmin(admin.ModelAdmin[Project]):
     @admin.display(ordering="member_count")
     def members(self, project: Any) -> int:
         return int(project.member_count)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"claims": NEW_PROJECT_SCOPE, **super().get_changeform_initial_data(request)}
 
     def save_model(self, request: Any, obj: Project, form: ProjectForm, change: bool) -> None:
         if change:

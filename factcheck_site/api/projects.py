@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from corpus.access import check_may_create_projects, is_admin, projects_for, role_of
 from corpus.models import Project, Role
-from corpus.projects import create_project
+from corpus.projects import NEW_PROJECT_SCOPE, create_project
 from corpus.team.forms import ProjectForm
 from factcheck_site.api.base import Endpoint, ProjectEndpoint
 from factcheck_site.api.fields import valid
@@ -32,7 +32,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        fields = ["slug", "name", "guidelines", "role", "is_demo", "created_at"]
+        fields = ["slug", "name", "guidelines", "claims", "role", "is_demo", "created_at"]
         read_only_fields = ["slug"]
         # `create_project` says what is wrong with a name.
         extra_kwargs: dict[str, Any] = {"name": {"validators": []}}
@@ -68,9 +68,10 @@ class Projects(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         return "Needs the admin role in some project." if self.action == "create" else ""
 
     def create(self, request: Request) -> Response:
-        """Create a project, with the caller as its admin."""
+        """Create a project, with the caller as its admin. `claims` is `story` unless given."""
         check_may_create_projects(self.user)
-        return self.show(create_project(owner=self.user, **self.body(ProjectSerializer)), 201)
+        given = {"claims": NEW_PROJECT_SCOPE} | self.body(ProjectSerializer)
+        return self.show(create_project(owner=self.user, **given), 201)
 
 
 class Settings(ProjectEndpoint):

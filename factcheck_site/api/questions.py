@@ -84,6 +84,9 @@ class QuestionSerializer(Serializer):
     sentence = serializers.IntegerField()
     sentences = shaped(list[SentenceInView], help_text="A link's claim may lie in any of these.")
     links = shaped(list[LinkInView])
+    origin = serializers.CharField(
+        allow_null=True, help_text="The citation's. With `story`, no link in view is the one asked."
+    )
     url = serializers.CharField(allow_null=True)
     paper = shaped(CitedPaper, allow_null=True)
     claim = shaped(AskedClaim, required=False, help_text="For a rating.")

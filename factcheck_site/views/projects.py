@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from corpus.access import ProjectRequest, check_may_create_projects, project_view, projects_for
 from corpus.models import Role
-from corpus.projects import MAX_NAME_LENGTH, create_project
+from corpus.projects import MAX_NAME_LENGTH, NEW_PROJECT_SCOPE, create_project
 from factcheck_site.demo import open_demo
 from jobs.errors import UserError
 
@@ -37,7 +37,8 @@ def new_project(request: ProjectRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         try:
-            return redirect(create_project(form.cleaned_data["name"], request.user))
+            name = form.cleaned_data["name"]
+            return redirect(create_project(name, request.user, claims=NEW_PROJECT_SCOPE))
         except UserError as error:
             form.add_error("name", str(error))
     return render(request, "site/new_project.html", {"form": form})

@@ -177,7 +177,12 @@ class _Reader:
         if wording.credits_study:
             return ENOUGH
         if source not in self.subjects and (self.is_aside or source != self.in_mind):
-            return wording.gives_detail + wording.is_past + 1.5 * (echoes and bool(topic.abstract)) + is_next / 2
+            return (
+                wording.gives_detail
+                + wording.is_past
+                + 1.5 * (echoes and bool(topic.abstract))
+                + is_next / 2
+            )
         weight = 2.0 * wording.gives_detail + wording.is_past
         weight += (2 if topic.abstract else 1) * echoes or (shared >= 2) / 2
         weight += any(map(wording.has, (cues.SHARE, cues.COMPARISON, cues.FINDS)))

@@ -30,12 +30,14 @@ class Detection(NamedTuple):
 
 
 def unread_sentences(project: Project) -> QuerySet[Sentence]:
-    """Sentences for the detector. It waits for the links' claims, which may lie in any of them."""
+    """Sentences for the detector. It waits for the cited claims, which may lie in any of them."""
     read = Item.objects.filter(
         citation=OuterRef("pk"), kind=Item.Kind.SPANS, needs_suggestion=False
     )
     links = Citation.objects.checked().filter(~Exists(read), sentence__article=OuterRef("article"))
-    return Sentence.objects.filter(~Exists(links), article__project=project, needs_detection=True)
+    return Sentence.objects.filter(
+        ~Exists(links), article__project=project, article__needs_placing=False, needs_detection=True
+    )
 
 
 def unclaimed(sentences: Sequence[Sentence]) -> list[Sentence]:

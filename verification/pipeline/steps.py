@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from annotations.answers.content import Content
 from annotations.items.searches import record_evidence, searches_to_select
+from annotations.items.story import claim_whole_sentences
 from annotations.items.suggestions import record_suggestions, save_suggestions
 from annotations.models import DETECTIONS, FlagKind, Item, Search, Verdict, passage_lookups
 from corpus.models import Article, Citation, Paper, Project, Sentence
@@ -19,6 +20,7 @@ from verification.pipeline.detection import detect, record_detections, unclaimed
 from verification.pipeline.judging import judge_items
 from verification.pipeline.selection import select_evidence
 from verification.pipeline.spans import find_claims
+from verification.pipeline.story import place_sentences, record_placing, unplaced_articles
 from verification.registry.active import ActiveModels
 
 # Stores what the models made of a batch, under the name of their versions.
@@ -38,12 +40,12 @@ class Step:
     read: Callable[[Project, Sequence[Any], ActiveModels], Store]
 
     def newest_first(self) -> QuerySet[Any]:
-        return self.waiting.order_by(f"-{self.to_article}_id", "pk")
+        return self.waiting.order_by(f"-{self.to_article}", "pk")
 
 
 def has_work(project: Project, article: Article) -> bool:
     return any(
-        step.waiting.filter(**{step.to_article: article}).exists() for step in _steps(project)
+        step.waiting.filter(**{step.to_article: article.pk}).exists() for step in _steps(project)
     )
 
 
@@ -61,6 +63,7 @@ def projects_with_work() -> set[int]:
     waiting = [
         Item.objects.filter(needs_suggestion=True).values_list("project", flat=True),
         Sentence.objects.filter(needs_detection=True).values_list("article__project", flat=True),
+        Article.objects.filter(needs_placing=True).values_list("project", flat=True),
         searches_to_select().values_list("project", flat=True),
     ]
     ids = {pk for rows in waiting for pk in rows.order_by().distinct()}
@@ -117,13 +120,16 @@ def _steps(project: Project) -> list[Step]:
         .select_related("citation__sentence", "claim", "abstract__paper")
         .prefetch_related(*passage_lookups())
     )
-    links = items.filter(~DETECTIONS, kind=Item.Kind.SPANS).select_related("citation__sentence")
+    links = items.filter(~DETECTIONS, kind=Item.Kind.SPANS).select_related(
+        "citation__sentence__article"
+    )
     searches = searches_to_select().filter(project=project).select_related("claim")
     path, detecting = "sentence__article", "Finding claims that cite nothing"
     return [
         Step(Task.SUPPORT, "Reading the evidence", 4, ratings, path, _rate),
         Step(Task.SELECTION, "Choosing evidence", 4, searches, f"claim__{path}", _select),
         Step(Task.SPANS, "Finding claims", 16, links, path, _mark_spans),
+        Step(Task.SPANS, "Reading the whole story", 1, unplaced_articles(project), "pk", _place),
         Step(Task.CHECKWORTHY, detecting, 32, items.filter(DETECTIONS), path, _detect_again),
         Step(Task.CHECKWORTHY, detecting, 32, unread_sentences(project), "article", _detect),
     ]
@@ -156,7 +162,14 @@ def _select(project: Project, searches: Sequence[Search], models: ActiveModels) 
 
 def _mark_spans(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
     citations = [item.citation for item in items if item.citation]
+    if unwritten := [each.pk for each in citations if each.origin == Citation.Origin.STORY]:
+        return lambda _: claim_whole_sentences(unwritten)
     return _suggesting(items, find_claims(citations, partial(models.predict, Task.SPANS)))
+
+
+def _place(project: Project, articles: Sequence[Article], models: ActiveModels) -> Store:
+    [placing] = map(place_sentences, articles)
+    return lambda _: record_placing(placing)
 
 
 def _detect_again(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:

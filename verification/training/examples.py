@@ -6,6 +6,7 @@ from dataclasses import replace
 from annotations.answers.content import Rating
 from annotations.models import Item
 from annotations.verdicts.ratings import stance_of, verdict_from_ratings
+from corpus.models import Citation
 from ml.records import (
     NO,
     YES,
@@ -31,6 +32,9 @@ def example_of(task: str, item: Item) -> Example | None:
 
 def _span_example(item: Item) -> SpanExample | None:
     if item.citation is None or item.resolution is None or item.resolution["no_paper"]:
+        return None
+    # The model is only ever asked what a link vouches for.
+    if item.citation.origin != Citation.Origin.LINK:
         return None
     fragments = [
         (start, end)

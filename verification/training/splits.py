@@ -33,4 +33,10 @@ def place_citations(project: Project) -> None:
 def _paper_key(citation: Citation) -> str:
     paper = citation.paper
     identifier = paper and (paper.doi or paper.pmid or paper.pmcid)
-    return identifier or citation.url or citation.sentence.text
+    is_story = citation.origin == Citation.Origin.STORY
+    # All the sentences about a paper that has no name at all must still fall on one side.
+    return (
+        identifier
+        or citation.url
+        or (f"paper:{citation.paper_id}" if is_story else citation.sentence.text)
+    )

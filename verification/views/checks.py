@@ -18,6 +18,7 @@ from corpus.files.papers import read_papers
 from corpus.files.problems import counted
 from corpus.limits import MAX_SENTENCE_CHARACTERS
 from corpus.models import Article, Project, Role, Scope
+from corpus.scopes import joined
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
 from jobs.models import Job
@@ -102,7 +103,7 @@ class CheckForm(forms.Form):
 
 @project_view(Role.REVIEWER)
 def check(request: ProjectRequest) -> HttpResponse:
-    form = CheckForm(initial={"claims": request.project.claims})
+    form = CheckForm(initial={"claims": joined(request.project.claims, Scope.STORY)})
     if request.method == "POST":
         form = CheckForm(request.POST, request.FILES)
     if form.is_valid():

@@ -8,12 +8,13 @@ from django.db import transaction
 
 from annotations.interchange.records import Document
 from annotations.interchange.storing.citations import store_citations
+from annotations.interchange.storing.placings import store_placings
 from annotations.interchange.storing.rulings import store_rulings
 from annotations.interchange.storing.tasks import store_tasks
 from annotations.interchange.storing.texts import retire_earlier_versions, store_texts
 from corpus.articles import take_turn
 from corpus.models import Project
-from corpus.scopes import want_detection
+from corpus.scopes import want_detection, want_placing
 
 
 @transaction.atomic
@@ -26,7 +27,10 @@ def store_documents(
     texts = store_texts(project, documents, added_by, added)
     links = store_citations(project, texts, added)
     store_tasks(project, texts, links, added)
+    store_placings(texts, links)
     store_rulings(texts)
-    want_detection(project.pk, [text.article for text in texts if text.is_new])
+    new = [text.article for text in texts if text.is_new]
+    want_detection(project.pk, new)
+    want_placing(project.pk, new)
     retire_earlier_versions(project, texts)
     return added

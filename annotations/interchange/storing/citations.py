@@ -35,9 +35,9 @@ def store_citations(
 ) -> list[StoredLink]:
     old = [text for text in texts if not text.is_new]
     cited = {text.sentence_id(link.sentence) for text in old for link in text.document.links}
-    known: dict[tuple[int, int, int, str], list[Citation]] = defaultdict(list)
+    known: dict[tuple[int, int, int, str, str], list[Citation]] = defaultdict(list)
     for each in Citation.objects.filter(sentence__in=cited):
-        known[each.sentence_id, each.start, each.end, each.url].append(each)
+        known[each.sentence_id, each.start, each.end, each.url, each.origin].append(each)
     words = abstract_words({c.abstract_id for same in known.values() for c in same})
 
     links, taken = [], set()
@@ -48,6 +48,7 @@ def store_citations(
                 record.start,
                 record.end,
                 storable(record.url),
+                record.origin,
             )
             free = [each for each in known[place] if record.url or id(each) not in taken]
             same_link = _same_link(record, free, words)
@@ -96,8 +97,9 @@ def _same_link(
     return next(iter(same + open_to_it), None)
 
 
-def _new_citation(sentence_id: int, start: int, end: int, url: str) -> Citation:
+def _new_citation(sentence_id: int, start: int, end: int, url: str, origin: str) -> Citation:
     citation = new_citation(sentence_id, Link(start, end, url))
+    citation.origin = origin
     if not url:
         citation.state, citation.problem = Citation.State.NOT_FOUND, NO_URL
     return citation

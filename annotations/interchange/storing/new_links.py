@@ -14,7 +14,7 @@ from annotations.interchange.storing.citations import StoredLink
 from annotations.interchange.storing.texts import StoredText
 from annotations.items.claims import new_span_item
 from annotations.models import Answer
-from corpus.models import Project, Scope, Sentence
+from corpus.models import Citation, Project, Scope, Sentence
 
 
 def store_new_links(
@@ -24,8 +24,9 @@ def store_new_links(
     answered, unfinished = [], []
     for link in links:
         sentence, task = link.text.sentences[link.record.sentence], link.record.spans or Task()
-        is_reference = sentence.kind == Sentence.Kind.REFERENCE
-        if not link.is_new or is_reference or link.text.article.claims == Scope.UNCITED:
+        is_about = link.record.origin == Citation.Origin.ABOUT
+        has_no_claims = is_about or sentence.kind == Sentence.Kind.REFERENCE
+        if not link.is_new or has_no_claims or link.text.article.claims == Scope.UNCITED:
             unfinished.append(link)
             continue
         if task.suggestions or any(answer.history for answer in task.answers):

@@ -24,6 +24,7 @@ def store_rulings(texts: Sequence[StoredText]) -> None:
         return
     verdicts = Verdict.objects.filter(sentence__in={key[0] for key in given}, claim__isnull=False)
     lock(list(Item.objects.filter(sentence__in=verdicts.values("sentence"))))
+    verdicts = verdicts.exclude(citation__is_withdrawn=True)
     loaded = verdicts.select_related("claim", "citation__sentence", "item")
     wanted = []
     for verdict in loaded.prefetch_related(*passage_lookups("item__")):

@@ -1,7 +1,7 @@
 """Articles and their sentences, exactly as a file gave them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 from annotations.interchange.records import Document
 from annotations.items.sync import retire_article
 from corpus.articles import add_articles, new_article
-from corpus.drafts import ArticleDraft
-from corpus.models import Article, Project, Scope, Sentence
+from corpus.drafts import ArticleDraft, SentenceDraft
+from corpus.models import WITH_UNCITED, Article, Project, Scope, Sentence
 from corpus.scopes import widen
 from corpus.text import one_line, storable
 
@@ -39,10 +39,10 @@ def store_texts(
     for sentence in Sentence.objects.filter(article__in=list(digests)):
         sentences[digests[sentence.article_id]].append(sentence)
 
-    texts = {digest: [each.text for each in rows] for digest, rows in sentences.items()}
+    texts = {digest: _words(rows) for digest, rows in sentences.items()}
     placed, new = [], {}
     for document, (digest, of_words) in zip(documents, names, strict=True):
-        words = [storable(each.text) for each in document.sentences]
+        words = _words(document.sentences)
         # An export whose text was edited by hand is no longer the article that it names.
         if not digest or (digest in articles and texts.get(digest) != words):
             digest = of_words
@@ -54,7 +54,7 @@ def store_texts(
     sentences.update(zip(new, add_articles(list(new.values())), strict=True))
     added["sentence"] += sum(len(sentences[digest]) for digest in new)
     stored = [
-        StoredText(document, articles[digest], sentences[digest], is_new)
+        StoredText(document, articles[digest], _aligned(document, sentences[digest]), is_new)
         for document, digest, is_new in placed
     ]
     for text in stored:
@@ -73,12 +73,29 @@ def retire_earlier_versions(project: Project, texts: Sequence[StoredText]) -> No
             retire_article(article_id)
 
 
+def _words(sentences: Iterable[Sentence | SentenceDraft]) -> list[str]:
+    """An article is the same whether or not its title has been added as a sentence."""
+    return [storable(each.text) for each in sentences if each.kind != Sentence.Kind.TITLE]
+
+
+def _aligned(document: Document, rows: list[Sentence]) -> list[Sentence]:
+    """The rows of the document's own sentences. A title that only the document has is stored."""
+    first, kind = document.sentences[0], Sentence.Kind.TITLE
+    if first.kind != kind:
+        return [row for row in rows if row.kind != kind]
+    if rows[0].kind != kind:
+        title = {"position": Sentence.TITLE_POSITION, "kind": kind, "text": storable(first.text)}
+        rows.insert(0, Sentence.objects.create(article_id=rows[0].article_id, **title))
+    return rows
+
+
 def _article(project: Project, document: Document, digest: str, added_by: User | None) -> Article:
     opening = one_line(document.sentences[0].text)
     if len(opening) > TITLE_LENGTH:
         opening = f"{opening[:TITLE_LENGTH].rsplit(' ', 1)[0]}…"
     # The links of a data file are always checked, since they are what it was made for.
-    claims = Scope.CITED if project.claims == Scope.CITED else Scope.ALL
+    # Its texts are no stories, so no other sentence is taken to report those links' papers.
+    claims = Scope.ALL if project.claims in WITH_UNCITED else Scope.CITED
     title = document.title if document.digest else opening
     return new_article(
         project,

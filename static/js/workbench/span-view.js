@@ -11,6 +11,11 @@ const WORDING = {
     ask: "Mark the words that the link vouches for.",
     check: " Accept it, move its edges, or mark over it.",
   },
+  story: {
+    none: "It reports nothing from this paper.",
+    ask: "Mark what this sentence says that the paper found or did.",
+    check: " Accept it, move its edges, or mark over it.",
+  },
   detection: {
     none: "No claim worth checking.",
     ask: "Does this sentence make a claim worth checking?",
@@ -22,7 +27,7 @@ export class SpanView {
   constructor(task, words) {
     this.task = task;
     this.words = words;
-    this.wording = task.is_detection ? WORDING.detection : WORDING.link;
+    this.wording = task.is_detection ? WORDING.detection : (WORDING[task.origin] ?? WORDING.link);
     this.nodes = new Map(words.pieces.map((piece) => [piece, this.#pieceNode(piece)]));
     this.handles = [0, 1].map((edge) => el("span", { class: "handle", "data-edge": edge }));
     this.text = el(
@@ -68,6 +73,10 @@ export class SpanView {
     const links = this.task.links.filter((link) => link.sentence === this.task.sentence);
     const number = links.findIndex((link) => link.is_asked) + 1;
     const line = paperLine(this.task);
+    if (this.task.origin === "story") {
+      line.prepend("This sentence has no link. It seems to report ");
+      return line;
+    }
     line.prepend(
       links.length > 1 ? `Link ${number} of ${links.length} leads to ` : "The link leads to ",
     );
