@@ -74,9 +74,7 @@ def place_sentence(
     if not (paper.is_that_of(current) if paper and current else paper is current):
         check_unchanged(seen, current.pk if current else 0, "The sentence's paper")
         if current and current.items.filter(is_gold=True).exists():
-            raise UnavailableError(
-                "It has a gold item, which this would retire. Remove that first."
-            )
+            raise UnavailableError("This would retire a gold item. Remove it from gold first.")
     sentence.is_placed_by_reviewer = True
     sentence.save(update_fields=["is_placed_by_reviewer"])
     changed = tie(article, [(sentence, paper)])

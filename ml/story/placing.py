@@ -4,7 +4,6 @@ A reader keeps one study in mind: the story's own, until a sentence brings in an
 reports that study if its words, its neighbours and what it shares with the paper add up to enough.
 """
 
-import re
 from collections import deque
 from collections.abc import Sequence
 
@@ -24,8 +23,6 @@ CLEAR_LEAD = 2
 # A longer heading is a standfirst, and is read like any sentence.
 LONGEST_LABEL = 7
 
-_LISTS_OR_TEACHES = re.compile(r"\W*(?:how to|(?:the )?\d+ (?:\w+ )?(?:ways|things|tips))\b", re.I)
-
 
 def place(lines: Sequence[Line], sources: Sequence[Source]) -> list[int | None]:
     """For each line, the source that it reports without citing it, or None."""
@@ -38,6 +35,12 @@ class _Reader:
         self.topics = topics_of(lines, sources)
         self.subjects = subjects_of(self.wordings, sources, self.topics)
         self.headline = content_of(" ".join(line.text for line in lines if line.is_headline))
+        if len(self.subjects) == 1:
+            self.topics[self.subjects[0]].told |= self.headline
+        # It may be one that the story does not cite.
+        self.has_own_study = bool(self.subjects) or any(
+            each.has(cues.IS_NEW) and not each.line.cites for each in self.wordings[:OPENING]
+        )
         self.cited: deque[int] = deque(maxlen=REMEMBERED)
         # The story's own study, or the one of them that was reported last.
         self.subject = next(iter(self.subjects), None)
@@ -79,7 +82,7 @@ class _Reader:
 
     def _place_headline(self, wording: Wording) -> int | None:
         text = wording.line.text
-        if wording.has(cues.ASKS) or _LISTS_OR_TEACHES.match(text) or len(text.split()) < 3:
+        if wording.has(cues.ASKS) or wording.has(cues.LISTS) or len(text.split()) < 3:
             return None
         candidates = self.subjects or range(len(self.topics))
         best = max(candidates, key=lambda source: self.topics[source].shared(self.headline))
@@ -104,7 +107,7 @@ class _Reader:
             return
         gap = wording.line.paragraph - self.wordings[self.last].line.paragraph
         # With nothing else to refer to, "the researchers" are still those of the aside.
-        is_over = self.is_aside and (self.subjects or not wording.credits_study)
+        is_over = self.is_aside and (self.has_own_study or not wording.credits_study)
         if gap > (0 if is_over else 1):
             self._return_to_subject()
 
@@ -115,7 +118,7 @@ class _Reader:
         self.cited.extend(each for each in cites if each not in self.cited)
         self.is_subject_told |= source in self.subjects
         is_presented = wording.has(cues.INTRODUCES) or wording.has(cues.NAMES_VENUE)
-        is_presented |= wording.credits_study and (not self.subjects or source == self.in_mind)
+        is_presented |= wording.credits_study and (not self.has_own_study or source == self.in_mind)
         self._turn_to(source, at, is_aside=not is_presented)
 
     def _follow_wording(self, at: int, wording: Wording) -> None:
@@ -171,28 +174,23 @@ class _Reader:
 
     def _weight(self, at: int, wording: Wording, content: frozenset[str], source: int) -> float:
         """How much speaks for the sentence's reporting this source."""
-        line, topic = wording.line, self.topics[source]
-        shared, echoes = topic.shared(content), topic.is_echoed(content)
-        is_next = self.last == at - 1 and source == self.in_mind
         if wording.credits_study:
             return ENOUGH
+        topic = self.topics[source]
+        is_next = self.last == at - 1 and source == self.in_mind
+        echo = topic.is_echoed(content) * (2 if topic.abstract else 1)
         if source not in self.subjects and (self.is_aside or source != self.in_mind):
-            return (
-                wording.gives_detail
-                + wording.is_past
-                + 1.5 * (echoes and bool(topic.abstract))
-                + is_next / 2
-            )
-        weight = 2.0 * wording.gives_detail + wording.is_past
-        weight += (2 if topic.abstract else 1) * echoes or (shared >= 2) / 2
-        weight += any(map(wording.has, (cues.SHARE, cues.COMPARISON, cues.FINDS)))
+            # A paper that is cited in passing seldom has more than its one sentence.
+            return wording.gives_detail + (wording.is_past + is_next) / 2 + 0.75 * echo
+        if at >= OPENING and not topic.heard:
+            return echo  # The story opens with an anecdote, and has yet to come to its study.
+        weight = wording.weight + (echo or (topic.shared(content) >= 2) / 2)
         if is_next:
             before = self.wordings[self.last]
-            is_beside = before.line.paragraph == line.paragraph
+            is_beside = before.line.paragraph == wording.line.paragraph
             weight += 0.5 + is_beside + (before.credits_study or wording.has(cues.CONTINUES)) / 2
         if source in self.subjects and at < OPENING and not self.is_subject_told:
             # A lead says what the headline says.
             repeated = len(content & self.headline)
-            weight += min(repeated, 3) * 2 / 3 if repeated >= 2 else 0
-        is_fragment = not (wording.has(cues.ENDS_SENTENCE) or line.is_heading)
-        return weight - wording.has(cues.DEFINES) - is_fragment
+            weight += min(repeated - 1, 2) if repeated else 0
+        return weight

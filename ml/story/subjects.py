@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ml.story.records import Source
 from ml.story.topics import Topic, content_of
-from ml.story.wording import IS_NEW, NAMES_VENUE, Wording
+from ml.story.wording import IS_NEW, LISTS, NAMES_VENUE, Wording
 
 # A news story names its study within so many sentences.
 OPENING = 8
@@ -23,7 +23,7 @@ def subjects_of(
     for wording in wordings:
         for source in wording.line.cites:
             billing[source] = max(billing.get(source, -9), _billing(wording))
-    if not billing:
+    if not billing or any(it.line.is_headline and it.has(LISTS) for it in wordings):
         return []
     # Of equals, the first.
     best = max(billing, key=lambda it: billing[it] + min(topics[it].shared(headline), 4) / 3)

@@ -1,7 +1,7 @@
 """What a sentence's words say of its part in a story: a finding, background, advice or a quote."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -15,7 +15,7 @@ _STUDY = r"""(?:study|research|paper|trial|(?:meta-?)?analysis|review|survey|rep
 _RESULTS = r"""(?:findings?|results|data|work|experiments?|analyses|simulations?|model(?:l?ing|s)?
     |discovery|observations|measurements|calculations|tests|scans|trials|studies)"""
 _WORKERS = r"""(?:researchers|scientists|(?:co-?)?authors|team|investigators|colleagues|academics
-    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists)"""
+    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists|doctors)"""
 _FINDS = r"""(?:f[io]u?nds?|show(?:s|ed|n)?|saw|learn(?:ed|t)|identified|detected|noticed|linked
     |(?:suggest|reveal|confirm|discover|demonstrat|indicat|conclud|estimat|observ|calculat|determin
     |uncover|predict)(?:e|es|s|ed)?)"""
@@ -24,15 +24,18 @@ _DOES = r"""(?:analy[sz]|assess|assign|ask|check|collect|combin|compar|divid|enr
     |repeat|review|sampl|scann|sequenc|studi|survey|test|track|us|adjust|controll|account|includ
     |involv)ed"""
 _SAYS = r"""(?:sa(?:ys?|id)|told|tells|wr[io]te|writes
-    |(?:explain|add|not|argu|comment|warn|caution|report|stat|believ)(?:e|es|s|ed)?|point\w*\ out)"""
-_SHARE = r"""(?:\d\ ?%|per\ ?cent(?:age\ points?)?|(?:\d|two|three|four|five|six|ten)[\ -]?(?:times|fold)
+    |(?:explain|add|not|argu|comment|warn|caution|report|stat|believ)(?:e|es|s|ed)?
+    |point\w*\ out)"""
+_SHARE = r"""(?:\d\ ?%|per\ ?cent(?:age\ points?)?
+    |(?:\d|two|three|four|five|six|ten)[\ -]?(?:times|fold)
     |twice|doubled?|tripled?|halved|(?:a|one|two|three)[\ -](?:third|quarter|fifth|tenth)s?
     |(?:by|than|nearly|almost|about|over)\ half)"""
 
 # The study or those who did it.
 CREDITS = words(
     rf"""(?:the|its|their|his|her|and|{_SAYS}|according\ to)\ (?:{_WORD}){{0,3}}?{_WORKERS}
-    | {_WORKERS},?\ (?:{_WORD}){{0,16}}?(?:{_FINDS}|{_DOES}|{_SAYS}|(?-i:[a-z]{{3,}}ed)|took|gave|built)
+    | {_WORKERS},?\ (?:{_WORD}){{0,16}}?
+      (?:{_FINDS}|{_DOES}|{_SAYS}|(?-i:[a-z]{{3,}}ed)|took|gave|built)
     | (?:the|this|that|their|its|our|his|her|an?|new|one|same|latest)
       \ (?:{_WORD}){{0,3}}?(?:{_STUDY}|experiment)(?!\ (?:center|centre|institute|fellow|group))
     | (?:the|these|their|our|new)\ (?:new\ )?(?:findings?|results|discovery|work|data)
@@ -46,6 +49,7 @@ OWN_FINDING = words(
 )
 METHOD = words(
     rf"""participants? | respondents | volunteers | (?:study|test)\ subjects | placebo | cohort
+    | the\ patients?
     | (?:control|treatment|intervention|first|second|other|each|both|one|two|three)\ groups?
     | questionnaires? | follow-up | baseline | randomly | (?:was|were)\ (?:\w+\ )?{_DOES}
     | (?:the|these|those)\ (?:\w+\ )?(?:{LAB_ANIMALS})
@@ -65,11 +69,12 @@ PAST = words(
     r"""was(?:n['’]t)?|were(?:n['’]t)?|had|did(?:n['’]t)?|rose|fell|took|saw|gave|got|ate|drank
     |slept|lost|grew|went|became|felt|spent|kept|ran|held
     | (?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bbeen\ )(?<!\bhas\ )(?<!\bhave\ )(?<!ly\ )
-      (?!called|based|named|associated|linked|added|noted|explained|commented|argued)(?-i:[a-z]{2,}[a-df-z]ed)"""
+      (?!called|based|named|associated|linked|added|noted|explained|commented|argued)
+      (?-i:[a-z]{2,}[a-df-z]ed)"""
 )
 CONTINUES = words(
     r"""^\W*(?:this|that|these|those|they|their|it|such|but|and|also|however|yet|instead|overall
-    |similarly|likewise|meanwhile|specifically|moreover|furthermore|additionally|conversely|among
+    |he|she|his|her|similarly|likewise|meanwhile|specifically|moreover|furthermore|additionally|conversely|among
     |what['’]s\ more|(?:in|by)\ (?:other\ words|contrast|addition|turn|particular|comparison|all)
     |for\ (?:example|instance))"""
 )
@@ -91,36 +96,45 @@ OTHER_WORK = words(
     rf"""(?:previous|prior|earlier|past|older|other|another|separate|similar|second|different
       |existing|some|many|several|most|numerous|few)\ (?:(?!of\ )[\w-]+\ ){{0,2}}?
       (?:{_STUDY}|studies|trials|papers|work|evidence|findings|reports)
-    | (?:another|other|separate|different|second)\ (?:team|researchers|scientists|group\ of\ {_WORKERS})
-    | (?:an?|one)\ (?:19|20)\d\d\ (?:{_WORD}){{0,2}}?{_STUDY}
-    | {_STUDY},?\ (?:published\ )?(?:from|in)\ (?:19|20)\d\d | ^(?:back\ )?in\ (?:19|20)\d\d,\ (?:an?|{_WORKERS})
-    | ^studies | studies\ (?:have|has) | (?:had|have|has)\ (?:previously|already)\ \w+ | ^previously"""
+    | (?:another|other|separate|different|second)
+      \ (?:team|researchers|scientists|group\ of\ {_WORKERS})
+    | ^studies | ^previously | studies\ have | (?:had|have|has)\ (?:previously|already)\ \w+"""
+)
+DATED = words(
+    rf"""(?:an?|one)\ (?:19|20)\d\d\ (?:{_WORD}){{0,2}}?{_STUDY}
+    | (?:an?|one)\ (?:{_WORD}){{0,2}}?{_STUDY},?\ (?:published\ )?(?:from|in)\ (?:19|20)\d\d
+    | ^(?:back\ )?in\ (?:19|20)\d\d,\ (?:an?|{_WORKERS})"""
 )
 # As in "The findings challenge earlier work".
 OPENS_WITH_OWN = words(
-    rf"^\W*(?:\w+,?\ )?(?:the|these|this|their|our)\ (?:{_STUDY}|findings?|results|work)(?!,?\ (?:from|in|published))"
+    rf"""^\W*(?:\w+,?\ )?(?:the|these|this|their|our)\ (?:{_STUDY}|findings?|results|work)
+    (?!,?\ (?:from|in|published))"""
 )
 # As in "The team ran a survey", which brings in no other study.
 SAME_PEOPLE = words(rf"(?:the|these)\ {_WORKERS} | (?:and|his|her)\ (?:colleagues|team) | ^they")
 BACKGROUND = words(
-    rf"""(?:have|has|had)\ long | long\ (?:been\ )?(?:known|thought|suspected) | until\ (?:now|recently)
-    | for\ (?:decades|centuries|millennia|years) | little\ (?:is|was)\ known | well[\ -]known
-    | (?:is|are)\ (?:\w+\ )?known\ to | leading\ cause | most\ common | (?:each|every)\ year | worldwide
+    rf"""(?:have|has|had)\ long | long\ (?:been\ )?(?:known|thought|suspected)
+    | until\ (?:now|recently) | for\ (?:decades|centuries|millennia|years)
+    | little\ (?:is|was)\ known | well[\ -]known | (?:is|are)\ (?:\w+\ )?known\ to
+    | leading\ cause | most\ common | (?:each|every)\ year | worldwide
     | affects?\ (?:{_WORD}){{0,3}}?(?:\d\w*|millions?|one\ in) | guidelines? | currently
-    | according\ to\ (?:the\ )?(?!(?:{_WORD}){{0,4}}?(?:{_STUDY}|{_RESULTS}|{_WORKERS}))(?-i:[A-Z])\w*"""
+    | according\ to\ (?:the\ )?
+      (?!(?:{_WORD}){{0,4}}?(?:{_STUDY}|{_RESULTS}|{_WORKERS}))(?-i:[A-Z])\w*"""
 )
 DEFINES = words(
-    r"""(?:is|are)\ (?:an?|where|when|defined|called|known\ as|used|\w+\ that) | refers?\ to | also\ known
-    | usually | typically | commonly | you | your | I | my"""
+    r"""(?:is|are)\ (?:an?|where|when|defined|called|known\ as|used|\w+\ that) | refers?\ to
+    | also\ known | usually | typically | commonly | you | your | I | my"""
 )
 ADVICE = words(
-    r"""should(?:n['’]t)? | must(?!\ have) | ought | (?:recommend|advis|urg)(?:e|es|s|ed|ing)? | advice
-    | ^(?:so,?\ )?(?:try|talk|ask|consult|consider|avoid|make\ sure|don['’]t|do\ not|remember|if\ you
-      |here['’]?s?|keep|be\ sure|aim|start|speak|check)
-    | (?:you|we)\ (?:need|may\ want|might\ want) | good\ idea | call(?:s|ed|ing)?\ (?:for|on)
-    | hop(?:e|es|ed|ing|eful) | (?:plans?|planning|intends?|wants?|would\ like|aims?)\ to | next\ steps?
+    r"""should(?:n['’]t)? | must(?!\ have) | ought | (?:recommend|advis|urg)(?:e|es|s|ed|ing)?
+    | ^(?:so,?\ )?(?:try|talk|ask|consult|consider|avoid|make\ sure|don['’]t|do\ not|remember
+      |if\ you|here['’]?s?|keep|be\ sure|aim|start|speak|check)
+    | (?:you|we)\ (?:need|may\ want|might\ want) | advice | good\ idea
+    | call(?:s|ed|ing)?\ (?:for|on)
+    | hop(?:e|es|ed|ing|eful) | (?:plans?|planning|intends?|wants?|would\ like|aims?)\ to
     | (?:more|further|future|additional|larger)\ (?:\w+\ )?(?:research|stud(?:y|ies)|work|trials?)
-    | (?:is|are|be)\ (?:now\ |still\ )?needed | remains?\ to\ be | one\ day | pave\ the\ way"""
+    | (?:is|are|be)\ (?:now\ |still\ )?needed | remains?\ to\ be | one\ day | pave\ the\ way
+    | next\ steps?"""
 )
 CREDIT_LINE = words(
     r"""(?:was|were|is|are|been)\ (?:\w+\ )?(?:published|funded|supported|presented|led|reported
@@ -130,7 +144,8 @@ CREDIT_LINE = words(
 )
 FURNITURE = re.compile(
     r"""^\W*(?:(?:header\ )?(?:image|photo|picture|credit|source|related|read\ (?:more|next|also)
-      |see\ also|watch|more|written\ by|citation|journal\ information)\b[\w\ ]{0,12}:|by\ (?-i:[A-Z]\w+\ [A-Z]))
+      |see\ also|watch|more|written\ by|citation|journal\ information)\b[\w\ ]{0,12}:
+      |by\ (?-i:[A-Z]\w+\ [A-Z]))
     | \b(?:stock\ (?:image|photo)|getty|shutterstock|this\ (?:article|story|graphic|chart|map|video)
       |copyright|written\ permission|subscribe|newsletter|sign\ up)\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -141,10 +156,17 @@ OUTSIDER = words(
 )
 # One person speaks, as opposed to the paper or its authors together.
 SPEAKER = re.compile(
-    rf"""\b(?:[Ss]?[Hh]e|(?!(?:They|The|Researchers|Scientists|Authors|Study|Research)\b)[A-Z][\w'’-]+,?)
-      \ (?:also\ )?(?:sa(?:ys|id)|told|tells|(?:explain|add|argu|comment|caution|not)(?:es|s|ed)|pointed)\b
-    | ,\W*\ (?:sa(?:ys|id)|explain(?:s|ed)|add(?:s|ed))\ (?!(?:an?|the|new)\ (?:\w+\ )?(?:{_STUDY}|{_WORKERS}))""",
+    rf"""\b(?:[Ss]?[Hh]e
+      |(?!(?:They|The|Researchers|Scientists|Authors|Study|Research)\b)[A-Z][\w'’-]+,?)
+      \ (?:also\ )?(?:sa(?:ys|id)|told|tells|(?:explain|add|argu|comment|caution|not)(?:es|s|ed)
+      |pointed)\b
+    | ,\W*\ (?:sa(?:ys|id)|explain(?:s|ed)|add(?:s|ed))
+      \ (?!(?:an?|the|new)\ (?:\w+\ )?(?:{_STUDY}|{_WORKERS}))""",
     re.VERBOSE,
+)
+# The headline of a feature, which draws on many studies and is about none.
+LISTS = words(
+    r"^\W*(?:how\ to|(?:the\ )?\d+\ (?:[\w-]+\ ){0,2}(?:ways|things|tips|reasons|benefits))"
 )
 QUOTATION_MARK = re.compile(r"""["“”]|(?<!\w)‘|(?<=[.,!?])’""")
 ENDS_SENTENCE = re.compile(r"""[.!…]["”’')\]\d,\s]*$""")
@@ -157,6 +179,8 @@ class Wording:
     line: Line
     # How much of it lies between quotation marks, from 0 to 1.
     quoted_share: float = 0
+    # An earlier sentence has brought in a study.
+    follows_study: bool = False
 
     def has(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.line.text))
@@ -177,7 +201,16 @@ class Wording:
 
     @cached_property
     def is_other_work(self) -> bool:
-        return self.has(OTHER_WORK) and not (self.has(IS_NEW) or self.has(OPENS_WITH_OWN))
+        is_other = self.has(OTHER_WORK) or (self.follows_study and self.has(DATED))
+        return is_other and not (self.has(IS_NEW) or self.has(OPENS_WITH_OWN))
+
+    @property
+    def weight(self) -> float:
+        """How much its words alone speak for its being a report, though it credits no study."""
+        has_hint = any(map(self.has, (SHARE, COMPARISON, FINDS)))
+        is_fragment = not (self.has(ENDS_SENTENCE) or self.line.is_heading)
+        against = self.has(DEFINES) + 2 * is_fragment
+        return 2 * self.gives_detail + self.is_past + has_hint - against
 
     @property
     def states_finding(self) -> bool:
@@ -213,11 +246,16 @@ class Wording:
 
 
 def read_wording(lines: Sequence[Line]) -> list[Wording]:
-    paragraphs = (list(group) for _, group in groupby(lines, lambda line: line.paragraph))
-    return [wording for paragraph in paragraphs for wording in _of_paragraph(paragraph)]
+    wordings, follows_study = [], False
+    for _, paragraph in groupby(lines, lambda line: line.paragraph):
+        for line, share in _quoted_shares(paragraph):
+            wordings.append(Wording(line, share, follows_study))
+            if not (follows_study or line.is_headline):
+                follows_study = any(map(wordings[-1].has, (INTRODUCES, NAMES_VENUE)))
+    return wordings
 
 
-def _of_paragraph(lines: Sequence[Line]) -> Iterator[Wording]:
+def _quoted_shares(lines: Iterable[Line]) -> Iterator[tuple[Line, float]]:
     """A quotation may run on through several sentences."""
     is_open = False
     for line in lines:
@@ -226,4 +264,4 @@ def _of_paragraph(lines: Sequence[Line]) -> Iterator[Wording]:
             quoted += is_open * (mark.start() - start)
             is_open, start = mark[0] in "“‘" or (mark[0] == '"' and not is_open), mark.end()
         quoted += is_open * (len(line.text) - start)
-        yield Wording(line, quoted / max(len(line.text), 1))
+        yield line, quoted / max(len(line.text), 1)

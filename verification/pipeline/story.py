@@ -52,7 +52,7 @@ def place_sentences(article: Article) -> Placing:
 
 
 def record_placing(placing: Placing) -> None:
-    """Store it, in a transaction. If the papers have changed meanwhile, the article is read again."""
+    """Call it in a transaction. If the papers have changed meanwhile, nothing is stored."""
     waiting = Article.objects.select_for_update(no_key=True).filter(needs_placing=True)
     article = waiting.filter(pk=placing.article.pk).first()
     if article is None or _state(papers_of(article)) != _state(placing.papers):

@@ -33,10 +33,7 @@ def place_citations(project: Project) -> None:
 def _paper_key(citation: Citation) -> str:
     paper = citation.paper
     identifier = paper and (paper.doi or paper.pmid or paper.pmcid)
+    # All of a story's sentences about a paper that has no name must still fall on one side.
     is_story = citation.origin == Citation.Origin.STORY
-    # All the sentences about a paper that has no name at all must still fall on one side.
-    return (
-        identifier
-        or citation.url
-        or (f"paper:{citation.paper_id}" if is_story else citation.sentence.text)
-    )
+    unnamed = f"paper:{citation.paper_id}" if is_story else citation.sentence.text
+    return identifier or citation.url or unnamed

@@ -103,7 +103,10 @@ class CheckForm(forms.Form):
 
 @project_view(Role.REVIEWER)
 def check(request: ProjectRequest) -> HttpResponse:
-    form = CheckForm(initial={"claims": joined(request.project.claims, Scope.STORY)})
+    usual = request.project.claims
+    # Whoever checks a story's links by hand wants the rest of it checked too.
+    offered = usual if usual == Scope.UNCITED else joined(usual, Scope.STORY)
+    form = CheckForm(initial={"claims": offered})
     if request.method == "POST":
         form = CheckForm(request.POST, request.FILES)
     if form.is_valid():

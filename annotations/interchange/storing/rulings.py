@@ -38,7 +38,8 @@ def store_rulings(texts: Sequence[StoredText]) -> None:
 
 def link_place(verdict: Verdict) -> tuple[int, int] | None:
     citation = verdict.citation
-    return (citation.sentence.position, citation.start) if citation else None
+    # A file has no negative numbers, and the claim's own sentence tells a title from the first.
+    return (max(citation.sentence.position, 0), citation.start) if citation else None
 
 
 def _state(verdict: Verdict, ruling: RulingRecord) -> VerdictState:
