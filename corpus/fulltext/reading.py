@@ -42,9 +42,14 @@ def read_paper(name: str, content: bytes) -> WholePaper:
 
 
 def _read(name: str, content: bytes) -> WholePaper:
+    if is_pdf(content):
+        # PDFium is slow to load, and most processes never need it.
+        from corpus.fulltext.pdf.paper import read_pdf
+
+        return read_pdf(name, content)
     if is_jats(content):
         return read_jats(name, content)
-    if content.strip() and PurePath(name).suffix.lower() == ".pdf" and not is_pdf(content):
+    if content.strip() and PurePath(name).suffix.lower() == ".pdf":
         raise UserError(
             f"“{name}” is not a PDF, although it is named as one. A publisher's sign-in page may "
             "have been saved in its place. Download the paper again."
