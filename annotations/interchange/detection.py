@@ -34,6 +34,7 @@ from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, table_
 from corpus.files.text import Text
 from corpus.reading import read_article
 from corpus.reading.readers import ARTICLE_SUFFIXES
+from corpus.reading.word import is_word
 from jobs.errors import UserError
 
 PAGE_SUFFIXES = ARTICLE_SUFFIXES
@@ -124,7 +125,7 @@ def _format_of_text(member: Member, options: ImportOptions) -> str:
         return "pubmed"
     if kind := kinds.bibliography_kind(start, member.name):
         return kind
-    if member.suffix in PAGE_SUFFIXES:
+    if member.suffix in PAGE_SUFFIXES or (is_zip(start) and is_word(member.read())):
         return "article"
     if member.suffix == ".xml":
         raise UserError(f"“{member.name}” is not PubMed XML. Export it from PubMed, or as a table.")

@@ -29,6 +29,7 @@ from corpus.models import Paper, Sentence
 from corpus.reading import read_article, split_sentences
 from corpus.reading.readers import ARTICLE_SUFFIXES
 from corpus.reading.tagged import has_tags, markup_passages
+from corpus.reading.word import is_word
 from corpus.text import one_line
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress
@@ -122,6 +123,8 @@ def _read_abstracts(data: bytes, name: str) -> Iterator[DocumentDraft]:
 
 
 def _is_table(member: Member, data: bytes) -> bool:
+    if is_word(data, member.suffix):
+        return False
     if member.suffix in TABLE_SUFFIXES or is_zip(data):
         return True
     if member.suffix in SUFFIXES and member.suffix != ".txt":

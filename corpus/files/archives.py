@@ -69,15 +69,22 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
     return "xl/workbook.xml" in archive.namelist()
 
 
+def is_word_document(archive: zipfile.ZipFile) -> bool:
+    names = archive.namelist()
+    return "[Content_Types].xml" in names and any(name.startswith("word/") for name in names)
+
+
 def members_of(data: bytes, name: str) -> list[Member]:
     """The files in a zip, or else the file itself."""
     limits.check_size(len(data), name)
     if not is_zip(data) or is_workbook(archive := open_zip(data, name)):
         return [Member.holding(data, name)]
+    if is_word_document(archive):
+        return [Member.holding(data, name)]
     if {"[Content_Types].xml", "mimetype", "Index/Document.iwa"} & set(archive.namelist()):
         raise UserError(
             f"“{name}” is an office document of a kind that cannot be read. "
-            "Save a table as .xlsx or CSV, and an article as HTML or text."
+            "Save a table as .xlsx or CSV, and an article as .docx, HTML or text."
         )
     return [
         Member(storable(entry.filename).replace("\\", "/"), partial(_unpack, archive, entry))

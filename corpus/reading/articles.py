@@ -10,6 +10,7 @@ from corpus.links.urls import host_of, web_url
 from corpus.reading.blocks import sentences_of
 from corpus.reading.readers import Source, check_size, decode_markup, read_blocks, too_much
 from corpus.reading.references import mark_references, resolve_markers
+from corpus.reading.word import is_word
 from corpus.text import one_line
 from jobs.clearance import Clearance, clearance
 from jobs.errors import UserError
@@ -27,7 +28,7 @@ def read_source(source: str) -> ArticleDraft:
     path = typed_path(source)
     try:
         with path.open("rb") as file:
-            content = file.read(limits.MAX_PAGE_BYTES + 1)
+            content = file.read(limits.MAX_WORD_BYTES + 1)
     except OSError as error:
         raise UserError(
             f"Cannot read “{source}”: {error.strerror}. Give the path of a file, or a URL that "
@@ -44,7 +45,7 @@ def read_url(url: str, *, rests: bool = False) -> ArticleDraft:
     except FetchError as error:
         remedy = "Check the address, or save the page from your browser and give that file."
         raise type(error)(f"{error} {remedy}", error.status) from None
-    return read_article(decode_page(reply), url=reply.url)
+    return read_article(reply.body if is_word(reply.body) else decode_page(reply), url=reply.url)
 
 
 def decode_page(reply: "Reply") -> str:
@@ -58,9 +59,11 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
     """Read any format in `READERS`. Every link is kept, whether to research or not."""
     name, url = one_line(name), web_url(url)
     subject = f"“{name or url}”" if name or url else "The article"
-    if len(content) > limits.MAX_PAGE_BYTES:
-        raise too_much(subject, limits.MAX_PAGE_BYTES // limits.MEGABYTE, "MB")
-    blocks, metadata = read_blocks(Source(content, name, url, subject))
+    source = Source(content, name, url, subject)
+    most_bytes = limits.MAX_WORD_BYTES if source.word_file else limits.MAX_PAGE_BYTES
+    if len(content) > most_bytes:
+        raise too_much(subject, most_bytes // limits.MEGABYTE, "MB")
+    blocks, metadata = read_blocks(source)
     check_size(blocks, subject)
     mark_references(blocks)
     resolve_markers(blocks)
@@ -79,6 +82,7 @@ def read_article(content: bytes | str, *, name: str = "", url: str = "") -> Arti
         url=metadata.url,
         publisher=metadata.publisher or host_of(urlsplit(metadata.url)),
         published_on=metadata.published_on,
+        word_file=source.word_file,
     )
 
 

@@ -34,6 +34,8 @@ class Block:
     # Its number in an ordered list.
     number: int | None = None
     references: list[ReferenceDraft] = field(default_factory=list)
+    # Sources given in comments. Each lies in one sentence, and may lie over its links and markers.
+    commented: list[Link] = field(default_factory=list)
 
     @property
     def web_links(self) -> list[Link]:
@@ -69,7 +71,7 @@ def sentences_of(blocks: Sequence[Block]) -> Iterator[SentenceDraft]:
             unbroken = [(link.start, link.end) for link in links]
         else:
             unbroken = [(0, len(block.text))]
-        waiting = links[::-1]
+        waiting = sorted([*links, *block.commented], key=lambda link: (link.start, link.end))[::-1]
         for start, end in _with_trailing_links(block, split_sentences(block.text, unbroken)):
             text, own = block.text[start:end], []
             while waiting and waiting[-1].start < end:

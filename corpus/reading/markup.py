@@ -30,7 +30,8 @@ _NEVER_TEXT = {
 _STRUCK = {"del", "s", "strike"}
 _STRUCK_STYLE = re.compile(r"text-decoration(-line)?\s*:[^;]*line-through", re.IGNORECASE)
 _FOR_SCREEN_READERS = re.compile(r"sr-only|\bsro\b|screen-?reader|visually-?hidden", re.IGNORECASE)
-_MARKER = re.compile(rf"{NUMBERS},?")
+MARKER = re.compile(rf"{NUMBERS},?")
+EXPONENT = re.compile(r"[-−–+]?\d{1,3}[-+]?")
 _NOTE_PLACE = re.compile(
     r"#[\w:-]{0,30}?(?:cit|ref|note|fn|source)\D{0,30}(\d{1,3})", re.IGNORECASE
 )
@@ -77,6 +78,11 @@ def html_blocks(root: HtmlElement, url: str = "") -> list[Block]:
         else:
             writer.open(element)
     return writer.blocks
+
+
+def takes_exponent(before: str, after: str) -> bool:
+    """Whether a raised number between these is a power or an isotope's, and so no marker."""
+    return (after[:1].isupper() and before[-1:] in " ([") or bool(_BASE.search(before))
 
 
 def _is_unseen(element: HtmlElement) -> bool:
@@ -200,13 +206,12 @@ class _BlockWriter:
             is_raised = element.find(".//sup") is not None
             is_marker = is_linked and (is_raised or self._trails_text(element))
         else:
-            is_isotope = (element.tail or "")[:1].isupper() and self._recent[-1:] in " (["
-            is_marker = is_linked or not (is_isotope or _BASE.search(self._recent))
-        if is_marker and _MARKER.fullmatch(text):
+            is_marker = is_linked or not takes_exponent(self._recent, element.tail or "")
+        if is_marker and MARKER.fullmatch(text):
             if not self._recent.rstrip().endswith(("[", "(")):
                 self._write("[")
                 self._marker = element
-        elif element.tag == "sup" and not is_linked and re.fullmatch(r"[-−–+]?\d{1,3}[-+]?", text):
+        elif element.tag == "sup" and not is_linked and EXPONENT.fullmatch(text):
             self._write(superscript(text))
             self._power = element
 

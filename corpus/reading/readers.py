@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from corpus import limits
 from corpus.decoding import decode_text
+from corpus.drafts import FileDraft
 from corpus.files.bibliographies.kinds import LABELS, bibliography_kind
 from corpus.files.notes import note_controls, without_noted_nul
 from corpus.links.urls import web_url
@@ -20,6 +21,7 @@ from corpus.reading.markup import html_blocks, parse_html
 from corpus.reading.metadata import Metadata, page_metadata
 from corpus.reading.plain import markdown_blocks, text_blocks
 from corpus.reading.saved import SAVED_SUFFIXES, SavedPage, saved_page
+from corpus.reading.word import WORD_SUFFIXES, is_word
 from corpus.text import plain_line_ends, storable, uncoloured
 from jobs.errors import UserError
 
@@ -70,6 +72,12 @@ class Source:
     def saved(self) -> SavedPage | None:
         return saved_page(self.content, self.subject) if isinstance(self.content, bytes) else None
 
+    @cached_property
+    def word_file(self) -> FileDraft | None:
+        if isinstance(self.content, bytes) and is_word(self.content, self.suffix):
+            return FileDraft(self.name, self.content)
+        return None
+
 
 class Reader(NamedTuple):
     recognises: Callable[[Source], object]
@@ -80,6 +88,13 @@ class Reader(NamedTuple):
 
 def read_blocks(source: Source) -> Blocks:
     return next(each for each in READERS.values() if each.recognises(source)).read(source)
+
+
+def _read_word(source: Source) -> Blocks:
+    from corpus.reading.word.document import word_blocks  # python-docx is slow to load.
+
+    assert source.word_file
+    return word_blocks(source.word_file.content, source.name or source.url, source.url)
 
 
 def _read_saved_page(source: Source) -> Blocks:
@@ -141,6 +156,7 @@ def _read_text(source: Source) -> Blocks:
 
 # The first that recognises a source reads it.
 READERS = {
+    "word": Reader(lambda source: source.word_file, _read_word, WORD_SUFFIXES),
     "saved page": Reader(lambda source: source.saved, _read_saved_page, SAVED_SUFFIXES),
     "bibliography": Reader(_bibliography_kind, _refuse_bibliography),
     "html": Reader(_is_html, _read_html, HTML_SUFFIXES),
@@ -171,7 +187,7 @@ def decode_markup(content: bytes, name: str, charset: str = "") -> str:
 def check_size(blocks: list[Block], subject: str) -> None:
     if sum(len(block.text) for block in blocks) > limits.MAX_ARTICLE_CHARACTERS:
         raise too_much(subject, limits.MAX_ARTICLE_CHARACTERS, "characters")
-    if sum(len(block.web_links) for block in blocks) > limits.MAX_LINKS:
+    if sum(len(block.web_links) + len(block.commented) for block in blocks) > limits.MAX_LINKS:
         raise too_much(subject, limits.MAX_LINKS, "links")
     if len(blocks) > limits.MAX_SENTENCES:
         raise too_much(subject, limits.MAX_SENTENCES, "sentences")

@@ -36,7 +36,7 @@ class CheckForm(forms.Form):
     file = forms.FileField(
         label="Or a file",
         required=False,
-        help_text="A saved page, Markdown or plain text.",
+        help_text="A Word file (.docx), a saved page, Markdown or plain text.",
         error_messages={"empty": "That file is empty. Save the article again, or paste its text."},
     )
     claim = forms.CharField(

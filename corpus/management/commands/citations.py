@@ -12,7 +12,7 @@ class Command(ReadingCommand):
     help = "Print one JSON line for each link to research in an article. Asks no paper service."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("source", help="A URL, or an HTML, Markdown or text file.")
+        parser.add_argument("source", help="A URL, or a Word, HTML, Markdown or text file.")
 
     def handle(self, *args: Any, source: str, **options: Any) -> None:
         domains = research_domains()

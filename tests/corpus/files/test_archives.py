@@ -42,9 +42,9 @@ def test_a_damaged_member_is_named():
         members_of(bytes(data), "a.zip")[0].read()
 
 
-def test_a_word_document_is_refused_with_a_remedy():
-    with pytest.raises(UserError, match="an article as HTML or text"):
-        members_of(zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "a.docx")
+def test_slides_are_refused_with_a_remedy():
+    with pytest.raises(UserError, match=r"an article as \.docx, HTML or text"):
+        members_of(zipped({"[Content_Types].xml": "", "ppt/presentation.xml": ""}), "a.pptx")
 
 
 def test_a_missing_path_is_named(tmp_path):
