@@ -38,6 +38,8 @@ class Checks(ProjectEndpoint):
     def create(self, request: Request, slug: str) -> Response:
         """Check an article: `text` is its address, HTML, Markdown or text, or else send a `file`.
 
+        A file may also be a Word draft, which the report's `docx` format gives back with comments.
+
         `claims` overrides the project's choice of which to check. Or send one `claim` to search
         evidence for, which goes to whatever outside sources the project has turned on.
 

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 
+import docx
 import lxml.html
 import pytest
 from django.apps import apps
@@ -123,6 +124,9 @@ def test_every_export_holds_it_as_text(room, client_of):
     assert {(cell.data_type, cell.quotePrefix) for cell in cells if cell.value[0] == "="} == {
         ("s", True)
     }
+    commented = docx.Document(io.BytesIO(files.pop("report/docx")))
+    assert any(FORMULA in comment.text for comment in commented.comments)
+    assert [it for it in commented.part.rels.values() if "planted" in it.target_ref] == []
     archive = zipfile.ZipFile(io.BytesIO(files.pop("annotations/brat")))
     assert all(re.fullmatch(r"\w+\.\w+", name) for name in archive.namelist())
     assert any(FORMULA.encode() in archive.read(name) for name in archive.namelist())

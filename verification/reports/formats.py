@@ -4,14 +4,16 @@ import json
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from pathlib import PurePath
 from typing import NamedTuple
 
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.loader import get_template, render_to_string
 from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 
 from corpus.files.writing import encoded, json_array_chunks
-from corpus.models import Project
+from corpus.models import Article, Project, WordFile
 from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
@@ -23,6 +25,7 @@ from verification.templatetags.figures import weight
 
 CLAIMS_GO_HERE = "<!-- claims -->"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 def as_json(report: Report) -> Iterable[bytes]:
@@ -49,6 +52,12 @@ def as_text(report: Report) -> Iterable[bytes]:
     return encoded(f"{printable(line)}\n" for line in lines)
 
 
+def as_docx(report: Report) -> Iterable[bytes]:
+    from verification.reports.word.writing import commented_file  # python-docx is slow to load.
+
+    return [commented_file(report)]
+
+
 class Writer(NamedTuple):
     write: Callable[[Report], Iterable[bytes]]
     content_type: str
@@ -61,6 +70,7 @@ WRITERS = {
     "csv": Writer(as_csv, "text/csv; charset=utf-8", "csv"),
     "html": Writer(as_html, "text/html; charset=utf-8", "html"),
     "xlsx": Writer(as_xlsx, XLSX, "xlsx"),
+    "docx": Writer(as_docx, DOCX, "docx"),
     "claimreview": Writer(as_claim_reviews, "application/ld+json", "jsonld"),
 }
 
@@ -75,12 +85,22 @@ def download(
 ) -> StreamingHttpResponse:
     writer = WRITERS[format_name]
     site = request.build_absolute_uri("/").rstrip("/")
-    name = f"{project.slug}-report.{writer.extension}"
+    report = filtered_report(project, chosen, site)
+    stem = f"{project.slug}-report"
+    if format_name == "docx" and report.article:
+        stem = f"{_name_of_draft(report.article)}-checked"
+    name = f"{stem}.{writer.extension}"
     return StreamingHttpResponse(
-        writer.write(filtered_report(project, chosen, site)),
+        writer.write(report),
         content_type=writer.content_type,
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
+
+
+def _name_of_draft(article: Article) -> str:
+    file_name = WordFile.objects.filter(article=article).values_list("name", flat=True).first()
+    name = slugify(PurePath(file_name or "").stem or article.title, allow_unicode=True)
+    return name.removesuffix("-checked")[:60] or "story"
 
 
 def _as_a_whole(report: Report | None) -> dict[str, object]:

@@ -1,6 +1,9 @@
 """The report on one article or on several, as `verify` prints it."""
 
+import os
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from corpus.models import Article
@@ -41,6 +44,17 @@ class Batch:
             Story(storable(source), articles.get(source), storable(self.errors.get(source, "")))
             for source in self.sources
         ]
+
+
+def check_output(output: Path | None, format_name: str, sources: Sequence[str]) -> None:
+    """Refuse before a long check what would fail after it, or would cost the user a draft."""
+    if output is None:
+        if format_name == "docx" and sys.stdout.isatty():
+            raise UserError("A Word file cannot be shown in a terminal. Add --output FILE.")
+    elif not output.parent.is_dir():
+        raise UserError(f"Cannot write {output}: its folder does not exist.")
+    elif os.path.realpath(output) in map(os.path.realpath, sources):
+        raise UserError(f"{output} is the story itself. Give --output another name.")
 
 
 def article_report(article: Article, format_name: str) -> Iterable[bytes]:

@@ -49,6 +49,16 @@ class Report:
     sign_off: SignOff | None = None
     # Of a report on several files.
     stories: Sequence[Story] = ()
+    # Of a report on one article.
+    article: Article | None = None
+
+    @cached_property
+    def articles(self) -> list[Article]:
+        """Those that it was asked for, or else those that have a claim in it."""
+        if self.article or self.stories:
+            return list(filter(None, [self.article, *(story.article for story in self.stories)]))
+        with_claims = self.verdicts.order_by().values("sentence__article")
+        return list(Article.objects.filter(pk__in=with_claims).order_by("pk"))
 
     @property
     def sign_off_lines(self) -> list[str]:
@@ -71,6 +81,7 @@ def report_on(article: Article) -> Report:
         verdicts_of(article),
         article_verdict=article_verdict(article),
         sign_off=sign_off(article),
+        article=article,
     )
 
 
@@ -79,4 +90,7 @@ def filtered_report(project: Project, chosen: VerdictFilter, site: str) -> Repor
     article_id = chosen.form.cleaned_data["article"]
     article = project.articles.filter(pk=article_id).first() if article_id else None
     whole, signed = (article_verdict(article), sign_off(article)) if article else (None, None)
-    return Report(project.name, chosen.qs, chosen.in_words(), site, whole, signed)
+    if article and article.replaced_by_id:
+        # None of its verdicts is current, and it must not pass for a story with no faults.
+        chosen = VerdictFilter(chosen.data, verdicts_of(article))
+    return Report(project.name, chosen.qs, chosen.in_words(), site, whole, signed, article=article)

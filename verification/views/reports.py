@@ -17,6 +17,7 @@ from annotations.review.verdicts import rule
 from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
+from jobs.errors import UserError
 from verification.reports import formats
 from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
@@ -76,7 +77,11 @@ def export_report(request: ProjectRequest, format_name: str) -> HttpResponseBase
     chosen = VerdictFilter(request.GET, current_verdicts(request.project))
     if not chosen.is_valid():
         return _refusal(request, chosen, status=400)
-    return formats.download(request, request.project, chosen, format_name)
+    try:
+        return formats.download(request, request.project, chosen, format_name)
+    except UserError as error:
+        messages.error(request, str(error))
+        return _refusal(request, chosen, status=400)
 
 
 @project_view(Role.REVIEWER)

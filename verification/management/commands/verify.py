@@ -21,7 +21,7 @@ from jobs.errors import UserError
 from verification.pipeline.checks import progress_of
 from verification.pipeline.scratch import borrow_library, check_now, scratch_project
 from verification.reports.formats import WRITERS, for_a_pipe, printable
-from verification.reports.printing import Batch, joint_report
+from verification.reports.printing import Batch, check_output, joint_report
 from verification.reports.report import Story
 from verification.reports.sign_off import SignOff
 
@@ -37,7 +37,7 @@ class Command(ReadingCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "source", nargs="+", help="a URL, or an HTML, Markdown or text file; or several"
+            "source", nargs="+", help="a URL, or a Word, HTML, Markdown or text file; or several"
         )
         parser.add_argument(
             "--claims",
@@ -66,6 +66,9 @@ class Command(ReadingCommand):
         parser.add_argument("--offline", action="store_true", help="ask no outside service")
         parser.add_argument("--format", choices=WRITERS, default="text")
         parser.add_argument(
+            "--output", type=Path, metavar="FILE", help="write the report to this file"
+        )
+        parser.add_argument(
             "--fail-on",
             choices=FAILS_ON,
             help=f"exit with {NOT_PASSED} if a claim is unsupported, or if a story is not ready",
@@ -76,6 +79,8 @@ class Command(ReadingCommand):
     ) -> None:
         settings.OFFLINE |= options["offline"]
         like = find_project(options["project"]) if options["project"] else None
+        format_name, output = options["format"], options["output"]
+        check_output(output, format_name, source)
         batch = Batch(source)
         drafts = batch.each(read_source)
         with scratch_project(like) as project:
@@ -95,7 +100,11 @@ class Command(ReadingCommand):
                 return article
 
             stories = batch.stories(batch.each(check))
-            self.emit(for_a_pipe(joint_report(stories), options["format"]))
+            report = joint_report(stories)
+            chunks = (
+                WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
+            )
+            self.emit(chunks, output)
         self.finish(stories, options["fail_on"])
 
     def finish(self, stories: Sequence[Story], fail_on: str | None) -> None:
