@@ -14,7 +14,7 @@ from django.dispatch import receiver
 from annotations.models import Lease
 from corpus.bulk import BATCH_SIZE
 from corpus.models import Membership, Project
-from corpus.signals import article_replaced, citations_changed, papers_changed
+from corpus.signals import article_replaced, citations_changed, full_texts_added, papers_changed
 
 
 @receiver(citations_changed)
@@ -27,7 +27,7 @@ def sync_changed_citations(citation_ids: Iterable[int], **_: Any) -> None:
     sync_citations(citation_ids)
 
 
-@receiver(papers_changed)
+@receiver([papers_changed, full_texts_added])
 def follow_changed_records(paper_ids: Iterable[int], **_: Any) -> None:
     from annotations.items.suggestions import follow_records
 

@@ -69,11 +69,15 @@ def data_sets(data: Path) -> dict[str, list[JudgeExample]]:
 
 
 def predict(checkout: Path, examples: Sequence[JudgeExample]) -> str:
-    """In an empty home, so that no prediction is cached."""
-    rows = (
+    rows = [
         {"claim": it.claim, "abstract": it.passages, "sentence": it.sentence, "before": it.before}
         for it in examples
-    )
+    ]
+    return predict_support(checkout, rows)
+
+
+def predict_support(checkout: Path, rows: Sequence[dict[str, Any]]) -> str:
+    """In an empty home, so that no prediction is cached."""
     with tempfile.TemporaryDirectory() as home:
         own = {"FACTCHECK_HOME": home, "DATABASE_URL": "", "PYTHONPATH": str(checkout)}
         return subprocess.check_output(

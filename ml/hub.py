@@ -91,7 +91,8 @@ def _remote_weights(name: str, revision: str | None) -> tuple[str, int]:
 
 def _download(name: str, revision: str | None, on_progress: OnProgress) -> Path:
     weights, size = _remote_weights(name, revision)
-    message = f"Downloading {name} ({size // MEGABYTE} MB, once only)"
+    # A mirror may not tell the size.
+    message = f"Downloading {name} ({f'{size // MEGABYTE} MB, ' if size else ''}once only)"
     for done, files in enumerate((SMALL_FILES, [weights])):
         on_progress(Progress("download", done, 2, message=message))
         try:

@@ -1,5 +1,8 @@
 from dataclasses import dataclass
 
+# How much of a paper a verdict rests on.
+ABSTRACT, FULL_TEXT = "abstract", "full_text"
+
 
 @dataclass(frozen=True)
 class PaperFacts:
@@ -15,3 +18,14 @@ class PaperFacts:
     species: tuple[str, ...] = ()
     # A retraction was lifted, so only `notice` counts, and not what the paper's words announce.
     is_reinstated: bool = False
+
+
+@dataclass(frozen=True)
+class BodyText:
+    """A sentence, a caption or a row of a table, from beyond the abstract."""
+
+    text: str
+    # The headings over it, as in "Results: Blood pressure".
+    section: str = ""
+    # It had a reference marker, or it names an author and a year.
+    cites_others: bool = False

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ml.records import (
+    JUDGE_READS,
     EvidencePrediction,
     Example,
     JudgePrediction,
@@ -24,16 +25,7 @@ logger = logging.getLogger(__name__)
 
 MAX_PREDICTIONS = 500_000
 # The fields of an example that a model reads. The rest are its labels.
-QUESTION_FIELDS = (
-    "text",
-    "link",
-    "claim",
-    "passages",
-    "sections",
-    "sentence",
-    "before",
-    "is_retrieved",
-)
+QUESTION_FIELDS = ("text", "link", *JUDGE_READS)
 
 
 @dataclass(frozen=True)

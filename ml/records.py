@@ -126,6 +126,16 @@ class JudgeExample:
     wrong_words: str = ""
     # The body of data that it comes from. Each has the same say in training.
     source: str = ""
+    # How many of the last passages are from the paper's body, and the abbreviations defined there.
+    from_body: int = 0
+    abbreviations: tuple[tuple[str, str], ...] = ()
+
+
+# The fields of a `JudgeExample` that a judge reads. The rest are its labels.
+JUDGE_READS = (
+    *("claim", "passages", "sections", "sentence", "before"),
+    *("is_retrieved", "from_body", "abbreviations"),
+)
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,8 @@ class _Batch:
             (pk, PassageDraft(text, section))
             for pk, text, section in passages.values_list("abstract", "text", "section")
         )
-        evidence = Evidence.objects.filter(item__in=self.cited_items[None]).values_list(
+        rated = [item.pk for item in items if item.claim_id]
+        evidence = Evidence.objects.filter(item__in=rated, passage__abstract=None).values_list(
             "item", *(f"passage__{field.name}" for field in fields(EvidenceRecord))
         )
         self.evidence = _grouped((item, EvidenceRecord(*rest)) for item, *rest in evidence)

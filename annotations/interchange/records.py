@@ -90,11 +90,15 @@ class EvidenceRecord:
     source_title: str = ""
     source_url: str = ""
     retrieved_at: datetime | None = None
+    # Of a passage from the body of a cited paper.
+    section: str = ""
+    page: int | None = None
+    cites_others: bool = False
 
 
 @dataclass
 class RatedClaim:
-    """A claim with what it is rated against: a paper's abstract, or else gathered evidence."""
+    """A claim with what it is rated against: a paper's abstract, other evidence, or both."""
 
     claim: ClaimRecord
     task: Task
@@ -103,7 +107,7 @@ class RatedClaim:
 
     @property
     def passages(self) -> list[str]:
-        return [each.text for each in self.abstract or self.evidence]
+        return [each.text for each in self.abstract] + [each.text for each in self.evidence]
 
 
 @dataclass

@@ -1,12 +1,12 @@
-"""Giving claims their evidence. An item's evidence never changes, so its ratings stay valid."""
+"""Giving claims their evidence. It is fixed once a person has seen it, so ratings stay valid."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from django.db import connection
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
-from annotations.models import Claim, Evidence, Item, Search
+from annotations.models import Answer, Claim, Evidence, Item, Lease, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from corpus.bulk import batches, insert
 from corpus.models import Passage, Project
@@ -22,7 +22,7 @@ _LIST_ABSTRACTS = f"""
 
 
 def add_rating_items(new: Sequence[tuple[Item, Sequence[Passage]]]) -> list[Item]:
-    """Store rating items with their evidence rows. Nothing else makes either.
+    """Store rating items with their evidence rows. Nothing else makes such an item.
 
     An item's evidence is its abstract, if it has one, and then the stored passages given with it.
     """
@@ -37,6 +37,33 @@ def add_rating_items(new: Sequence[tuple[Item, Sequence[Passage]]]) -> list[Item
         for position, passage in enumerate(passages, start=listed[item.pk])
     )
     return items
+
+
+def untouched(items: Sequence[Item]) -> set[int]:
+    """The ids of those that nobody has held, answered or ruled on."""
+    marks = [it.objects.filter(item=OuterRef("pk")) for it in (Lease, Answer)]
+    ruled = Verdict.objects.filter(claim=OuterRef("claim"), is_ruling=True)
+    rows = Item.objects.filter(*(~Exists(it) for it in (*marks, ruled)))
+    return set(rows.filter(pk__in=[it.pk for it in items]).values_list("pk", flat=True))
+
+
+def set_body_evidence(item: Item, passages: Sequence[Passage]) -> bool:
+    """Make these the passages that follow the locked item's abstract. False if it is too late."""
+    listed = list(Evidence.objects.filter(item=item))
+    count = sum(row.passage.abstract_id is not None for row in listed)
+    if [row.passage for row in listed[count:]] == list(passages):
+        return True
+    if not untouched([item]):
+        return False
+    # Their scores go by position, so they do not fit the new evidence.
+    item.suggestions.all().delete()
+    Item.objects.filter(pk=item.pk).update(needs_suggestion=True)
+    Evidence.objects.filter(item=item, position__gte=count).delete()
+    insert(
+        Evidence(item=item, passage=passage, position=position)
+        for position, passage in enumerate(passages, count)
+    )
+    return True
 
 
 def open_searches(claims: Sequence[tuple[Project, Claim]]) -> dict[int, Search]:

@@ -9,12 +9,15 @@ from django.db.models import prefetch_related_objects
 
 from annotations.answers.content import MarkedClaim
 from annotations.items.claims import ClaimKey, claims_for, new_rating_item
-from annotations.items.evidence import add_rating_items
+from annotations.items.evidence import add_rating_items, set_body_evidence
+from annotations.items.locking import lock
 from annotations.items.sync import sync_citations, sync_items
 from annotations.models import Item, passage_lookups
 from annotations.signals import announce, suggestions_wanted
 from corpus.bulk import batches, insert
+from corpus.files.problems import quoted
 from corpus.models import Passage, Project
+from jobs.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class CitedClaim:
     citation_id: int
     claim: MarkedClaim
     abstract_id: int
+    from_body: Sequence[Passage] = ()
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def rating_items(project: Project, claims: Iterable[CitedClaim]) -> list[Item]:
     for batch in batches(claims):
         with transaction.atomic():
             wanted = [
-                (ClaimKey.marked(each.citation_id, each.claim), each.abstract_id, ())
+                (ClaimKey.marked(each.citation_id, each.claim), each.abstract_id, each.from_body)
                 for each in batch
             ]
             items += _items_for(project, wanted, Item.State.RETIRED)[0]
@@ -75,7 +79,7 @@ def _items_for(
     """The item of each `(claim, abstract id, passages)`, and those among them that are new."""
     claims = claims_for([key for key, _, _ in wanted])
     stored = Item.objects.filter(claim__in=[claims[key] for key, _, _ in wanted])
-    prefetch_related_objects([item for item in stored if not item.abstract_id], *passage_lookups())
+    prefetch_related_objects(list(stored), *passage_lookups())
     # Ratings go by position, so they fit only an item with the same passages.
     known = {(item.claim_id, item.abstract_id or item.passage_texts): item for item in stored}
     found, new = [], {}
@@ -85,7 +89,21 @@ def _items_for(
             known[subject] = new_rating_item(project, claims[key], abstract_id, state)
         if not known[subject].pk:
             new[subject] = known[subject], passages
+        elif abstract_id:
+            _match_body(known[subject], passages)
         found.append(known[subject])
     unsaved = {id(each): each for _, passages in new.values() for each in passages if not each.pk}
     insert(unsaved.values())
     return found, add_rating_items(list(new.values()))
+
+
+def _match_body(item: Item, passages: Sequence[Passage]) -> None:
+    """Give a stored item the passages of the body on which the file rates its claim."""
+    if [it.text for it in item.body_passages] == [it.text for it in passages]:
+        return
+    if not set_body_evidence(lock([item])[0], insert(passages)):
+        raise UserError(
+            f"The file rates {quoted(str(item.claim))} on other passages of its paper than people "
+            "here have. Import it into another project."
+        )
+    item.refresh_from_db()

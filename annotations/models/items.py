@@ -145,6 +145,11 @@ class Item(models.Model):
         return [evidence.passage for evidence in self.evidence.all()]
 
     @property
+    def body_passages(self) -> list[Passage]:
+        """Those of a cited claim that are from beyond the abstract. They come last."""
+        return [it for it in self.passages if not it.abstract_id] if self.abstract_id else []
+
+    @property
     def passage_texts(self) -> tuple[str, ...]:
         return tuple(passage.text for passage in self.passages)
 

@@ -22,6 +22,7 @@ class FlagKind(models.TextChoices):
     ABSOLUTE_RISK = kinds.ABSOLUTE_RISK, "Relative risk as absolute"
     DESIGN_MISMATCH = kinds.DESIGN_MISMATCH, "Another design"
     OVERSTATED = kinds.OVERSTATED, "Stronger than the paper"
+    OTHERS_WORK = kinds.OTHERS_WORK, "Not the paper’s own finding"
     PARTLY_READ = kinds.PARTLY_READ, "Too long to read"
     SAYS_OTHERWISE = kinds.SAYS_OTHERWISE, "Says otherwise"
     NOT_STATED = kinds.NOT_STATED, "Not stated"

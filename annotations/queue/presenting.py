@@ -36,7 +36,7 @@ _SENTENCES = Sentence.objects.values_list(
 )
 _PASSAGES = Evidence.objects.values_list(
     *("passage__text", "passage__section", "passage__source_title", "passage__source_url"),
-    "passage__retrieved_at",
+    *("passage__retrieved_at", "passage__page", "passage__abstract"),
 )
 _PAPER_FIELDS = ("title", "journal", "year")
 
@@ -155,6 +155,7 @@ def _asked(item: Mapping[str, Any]) -> Json:
         if item["abstract"]:
             asked["paper"] = dict(zip(_PAPER_FIELDS, paper, strict=True))
         asked["claim"] = {"text": text, "fragments": fragments}
+        passages = _PASSAGES.filter(item=item["pk"])
         asked["passages"] = [
             {
                 "text": text,
@@ -162,7 +163,9 @@ def _asked(item: Mapping[str, Any]) -> Json:
                 "source": source,
                 "url": url,
                 "retrieved_on": retrieved_at and retrieved_at.date().isoformat(),
+                "page": page,
+                "is_from_body": bool(item["abstract"] and not abstract),
             }
-            for text, section, source, url, retrieved_at in _PASSAGES.filter(item=item["pk"])
+            for text, section, source, url, retrieved_at, page, abstract in passages
         ]
     return asked

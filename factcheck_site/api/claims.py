@@ -23,6 +23,7 @@ from factcheck_site.api.fields import (
     shaped,
     valid,
 )
+from ml.papers import ABSTRACT, FULL_TEXT
 from verification.reports import formats, plots
 from verification.reports.attention import Attention
 from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
@@ -67,6 +68,8 @@ class EvidenceRecord(TypedDict):
     stance: str | None
     source: str | None
     source_title: str
+    section: str
+    page: int | None
     retrieved_at: str | None
     deciding: bool
 
@@ -83,6 +86,9 @@ class ClaimSerializer(Serializer):
     verdict = serializers.ChoiceField(Verdict.Label.values)
     reason = serializers.ChoiceField(Verdict.Reason.choices, allow_null=True)
     explanation = serializers.CharField()
+    read = serializers.ChoiceField(
+        [ABSTRACT, FULL_TEXT], allow_null=True, help_text="How much of the cited paper it rests on."
+    )
     basis = serializers.ChoiceField(Basis.values, allow_null=True)
     confirmed = serializers.BooleanField(help_text="Whether a person has confirmed it.")
     decided_by = serializers.CharField(allow_null=True, help_text="The reviewer.")

@@ -43,6 +43,8 @@ class AskedPassage(TypedDict):
     source: str
     url: str
     retrieved_on: str | None
+    page: int | None
+    is_from_body: bool
 
 
 class Suggested(TypedDict):

@@ -7,6 +7,7 @@ NUMBER_MISMATCH = "number_mismatch"
 ABSOLUTE_RISK = "absolute_risk"
 DESIGN_MISMATCH = "design_mismatch"
 OVERSTATED = "overstated"
+OTHERS_WORK = "others_work"
 PARTLY_READ = "partly_read"
 PREPRINT = "preprint"
 # A judge's own reasons, when it does not call a claim `supported`.
@@ -25,6 +26,7 @@ BLOCKING = frozenset(
         ABSOLUTE_RISK,
         DESIGN_MISMATCH,
         OVERSTATED,
+        OTHERS_WORK,
         PARTLY_READ,
     }
 )

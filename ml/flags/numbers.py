@@ -43,13 +43,18 @@ CHANGE = re.compile(
 
 def number_mismatch(cited: CitedClaim, evidence: str = "the abstract") -> Flag | None:
     """Also in what the sentence says around the claim, such as the study's size."""
+    evidence = "the abstract or the closest passages of the body" if cited.from_body else evidence
     found = (_mismatch(piece, cited, evidence) for piece in cited.assertion.pieces)
     return next(filter(None, found), None) if cited.passages else None
 
 
+def claimed_figures(claim: str) -> list[Figure]:
+    return [figure for figure in figures_in(claim) if _is_claimed(figure, claim)]
+
+
 def _mismatch(piece: str, cited: CitedClaim, evidence: str) -> Flag | None:
     claim = piece.translate(PLAIN)
-    claimed = [figure for figure in figures_in(claim) if _is_claimed(figure, claim)]
+    claimed = claimed_figures(claim)
     if not claimed:
         return None
     passages = [(text, stated.stated_in(text)) for text in (*cited.passages, cited.paper.title)]

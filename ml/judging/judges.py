@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ml.flags.raising import flag_all
+from ml.judging.body import with_body
 from ml.judging.explaining import explained
 from ml.judging.language import is_foreign
 from ml.judging.panel import by_panel
@@ -21,16 +22,20 @@ def judge_claims(claims: Sequence[CitedClaim], architecture: str, ask: Ask) -> l
     2. Let the judge decide.
     3. Add the flags, some of which hold back `supported`.
     4. Give a reason to any other verdict that has none yet.
+    5. Where an abstract leaves the claim open, do all that again with passages from the body.
     """
+
+    def read(asked: Sequence[CitedClaim]) -> list[Judgement]:
+        flagged = flag_all(asked, JUDGES[architecture](asked, ask), ask)
+        return list(map(explained, flagged, asked))
+
     readable = [claim for claim in claims if not is_foreign(claim)]
-    judged = JUDGES[architecture](readable, ask)
-    flagged = flag_all(readable, judged, ask)
-    found = dict(zip(readable, map(explained, flagged, readable), strict=True))
+    found = dict(zip(readable, with_body(readable, read(readable), read, ask), strict=True))
     return [found.get(claim) or _unread(claim) for claim in claims]
 
 
 def _unread(claim: CitedClaim) -> Judgement:
-    count = len(claim.passages)
-    return Judgement(
-        (LOWEST_SCORE,) * count, (NOT_ENOUGH_INFO,) * count, UNCHECKED, LANGUAGE, None, 0.0
-    )
+    count = len(claim.passages) + claim.listed
+    scores, stances = (LOWEST_SCORE,) * count, (NOT_ENOUGH_INFO,) * count
+    listed = tuple(range(claim.listed))
+    return Judgement(scores, stances, UNCHECKED, LANGUAGE, None, 0.0, from_body=listed)

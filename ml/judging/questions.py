@@ -51,7 +51,7 @@ class Question:
 
     @cached_property
     def abbreviations(self) -> dict[str, str]:
-        return abbreviations_in(self.cited.passages)
+        return dict(self.cited.abbreviations) | abbreviations_in(self.cited.passages)
 
     @cached_property
     def candidates(self) -> list[str]:

@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Any, Self
 
 from ml.judging.assertion import Assertion, assertion_of
-from ml.judging.roles import Role, roles_of
-from ml.papers import PaperFacts
-from ml.records import JudgeExample
+from ml.judging.roles import Role, role_in_body, roles_of
+from ml.papers import BodyText, PaperFacts
+from ml.records import JUDGE_READS, JudgeExample
 from ml.stems import stems
 
 # The predictions of the model that is in use for a task, for some examples.
@@ -26,24 +26,20 @@ class CitedClaim:
     before: str = ""
     # The passages were retrieved from many sources, and are not one cited paper's.
     is_retrieved: bool = False
+    # The rest of the paper. Its first `listed` passages are in the claim's evidence already.
+    body: tuple[BodyText, ...] = field(default=(), hash=False, repr=False)
+    listed: int = 0
+    # In a second reading: how many of the last `passages` are from the body, and what it defines.
+    from_body: int = 0
+    abbreviations: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, it: JudgeExample) -> Self:
-        return cls(
-            it.claim,
-            it.passages,
-            it.sections,
-            it.sentence,
-            PaperFacts(),
-            it.before,
-            it.is_retrieved,
-        )
+        return cls(**{name: getattr(it, name) for name in JUDGE_READS})
 
     @property
     def example(self) -> JudgeExample:
-        return JudgeExample(
-            self.claim, self.passages, self.sections, self.sentence, self.before, self.is_retrieved
-        )
+        return JudgeExample(**{name: getattr(self, name) for name in JUDGE_READS})
 
     @property
     def as_asserted(self) -> str:
@@ -59,7 +55,9 @@ class CitedClaim:
     def roles(self) -> list[Role]:
         if self.is_retrieved:
             return [Role.FINDING] * len(self.passages)
-        return roles_of(self.passages, self.sections)
+        end = len(self.passages) - self.from_body
+        in_body = [role_in_body(text) for text in self.passages[end:]]
+        return roles_of(self.passages[:end], self.sections[:end]) + in_body
 
     def nearest(self, among: Iterable[str] | None = None) -> str:
         """The passage that shares the most words with the claim."""
@@ -102,3 +100,5 @@ class Judgement:
     read_by: tuple[str, ...] = ()
     # A `supported` this sure has been right often enough to skip review.
     is_trusted: bool = False
+    # Places in the claim's `body`. These passages follow the abstract's in `scores` and `stances`.
+    from_body: tuple[int, ...] = ()

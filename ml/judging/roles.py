@@ -1,8 +1,10 @@
-"""Which sentences of an abstract report a finding, and which only say what was to be tested."""
+"""Which sentences of a paper report a finding, and which only say what was to be tested."""
 
 import re
 from collections.abc import Sequence
 from enum import Enum
+
+from ml.papers import BodyText
 
 SETTING = re.compile(r"\W*(background|introduction|context|importance|rationale)", re.IGNORECASE)
 INTENT = re.compile(
@@ -41,6 +43,10 @@ CITES = re.compile(
     re.IGNORECASE,
 )
 OWN_WORK = re.compile(r"\b(?:we|our|th(?:is|e present|e current) (?:study|trial))\b", re.IGNORECASE)
+# In these sections a reference is to a method, and the sentence is still about the paper's work.
+OWN_SECTION = re.compile(r"[^:]*(?:method|result|finding|table|figure)(?![^:]*discussion)", re.I)
+OPENING = re.compile(r"[\W\d]*(?:background|introduction|related work|literature)", re.IGNORECASE)
+EARLIER = re.compile(r"\b(?:previous(?:ly)?|earlier|prior)\b", re.IGNORECASE)
 FINDS_NOTHING = re.compile(
     r"\b(?:d(?:id|o|oes) not (?:differ|support|confirm)|failed to|similar in (?:both|the two)"
     r"|no (?:\w+ )?(?:differences?|effects?|association|evidence|benefit))\b",
@@ -69,7 +75,7 @@ class Role(Enum):
 def roles_of(passages: Sequence[str], sections: Sequence[str] = ()) -> list[Role]:
     """From the abstract's headings where it has them, and else from wording and position."""
     headings = list(sections) if any(sections) else _inline_headings(passages)
-    asks = [bool(ASKS.search(text)) and not ANSWERS.search(text) for text in passages]
+    asks = list(map(_asks, passages))
     # In the first half, what comes before the question or the authors' own work is background.
     opening = range(min(len(passages) // 2 + 1, len(passages)))
     begins = next((it for it in opening if asks[it] or _begins_work(passages[it])), 0)
@@ -87,6 +93,26 @@ def roles_of(passages: Sequence[str], sections: Sequence[str] = ()) -> list[Role
         else:
             roles.append(Role.BACKGROUND)
     return roles
+
+
+def role_in_body(text: str) -> Role:
+    """Of a passage about the paper's own work."""
+    return Role.QUESTION if _asks(text) else Role.FINDING
+
+
+def is_others_work(passage: BodyText) -> bool:
+    text = passage.text
+    if OWN_SECTION.match(passage.section):
+        return False
+    refers = passage.cites_others or bool(CITES.search(text) or BELIEVES.search(text))
+    if OPENING.match(passage.section):
+        return refers or not OWN_WORK.search(text) or bool(EARLIER.search(text))
+    # "Our results agree with …" is theirs, and "we showed earlier that …" is another paper's.
+    return refers and (not OWN_WORK.search(text) or bool(EARLIER.search(text)))
+
+
+def _asks(text: str) -> bool:
+    return bool(ASKS.search(text)) and not ANSWERS.search(text)
 
 
 def _begins_work(text: str) -> bool:

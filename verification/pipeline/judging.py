@@ -1,50 +1,107 @@
 """The judge's suggestion for a rating item."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from typing import cast
 
+from django.db import transaction
+
 from annotations.answers.content import FlagContent, RatingContent
+from annotations.items.evidence import set_body_evidence, untouched
+from annotations.items.locking import lock
+from annotations.items.suggestions import save_suggestions
 from annotations.models import Item, Suggestion
-from corpus.models import Sentence
+from corpus.fulltext.storing import full_texts_of
+from corpus.models import FullText, Passage, Sentence
 from ml.judging.records import CitedClaim, Judgement
-from ml.papers import PaperFacts
+from ml.papers import BodyText, PaperFacts
 from ml.records import REFUTES
 from ml.verdicts import SUPPORTED
 from verification.registry.active import ActiveModels
 
 
-def judge_items(items: Sequence[Item], models: ActiveModels) -> list[Suggestion]:
-    """Unsaved suggestions, each under the names of the models that read its claim."""
-    judgements = models.judge([cited_claim(item) for item in items])
-    return [
-        Suggestion(
-            item=item,
-            model_version=models.names(judgement.read_by),
-            content=_as_content(judgement),
-            confidence=judgement.confidence,
-        )
-        for item, judgement in zip(items, judgements, strict=True)
+@dataclass(frozen=True)
+class Judged:
+    """An unsaved suggestion, with the passages of the paper's body that it scores too."""
+
+    suggestion: Suggestion
+    from_body: list[Passage]
+    # The full text from which they were chosen anew.
+    full_text: FullText | None
+
+
+def judge_items(items: Sequence[Item], models: ActiveModels) -> list[Judged]:
+    """Each suggestion is under the names of the models that read its claim."""
+    full_texts = _full_texts(items)
+    whole = {it: list(it.passages.order_by("position")) for it in set(full_texts.values())}
+    bodies = {it: whole[full_texts[it]] if it in full_texts else it.body_passages for it in items}
+    claims = [
+        replace(cited_claim(it), body=_as_texts(bodies[it]), listed=0)
+        if it in full_texts
+        else cited_claim(it)
+        for it in items
     ]
+    return [
+        Judged(
+            Suggestion(
+                item=item,
+                model_version=models.names(judgement.read_by),
+                content=_as_content(judgement),
+                confidence=judgement.confidence,
+            ),
+            [bodies[item][number] for number in judgement.from_body],
+            full_texts.get(item),
+        )
+        for item, judgement in zip(items, models.judge(claims), strict=True)
+    ]
+
+
+@transaction.atomic
+def save_judged(judged: Sequence[Judged]) -> None:
+    """An item waits to be judged again if a person or a full text reached it meanwhile."""
+    items = [it.suggestion.item for it in judged]
+    locked, full_texts, kept = lock(items), _full_texts(items), []
+    for item, each in zip(items, judged, strict=True):
+        is_current = item in locked and full_texts.get(item) == each.full_text
+        if is_current and (not item.abstract_id or set_body_evidence(item, each.from_body)):
+            kept.append(each.suggestion)
+    save_suggestions(kept)
 
 
 def suggest_ratings(
     items: Sequence[Item], models: ActiveModels
 ) -> list[tuple[RatingContent, float]]:
-    """The content and the confidence for each item."""
-    return [(it.content, it.confidence) for it in judge_items(items, models)]
+    """The content and the confidence for each item, on the evidence that it has."""
+    judgements = models.judge([cited_claim(item) for item in items])
+    return [(_as_content(it), it.confidence) for it in judgements]
 
 
 def cited_claim(item: Item) -> CitedClaim:
+    body = item.body_passages
+    passages = item.passages[: len(item.passages) - len(body)]
     return CitedClaim(
         claim=str(item.claim),
-        passages=item.passage_texts,
-        sections=tuple(passage.section for passage in item.passages),
+        passages=tuple(passage.text for passage in passages),
+        sections=tuple(passage.section for passage in passages),
         sentence=item.sentence.text,
         paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
         before=_sentence_before(item.sentence),
         is_retrieved=not item.abstract_id,
+        body=_as_texts(body),
+        listed=len(body),
     )
+
+
+def _full_texts(items: Sequence[Item]) -> dict[Item, FullText]:
+    """For those of a project's items whose paper has one, and whose evidence may still change."""
+    papers = {item: item.abstract.paper for item in items if item.abstract}
+    found = full_texts_of(papers.values(), items[0].project) if papers else {}
+    ids = untouched(list(papers)) if found else set()
+    return {it: found[own.pk] for it, own in papers.items() if own.pk in found and it.pk in ids}
+
+
+def _as_texts(passages: Sequence[Passage]) -> tuple[BodyText, ...]:
+    return tuple(BodyText(it.text, it.section, it.cites_others) for it in passages)
 
 
 def _sentence_before(sentence: Sentence) -> str:

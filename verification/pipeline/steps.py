@@ -11,13 +11,13 @@ from django.db.models import Q, QuerySet
 from annotations.answers.content import Content
 from annotations.items.searches import record_evidence, searches_to_select
 from annotations.items.story import claim_whole_sentences
-from annotations.items.suggestions import record_suggestions, save_suggestions
+from annotations.items.suggestions import record_suggestions
 from annotations.models import DETECTIONS, FlagKind, Item, Search, Verdict, passage_lookups
 from corpus.models import Article, Citation, Paper, Project, Sentence
 from ml.progress import OnProgress, Progress
 from verification.models import Task
 from verification.pipeline.detection import detect, record_detections, unclaimed, unread_sentences
-from verification.pipeline.judging import judge_items
+from verification.pipeline.judging import judge_items, save_judged
 from verification.pipeline.selection import select_evidence
 from verification.pipeline.spans import find_claims
 from verification.pipeline.story import place_sentences, record_placing, unplaced_articles
@@ -151,8 +151,8 @@ def _suggesting(items: Sequence[Item], found: Sequence[tuple[Content, float]]) -
 
 
 def _rate(project: Project, items: Sequence[Item], models: ActiveModels) -> Store:
-    suggestions = judge_items(items, models)
-    return lambda _: save_suggestions(suggestions)
+    judged = judge_items(items, models)
+    return lambda _: save_judged(judged)
 
 
 def _select(project: Project, searches: Sequence[Search], models: ActiveModels) -> Store:

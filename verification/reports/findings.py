@@ -14,6 +14,7 @@ from annotations.verdicts.ratings import model_finding, stance_of
 from annotations.verdicts.rules import AGAINST, PEOPLE, VerdictState
 from corpus.models import Citation, Paper, Passage, Project
 from ml.flags.publication import study_type
+from ml.papers import ABSTRACT, FULL_TEXT
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, Span
 from ml.study import Study, describe
 from verification.reports.attention import Attention, attention_of
@@ -25,8 +26,8 @@ Label, Reason = Verdict.Label, Verdict.Reason
 UNCITED = "uncited"
 ORIGINS = [*(each.value for each in Citation.Origin if each != Citation.Origin.ABOUT), UNCITED]
 CAVEAT = (
-    "“Unsupported” means not supported by the cited abstract or, for a claim that cites nothing, "
-    "by the evidence found. It does not mean false."
+    "“Unsupported” means not supported by what was read of the cited paper or, for a claim that "
+    "cites nothing, by the evidence found. It does not mean false."
 )
 # By reason, else by verdict. The blank is the cited abstract, or the evidence that was found.
 MEANINGS: dict[str, str] = {
@@ -60,6 +61,15 @@ class ScoredPassage:
     def pieces(self) -> list[Piece]:
         return pieces(self.passage.text, places_of(self.quoted, self.passage.text))
 
+    @property
+    def place(self) -> str:
+        """Where it stands in its paper, such as "Results: Table 2, page 4"."""
+        passage = self.passage
+        if passage.abstract_id:
+            return ": ".join(filter(None, ["Abstract", passage.section]))
+        page = f"page {passage.page}" if passage.page else ""
+        return ", ".join(filter(None, [passage.section, page]))
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -71,6 +81,18 @@ class Finding:
         if self.verdict.rested_on and (earlier := self.verdict.passage):
             return ScoredPassage(earlier, self.verdict.score, None, is_deciding=True)
         return next((scored for scored in self.evidence if scored.is_deciding), None)
+
+    @property
+    def read(self) -> str | None:
+        """How much of its cited paper the verdict rests on."""
+        verdict, item = self.verdict, self.verdict.item
+        if not (item and item.abstract_id and verdict.basis) or verdict.label == Label.UNCHECKED:
+            return None
+        if verdict.rested_on == Verdict.RestedOn.NOTHING:
+            return None
+        if verdict.rested_on:
+            return FULL_TEXT if verdict.passage and not verdict.passage.abstract_id else ABSTRACT
+        return FULL_TEXT if item.body_passages else ABSTRACT
 
     @property
     def is_against(self) -> bool:
@@ -121,7 +143,7 @@ class Finding:
         """Of a cited paper, from the abstract that was judged."""
         if not self.paper:
             return Study()
-        passages = [scored.passage for scored in self.evidence]
+        passages = [scored.passage for scored in self.evidence if scored.passage.abstract_id]
         return describe(
             self.paper.facts,
             tuple(it.text for it in passages),
@@ -171,7 +193,8 @@ class Finding:
             verdict.item_id is None or verdict.rested_on == Verdict.RestedOn.NOTHING
         ):
             return RULINGS[key].format("without evidence here")
-        evidence = "the cited abstract" if is_cited else "the evidence found"
+        paper = "the cited paper’s full text" if self.read == FULL_TEXT else "the cited abstract"
+        evidence = paper if is_cited else "the evidence found"
         if self.is_on_earlier_abstract:
             evidence = f"an earlier version of {evidence}" if is_cited else f"{evidence} earlier"
         needs_passage = key in (Label.SUPPORTED, *AGAINST)
@@ -286,6 +309,7 @@ class Finding:
             "decided_at": verdict.decided_at and verdict.decided_at.isoformat(),
             "note": verdict.note,
             "rested_on": verdict.rested_on or None,
+            "read": self.read,
             "opposing_passage": verdict.opposing.text if verdict.opposing else None,
             "needs_review": verdict.review_cause or None,
             "in_the_way": self.attention and self.attention.value,
@@ -324,6 +348,8 @@ def _evidence_record(scored: ScoredPassage, cited_url: str | None) -> dict[str, 
         "stance": scored.stance,
         "source": passage.source_url or passage.source_title or cited_url,
         "source_title": passage.source_title,
+        "section": passage.section,
+        "page": passage.page,
         "retrieved_at": passage.retrieved_at and passage.retrieved_at.isoformat(),
         "deciding": scored.is_deciding,
     }

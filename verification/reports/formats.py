@@ -14,6 +14,7 @@ from django.utils.text import slugify
 
 from corpus.files.writing import encoded, json_array_chunks
 from corpus.models import Article, Project, WordFile
+from ml.papers import FULL_TEXT
 from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
@@ -159,6 +160,7 @@ def _text_lines(found: Finding) -> Iterator[str]:
             "  source",
             deciding.passage.source_url or deciding.passage.source_title if deciding else "",
         ),
+        ("  where", deciding.place if deciding and found.read == FULL_TEXT else ""),
         ("  since", str(verdict.opposing or "")),
         *(("  flag", f"{flag['kind']}: {flag['detail']}") for flag in verdict.flags),
         ("  note", verdict.note),

@@ -27,7 +27,8 @@ COLUMNS = {
     "note": WIDE,
     **dict.fromkeys(["needs_review", "confidence", "contribution"], NARROW),
     **dict.fromkeys(["model", "article", "article_url"], WIDE),
-    **dict.fromkeys(["publisher", "published_on"], NARROW),
+    **dict.fromkeys(["publisher", "published_on", "read"], NARROW),
+    "passage_place": WIDE,
 }
 
 WRAPPED = Alignment(wrap_text=True, vertical="top")
@@ -95,6 +96,7 @@ def _row(found: Finding) -> list[object]:
         "deciding_passage": passage and passage.text,
         "score": found.score,
         "passage_source": passage and (passage.source_url or passage.source_title or record["url"]),
+        "passage_place": found.deciding and found.deciding.place,
         "confirmed_by_a_person": "yes" if record["confirmed"] else "no",
         "flags": "; ".join(flag["kind"] for flag in record["flags"]),
         "flag_details": " ".join(flag["detail"] for flag in record["flags"]),

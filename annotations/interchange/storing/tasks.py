@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotations.answers.content import Content
 from annotations.answers.imported import ImportedAnswer, store_answers
 from annotations.interchange.contents import marked_claim, rating_content, span_content
-from annotations.interchange.records import AnswerRecord, Judgement, Task
+from annotations.interchange.records import AnswerRecord, Judgement, RatedClaim, Task
 from annotations.interchange.storing.citations import (
     StoredLink,
     abstract_words,
@@ -94,7 +94,10 @@ def _cited(project: Project, links: Sequence[StoredLink]) -> list[_Work]:
 
     claims = [
         imported.CitedClaim(
-            key[0], marked_claim(each.claim, link.text.sentence_id), abstract_ids[key]
+            key[0],
+            marked_claim(each.claim, link.text.sentence_id),
+            abstract_ids[key],
+            _passages(project, each),
         )
         for key, (link, each) in zip(keys, rated, strict=True)
     ]
@@ -107,22 +110,20 @@ def _uncited(project: Project, texts: Sequence[StoredText]) -> list[_Work]:
     claims = [
         imported.UncitedClaim(
             marked_claim(each.claim, text.sentence_id),
-            [
-                Passage(
-                    project=project,
-                    text=storable(e.text),
-                    source_title=e.source_title,
-                    source_url=e.source_url,
-                    retrieved_at=e.retrieved_at,
-                )
-                for e in each.evidence
-            ],
+            _passages(project, each),
         )
         for text, each in rated
     ]
     items = imported.store_uncited_claims(project, claims)
     add_passages(project, (passage for claim in claims for passage in claim.passages))
     return [_Work(item, r.task, text) for item, (text, r) in zip(items, rated, strict=True)]
+
+
+def _passages(project: Project, rated: RatedClaim) -> list[Passage]:
+    return [
+        Passage(project=project, **vars(each) | {"text": storable(each.text)})
+        for each in rated.evidence
+    ]
 
 
 def _store(works: Sequence[_Work], added: Counter[str]) -> None:

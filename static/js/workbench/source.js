@@ -17,7 +17,8 @@ function linked(name, url, attributes = {}) {
 }
 
 /** Where a passage that is no part of an abstract was found, and when. */
-export function originLine({ source, url, retrieved_on: day }) {
+export function originLine({ source, url, retrieved_on: day, is_from_body: isFromBody, page }) {
+  if (isFromBody) return el("small", { class: "origin" }, joined("Full text", page && `page ${page}`));
   const date = day && new Date(day).toLocaleDateString("en-GB", DATE);
   const name = linked(source || url, url);
   const when = date && `${name ? " · " : ""}retrieved ${date}`;

@@ -73,6 +73,8 @@ def test_json_gives_each_verdict_with_its_basis_and_evidence(export):
         "stance": "SUPPORTS",
         "source": supported["url"],
         "source_title": "",
+        "section": "",
+        "page": None,
         "retrieved_at": None,
         "deciding": True,
     }

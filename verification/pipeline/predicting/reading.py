@@ -6,10 +6,13 @@ from typing import Any
 
 from corpus.files.papers import paper_facts
 from corpus.files.problems import FieldError
+from corpus.fulltext.drafts import Block
+from corpus.fulltext.outline import with_marks
+from corpus.fulltext.passages import body_of, check_length
 from corpus.reading import abstract_passages
 from jobs.errors import UserError
 from ml.judging.records import CitedClaim
-from ml.papers import PaperFacts
+from ml.papers import BodyText, PaperFacts
 from ml.records import EvidenceExample, SentenceExample, SpanExample
 from verification.models import Task
 
@@ -31,7 +34,7 @@ def read_examples(task: str, text: str) -> Iterator[Any]:
                 f"Line {number} is not JSON ({error}). Give one object a line."
             ) from error
         except UserError as error:
-            raise UserError(f"Line {number}: {error}.") from error
+            raise UserError(f"Line {number}: {str(error).rstrip('.')}.") from error
 
 
 def _span_example(row: Row) -> SpanExample:
@@ -52,7 +55,21 @@ def _cited_claim(row: Row) -> CitedClaim:
         passages = _strings(row, "abstract")
     paper = _paper_facts(row.get("paper") or {})
     sentence, before = (_optional_string(row, key) for key in ("sentence", "before"))
-    return CitedClaim(claim, passages, sections, sentence, paper, before)
+    return CitedClaim(claim, passages, sections, sentence, paper, before, body=_body(row))
+
+
+def _body(row: Row) -> tuple[BodyText, ...]:
+    """Cut into sentences and without its reference markers, as a paper's file would be."""
+    parts = row.get("body") or []
+    if not isinstance(parts, list) or not all(isinstance(part, dict) for part in parts):
+        raise UserError("“body” must be a list of objects, each with “text” and “section”")
+    texts = [_string(part, "text") for part in parts]
+    check_length(sum(map(len, texts)), "body")
+    return tuple(
+        BodyText(passage.text, _optional_string(part, "section"), passage.cites_others)
+        for part, block in zip(parts, with_marks([Block(text) for text in texts]), strict=True)
+        for passage in body_of([block])
+    )
 
 
 def _paper_facts(paper: object) -> PaperFacts:

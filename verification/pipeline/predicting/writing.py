@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ml.judging.records import Judgement
+from ml.judging.records import CitedClaim, Judgement
 from ml.judging.uncited import judge_uncited
+from ml.papers import ABSTRACT, FULL_TEXT
 from ml.records import (
     YES,
     EvidenceExample,
@@ -23,7 +24,7 @@ DIGITS = 4
 
 def predict_rows(task: str, examples: Sequence[Any], models: ActiveModels) -> Iterator[Row]:
     if task in (Task.SUPPORT, Task.JUDGE):
-        return map(_support_row, models.judge(examples))
+        return map(_support_row, examples, models.judge(examples))
     found = models.predict(task, examples)
     return map(_stance_row, examples, found) if task == Task.STANCE else map(WRITERS[task], found)
 
@@ -32,14 +33,28 @@ def _spans_row(found: SpanPrediction) -> Row:
     return {"spans": found.spans, "confidence": round(found.confidence, DIGITS)}
 
 
-def _support_row(found: Judgement) -> Row:
+def _support_row(cited: CitedClaim, found: Judgement) -> Row:
+    count = len(cited.passages)
+    scores = [round(score, DIGITS) for score in found.scores]
+    is_on_body = found.deciding is not None and found.deciding >= count
     return {
-        "scores": [round(score, DIGITS) for score in found.scores],
+        "scores": scores[:count],
         "verdict": found.verdict,
         "reason": found.reason,
         "flags": [asdict(flag) for flag in found.flags],
-        "stances": found.stances,
-        "deciding": found.deciding,
+        "stances": found.stances[:count],
+        "deciding": None if is_on_body else found.deciding,
+        "read": FULL_TEXT if found.from_body else ABSTRACT,
+        "body": [
+            {
+                "text": cited.body[number].text,
+                "section": cited.body[number].section,
+                "score": scores[place],
+                "stance": found.stances[place],
+                "deciding": place == found.deciding,
+            }
+            for place, number in enumerate(found.from_body, count)
+        ],
         "confidence": round(found.confidence, DIGITS),
         "trusted": found.is_trusted,
     }
