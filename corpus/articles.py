@@ -7,10 +7,12 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from corpus.about import inherit_about
 from corpus.bulk import batches, insert
 from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
+from corpus.footers import note_footer_papers
 from corpus.links import leads_to_research, link_key, url_key
 from corpus.models import Article, Citation, OtherLinkKey, Project, Scope, Sentence
 from corpus.papers import find_papers
@@ -188,6 +190,7 @@ def _store_batch(
         if link.url in cited
     ]
     announce(citation.pk for citation in add_citations(project.pk, citations))
+    note_footer_papers([article for article, _ in new])
     want_detection(project.pk, [article for article, _ in new])
     want_placing(project.pk, [article for article, _ in new])
     for article, draft in new:
@@ -215,7 +218,9 @@ def _replace_earlier_version(article: Article, draft: ArticleDraft) -> None:
     if earlier is None:
         return
     article.version = earlier.version + 1
-    article.save(update_fields=["version"])
+    article.is_confidential = earlier.is_confidential
+    article.save(update_fields=["version", "is_confidential"])
+    inherit_about(earlier, article)
     earlier.replaced_by = article
     earlier.save(update_fields=["replaced_by"])
     transaction.on_commit(partial(article_replaced.send, Article, article_id=earlier.pk))

@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from corpus.bulk import batches
@@ -23,6 +24,14 @@ Subject = Article | Sentence | Citation | Paper
 S = TypeVar("S", bound=Subject)
 
 _citing = Citation.objects.filter(paper=OuterRef("pk"))
+
+
+def _cited(*, is_confidential: bool) -> Exists:
+    """Whether a current story of that kind cites the paper."""
+    current = _citing.filter(sentence__article__replaced_by=None)
+    return Exists(current.filter(sentence__article__is_confidential=is_confidential))
+
+
 _IS_CONFIDENTIAL: dict[type[Subject], Q] = {
     Article: Q(is_confidential=True),
     Sentence: Q(article__is_confidential=True),
@@ -31,11 +40,7 @@ _IS_CONFIDENTIAL: dict[type[Subject], Q] = {
     Paper: Q(is_confidential=True)
     | Q(
         Exists(_citing.filter(sentence__article__is_confidential=True)),
-        ~Exists(
-            _citing.filter(
-                sentence__article__is_confidential=False, sentence__article__replaced_by=None
-            )
-        ),
+        ~_cited(is_confidential=False),
     ),
 }
 
@@ -48,6 +53,32 @@ def asking_about(*subjects: Subject) -> AbstractContextManager[None]:
 def shareable(rows: QuerySet[S]) -> QuerySet[S]:
     """The articles, sentences, citations or papers about which a service may hear."""
     return rows.exclude(_IS_CONFIDENTIAL[rows.model])
+
+
+def make_confidential(article: Article) -> None:
+    article.is_confidential = True
+    article.save(update_fields=["is_confidential"])
+
+
+def withhold(papers: Iterable[Paper], article: Article) -> None:
+    """Mark the project's papers that came with this story, if it is confidential.
+
+    One that a public story rests on is no secret, and must still be watched for notices.
+    """
+    if article.is_confidential:
+        for batch in batches(paper.pk for paper in papers):
+            Paper.objects.filter(~_cited(is_confidential=False), pk__in=batch).update(
+                is_confidential=True
+            )
+
+
+@transaction.atomic
+def make_public(article: Article) -> None:
+    """Its earlier versions stay confidential, as do papers that another such story rests on."""
+    article.is_confidential = False
+    article.save(update_fields=["is_confidential"])
+    cited = Citation.objects.filter(sentence__article=article).values("paper")
+    Paper.objects.filter(~_cited(is_confidential=True), pk__in=cited).update(is_confidential=False)
 
 
 def confidential_among(subjects: Iterable[S]) -> set[S]:

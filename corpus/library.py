@@ -8,6 +8,7 @@ from django.db import transaction
 from corpus.articles import cite_link
 from corpus.bulk import batches, let_writers_in
 from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
+from corpus.confidential import withhold
 from corpus.drafts import PaperDraft
 from corpus.links import link_key
 from corpus.models import Citation, OtherLinkKey, Paper, PaperKey, Project
@@ -78,8 +79,11 @@ def paste_abstract(citation: Citation, text: str) -> None:
         species=tuple(known.species),
         notice=known.notice,
         is_preprint=known.is_preprint,
+        # One with no identifier is known only by the key of its first text.
+        aliases=tuple(known.keys.values_list("key", flat=True)) if known.project_id else (),
     )
     [paper] = add_papers(project, [draft])
+    withhold([paper], citation.sentence.article)
     give_paper(citation, paper, current_abstracts([paper])[paper.pk])
     save_outcomes([citation], overwrite=True)
 

@@ -19,6 +19,7 @@ from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
 from corpus.models import Citation, Paper, Scope
+from corpus.paper_links import fetch_paper_files
 from corpus.papers import (
     current_abstracts,
     file_under,
@@ -60,7 +61,7 @@ def resolve_citations(citations: Iterable[Citation], *, progress: Progress | Non
     _leave_offline(_match_stored(withheld), "a confidential check looks nothing up")
     others = [each for each in citations if each not in withheld]
     with asking_about(*others):
-        _resolve(others, progress)
+        _resolve(fetch_paper_files(others), progress)
 
 
 def _resolve(citations: Sequence[Citation], progress: Progress | None) -> None:

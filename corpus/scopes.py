@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from corpus.citations import announce
+from corpus.footers import note_footer_papers
 from corpus.models import (
     WITH_CITED,
     WITH_STORY,
@@ -60,6 +61,7 @@ def widen(article: Article, claims: str) -> None:
         if before not in WITH_UNCITED:
             want_detection(article.project_id, [article])
         if before not in WITH_STORY:
+            note_footer_papers([article])
             want_placing(article.project_id, [article])
         if before not in WITH_CITED:
             links = Citation.objects.filter(sentence__article=article)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verification.views import articles, checks, confidence, reports
+from verification.views import about, articles, checks, confidence, reports
 
 app_name = "verification"
 urlpatterns = [
@@ -10,6 +10,11 @@ urlpatterns = [
     path("articles/<int:article_id>/", articles.article, name="article"),
     path("articles/<int:article_id>/again/", articles.try_again, name="try_again"),
     path("articles/<int:article_id>/all/", articles.check_all, name="check_all"),
+    path("articles/<int:article_id>/about/", about.add_about, name="add_about"),
+    path(
+        "articles/<int:article_id>/about/<int:about_id>/", about.remove_about, name="remove_about"
+    ),
+    path("articles/<int:article_id>/public/", about.make_public, name="make_public"),
     path("sentences/<int:sentence_id>/claim/", articles.mark_claim, name="mark_claim"),
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),

@@ -157,6 +157,7 @@ class _Batch:
                 article.claims,
                 [self._ruling(each) for row in rows for each in self.rulings[row.pk]],
                 tuple(n for n, row in enumerate(rows) if row.is_placed_by_reviewer),
+                article.is_confidential,
             )
 
     def _ruling(self, verdict: Verdict) -> RulingRecord:

@@ -176,6 +176,7 @@ class Document:
     rulings: list[RulingRecord] = field(default_factory=list)
     # The sentences of which a reviewer has said which paper they report, or that they report none.
     placed: tuple[int, ...] = ()
+    is_confidential: bool = False
 
     def digest_of_words(self) -> str:
         """Links do not count, so that a later file can add some to a text that is stored."""

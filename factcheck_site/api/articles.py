@@ -9,13 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.review.items import mark_as_claim
+from corpus.about import drop_about
 from corpus.articles import cite_link
+from corpus.given_papers import attach
 from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
-from factcheck_site.api.base import ProjectEndpoint
+from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
 from factcheck_site.api.claims import ClaimSerializer
-from factcheck_site.api.fields import Serializer, shaped
+from factcheck_site.api.fields import AboutField, Serializer, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
 from verification.pipeline import checks
@@ -24,6 +26,7 @@ from verification.reports.article_verdict import ArticleVerdictRecord, article_v
 from verification.reports.attention import Attention
 from verification.reports.filters import current_articles
 from verification.reports.sign_off import SignOff, SignOffRecord, Status, sign_off, sign_offs
+from verification.views.about import AboutForm
 
 
 class OtherLink(TypedDict):
@@ -83,7 +86,7 @@ class ArticleSerializer(serializers.ModelSerializer[Article]):
         model = Article
         fields = [
             *("id", "sign_off", "title", "url", "publisher", "published_on"),
-            *("claims", "version", "replaced_by", "created_at"),
+            *("claims", "is_confidential", "version", "replaced_by", "created_at"),
         ]
 
     @extend_schema_field(SignOffSerializer)
@@ -94,9 +97,10 @@ class ArticleSerializer(serializers.ModelSerializer[Article]):
 
 class ArticleDetailSerializer(ArticleSerializer):
     sentences = SentenceSerializer(many=True)
+    about = CitationSerializer(many=True, help_text="The papers that the story is about.")
 
     class Meta(ArticleSerializer.Meta):
-        fields = [*ArticleSerializer.Meta.fields, "sentences"]
+        fields = [*ArticleSerializer.Meta.fields, "about", "sentences"]
 
 
 class ArticleClaimsSerializer(Serializer):
@@ -125,8 +129,14 @@ class PastedAbstractSerializer(Serializer):
     text = serializers.CharField()
 
 
+class AboutSerializer(Serializer):
+    about = AboutField(required=True)
+
+
 class Articles(ProjectEndpoint):
     needs = Role.REVIEWER
+    costly = ["about"]
+    repeatable = ["about"]
     serializer_class = ArticleSerializer
 
     def get_queryset(self) -> QuerySet[Article]:
@@ -165,6 +175,28 @@ class Articles(ProjectEndpoint):
     def check_all(self, request: Request, slug: str, pk: int) -> Response:
         """Check both its cited and its uncited claims, where only one kind was."""
         widen(self.get_object(), Scope.ALL)
+        return Response(status=202)
+
+    @extend_schema(request=AboutSerializer, responses={202: ArticleDetailSerializer})
+    @action(["post"], detail=True, parser_classes=JSON_OR_FILES)
+    def about(self, request: Request, slug: str, pk: int) -> Response:
+        """Add papers that the story is about, and check the whole story against them."""
+        article = self.get_object()
+        attach(article, valid(AboutForm(self.body(AboutSerializer))).cleaned_data["about"])
+        return Response(self.retrieve(request, slug, pk).data, 202)
+
+    @extend_schema(responses={204: None})
+    @action(["delete"], detail=True, url_path="about/<int:about_id>")
+    def remove_about(self, request: Request, slug: str, pk: int, about_id: int) -> Response:
+        """The story is not about this one. The id is that of an entry of its `about`."""
+        drop_about(self.get_object(), about_id)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True, url_path="make-public")
+    def make_public(self, request: Request, slug: str, pk: int) -> Response:
+        """End a check's confidentiality. Its links, papers and uncited claims are looked up."""
+        checks.end_confidentiality(self.get_object())
         return Response(status=202)
 
     @extend_schema(request=None, responses={202: None})

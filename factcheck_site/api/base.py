@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -23,6 +24,8 @@ class Endpoint(GenericViewSet[Any]):
     lookup_value_converter = "int"
     # The actions that read a whole file or project, and so have a lower rate limit.
     costly: Collection[str] = ()
+    # The fields that a form may send several times.
+    repeatable: Collection[str] = ()
 
     @property
     def user(self) -> User:
@@ -40,7 +43,10 @@ class Endpoint(GenericViewSet[Any]):
         """The request's fields. A misspelt one is refused, where DRF would ignore it."""
         # A plain dict, since DRF reads a field that a form leaves out as false or empty.
         sent = dict(self.request.data.items())
-        if any(len(files) > 1 for _, files in self.request.FILES.lists()):
+        if isinstance(form := self.request.data, QueryDict):
+            sent |= {name: values for name, values in form.lists() if name in self.repeatable}
+        sent_files = self.request.FILES.lists()
+        if any(len(files) > 1 for name, files in sent_files if name not in self.repeatable):
             raise ValidationError("Send one file in each field. Put several in one zip.")
         given = shape(data=sent, **options)
         if unknown := sent.keys() - given.fields.keys():

@@ -5,14 +5,18 @@ from rest_framework.response import Response
 from corpus.models import Role
 from factcheck_site.api.articles import ArticleSerializer
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
-from factcheck_site.api.fields import Serializer, serializer_of, shaped, valid
+from factcheck_site.api.fields import AboutField, Serializer, serializer_of, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from jobs.models import Job
 from verification.views.checks import CheckForm
 
-CheckFilesSerializer = serializer_of("CheckFiles", CheckForm.base_fields)
+CheckFilesSerializer = serializer_of(
+    "CheckFiles", CheckForm.base_fields, about=AboutField(required=False)
+)
 CheckTextSerializer = serializer_of(
-    "CheckText", {name: CheckForm.base_fields[name] for name in ("text", "claims", "claim")}
+    "CheckText",
+    {name: CheckForm.base_fields[name] for name in ("text", "claims", "claim", "confidential")},
+    about=AboutField(required=False),
 )
 
 
@@ -25,6 +29,7 @@ class CheckSerializer(Serializer):
 class Checks(ProjectEndpoint):
     needs = Role.REVIEWER
     costly = ["create"]
+    repeatable = ["about"]
     parser_classes = JSON_OR_FILES
     serializer_class = CheckSerializer
 
@@ -42,6 +47,9 @@ class Checks(ProjectEndpoint):
 
         `claims` overrides the project's choice of which to check. Or send one `claim` to search
         evidence for, which goes to whatever outside sources the project has turned on.
+
+        `about` gives the papers that the story is about, and has the whole story checked. With
+        `confidential`, nothing about the story or its papers is sent to any outside service.
 
         An address, or over 500 `papers`, gives 202 and a `job`, whose `result` gets `article_id`.
         The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.

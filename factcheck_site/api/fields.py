@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.utils.choices import flatten_choices
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema_field
@@ -11,6 +12,24 @@ from rest_framework import serializers
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 Serializer = serializers.Serializer[Any]
+
+
+@extend_schema_field({"type": "array", "items": {"type": "string"}})
+class AboutField(serializers.Field[Any, Any, Any, Any]):
+    """Texts and files, in any mix. A single one need not be in a list."""
+
+    def __init__(self, *, required: bool) -> None:
+        super().__init__(
+            required=required,
+            help_text="The papers that the story is about. Each is a DOI, a URL or a paper's text. "
+            "In a form it may also be a PDF, JATS or text file: repeat the field for each.",
+        )
+
+    def to_internal_value(self, data: object) -> list[object]:
+        given = data if isinstance(data, list) else [data]
+        if not all(isinstance(each, str | UploadedFile) for each in given):
+            raise serializers.ValidationError("Give each paper as a string or a file.")
+        return given
 
 
 def valid(form: Form) -> Form:

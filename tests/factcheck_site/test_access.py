@@ -65,6 +65,8 @@ DECLARED = {
         *names("verification", "check fetching articles article try_again add_abstract check_link"),
         *names("verification", "report export_report claim confidence"),
         *names("verification", "check_all mark_claim search_again"),
+        *names("verification", "add_about remove_about make_public"),
+        *names("api", "articles-about articles-remove-about articles-make-public"),
         *names("", "verification:accept api:claims-acceptance api:articles-sign-off"),
         *names("api", "articles-check-all sentences-mark claims-search"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),

@@ -46,6 +46,7 @@ DECLARED = {
         *names("", "evidence:library interchange:files"),
         *names("verification", "check try_again check_all check_link mark_claim report"),
         *names("", "verification:search_again api:claims-search"),
+        *names("", "verification:add_about api:articles-about"),
         "verification:add_abstract",  # Abstracts have versions, and people's verdicts stay.
         *names("api", "projects-list invitations-list checks-list papers-list documents-list"),
         *names("api", "articles-retry articles-check-all sentences-cite sentences-mark agreement"),
@@ -61,6 +62,8 @@ DECLARED = {
     Safe.NAMED: [
         *names("", "team:remove team:revoke corpus:change_feed evidence:document workbench:retake"),
         *names("interchange", "upload discard"),
+        *names("", "verification:remove_about api:articles-remove-about"),
+        *names("", "verification:make_public api:articles-make-public"),
         *names("", "interchange:undo api:imports-undo"),  # Refused once anybody has answered.
         *names("api", "settings evidence-sources members-detail invitations-detail feeds-detail"),
         *names("api", "documents-detail imports-detail imports-start"),

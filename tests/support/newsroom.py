@@ -12,8 +12,10 @@ from annotations.interchange import undoing, uploads
 from annotations.items.searches import record_retrieval
 from annotations.queue.qualification import open_round
 from annotations.review import items as item_reviews
+from corpus.confidential import make_confidential
 from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
+from corpus.footers import about_copy
 from corpus.models import CredibleSource, ResearchDomain, Role
 from corpus.projects import create_project
 from corpus.tasks import fetch_article
@@ -138,6 +140,9 @@ def _add_sources(room):
     detection = uncited.detect(uncited.make_story(project))
     record_retrieval(uncited.search_of(detection), [], [], was_answered=True)
     room.uncited_verdict = uncited.verdict_of(detection)
+    make_confidential(room.half_rated.sentence.article)
+    room.about = about_copy(room.half_rated.citation, room.half_rated.sentence)
+    room.about.save()
     room.document = project.library_documents.get()
     room.unlabelled_set = prepare(project, OURS)
 

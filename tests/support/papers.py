@@ -53,6 +53,12 @@ TABLE = [
     ["Hours of sleep", "6.4", "6.5"],
 ]
 REFERENCE = "Quill AB, Tarn C. Shift work and stroke. Journal of Invented Medicine. 2018;4:11-19."
+# A story that reports the paper, and cites nothing.
+STORY = """# Nettle tea lowers blood pressure in night porters
+
+Nettle tea lowers blood pressure in night porters, according to a new trial.
+
+The researchers assigned 240 porters to nettle tea or hot water. They found no effect on sleep."""
 
 
 def paper_jats(*, doi=DOI, pmcid="", abstract=ABSTRACT, sections=SECTIONS):

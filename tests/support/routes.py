@@ -85,6 +85,8 @@ def _values(parameter, route, room):
         return [room.uncited_verdict]
     if route.name in ("interchange:undo", "api:imports-undo"):
         return [room.imported]
+    if route.name.endswith(("remove_about", "remove-about", "make_public", "make-public")):
+        return [room.about if parameter == "about_id" else room.about.sentence.article]
     if parameter == "pk":
         return objects_by_resource(room)[route.pattern.split("/<int:pk>")[0].rpartition("/")[2]]
     if parameter == "item_id":
@@ -123,6 +125,7 @@ def api_body(name, method, room):
     scope = {"project": room.project.slug}
     launch = scope | {"recipe": RECIPE.name, "dataset": "beyond_belief"}
     return {
+        "articles-about": {"about": ["10.5555/walnut"]},
         "checks-list": {"text": "https://news.example/story"},
         "citations-abstract": {"text": "Walnuts did nothing."},
         "credible-sources-list": {"address": "another.example"},
@@ -186,6 +189,8 @@ def body_for(route, method, room, more_json=None, **more_fields):
     }
     if name in ("files", "imports-list", "library", "documents-list"):
         form = {"file": a_file()}
+    if name == "add_about":
+        form = {"about": "10.5555/walnut"}
     return encode_multipart(BOUNDARY, form | more_fields), MULTIPART_CONTENT
 
 

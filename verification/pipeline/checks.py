@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotations.items.searches import fruitless_searches, search_again, searches_in
+from annotations.items.searches import (
+    fruitless_searches,
+    refresh_searches,
+    search_again,
+    searches_in,
+)
 from annotations.models import Search, Verdict
+from corpus.confidential import make_public
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
+from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.models import WITH_UNCITED, Article, Citation, Project, Scope
 from corpus.reading import read_article
 from corpus.resolution import reopen, resolve_project
@@ -25,6 +33,10 @@ NO_LINKS = (
     "This article has no links to research, but its uncited claims can be checked. If you pasted "
     "plain text, its links were lost: give the page's address or its HTML. If it cites papers at "
     "addresses that Factcheck does not know, supply those papers in a file."
+)
+NO_REPORTS = (
+    "No sentence was found to report the paper that this story is about. Make sure that it is the "
+    "right paper, and that its text was found."
 )
 NO_CLAIMS = (
     "No claim worth checking was found in this article. You can mark a sentence on its page, "
@@ -48,21 +60,31 @@ def start_check(
     name: str = "",
     papers: Sequence[PaperDraft] = (),
     claims: str = "",
+    about: GivenPapers = NO_PAPERS,
+    is_confidential: bool = False,
 ) -> Article | Job:
     """Store an article for the workers to check. An address or many papers give a job for that."""
-    claims = claims or project.claims
+    check = Check(
+        claims or project.claims, tuple(papers), about=about, is_confidential=is_confidential
+    )
     if isinstance(content, str) and ONE_URL.fullmatch(url := content.strip()):
         url = url if "://" in url else f"https://{url}"
-        return take_in(project, user, Check(claims, tuple(papers), url=url))
-    return take_in(project, user, Check(claims, tuple(papers), read_article(content, name=name)))
+        return take_in(project, user, replace(check, url=url))
+    return take_in(project, user, replace(check, draft=read_article(content, name=name)))
 
 
 def check_claim(
-    project: Project, user: User, claim: str, papers: Sequence[PaperDraft] = ()
+    project: Project,
+    user: User,
+    claim: str,
+    papers: Sequence[PaperDraft] = (),
+    *,
+    is_confidential: bool = False,
 ) -> Article | Job:
     """A typed claim is an article of one sentence, which its author has marked as a claim."""
     draft = ArticleDraft((SentenceDraft(one_line(claim)),), title=one_line(claim))
-    return take_in(project, user, Check(Scope.UNCITED, tuple(papers), draft, is_claim=True))
+    check = Check(Scope.UNCITED, tuple(papers), draft, is_claim=True)
+    return take_in(project, user, replace(check, is_confidential=is_confidential))
 
 
 def progress_of(article: Article) -> CheckProgress:
@@ -71,8 +93,11 @@ def progress_of(article: Article) -> CheckProgress:
     reasons = set(verdicts_of(article).prefetch_related(None).values_list("reason", flat=True))
     is_pending = Verdict.Reason.PENDING in reasons or bool(work)
     note = ""
-    if not (reasons or is_pending or article.replaced_by_id or citations_of(article).exists()):
-        note = NO_CLAIMS if article.claims in WITH_UNCITED else NO_LINKS
+    if not (reasons or is_pending or article.replaced_by_id):
+        if article.about.exists():
+            note = NO_REPORTS
+        elif not citations_of(article).exists():
+            note = NO_CLAIMS if article.claims in WITH_UNCITED else NO_LINKS
     return CheckProgress(is_pending, can_try_again(article, work), work, note)
 
 
@@ -108,6 +133,14 @@ def try_again(article: Article) -> None:
     search_again(article)
     for kind in (resolve_project, gather_evidence, run_pipeline):
         kind.enqueue(project_id=article.project_id)
+
+
+def end_confidentiality(article: Article) -> None:
+    """Look up all that had to wait."""
+    if article.is_confidential:
+        make_public(article)
+        refresh_searches(article)
+        try_again(article)
 
 
 def citations_of(article: Article) -> QuerySet[Citation]:

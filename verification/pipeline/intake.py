@@ -1,6 +1,7 @@
-"""Storing what a check brought: at once or, if it brought many papers, in a worker."""
+"""Storing what a check brought: at once or, if that would take long, in a worker."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +11,16 @@ from django.db import transaction
 from annotations.items.searches import refresh_searches
 from annotations.review.items import mark_as_claim
 from annotations.signals import suggestions_wanted
+from corpus.about import given_about
 from corpus.articles import store_article
 from corpus.bulk import BATCH_SIZE
 from corpus.citations import announce
-from corpus.confidential import asking_about
+from corpus.confidential import asking_about, make_confidential, withhold
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files.shapes import from_json, to_json
+from corpus.given_papers import NO_PAPERS, GivenPapers, attach
 from corpus.library import add_papers, add_papers_in_turns
-from corpus.models import WITH_UNCITED, Article, Citation, Project
+from corpus.models import WITH_UNCITED, Article, Citation, Paper, Project
 from corpus.reading import read_url
 from corpus.tasks import fetch_article
 from jobs.errors import UserError
@@ -27,6 +30,9 @@ from jobs.running import Attempt
 from verification.models import WaitingCheck
 
 MOST_PAPERS_AT_ONCE = BATCH_SIZE
+NOT_FETCHED = (
+    "A confidential check fetches nothing, not even the story. Give its text or its file instead."
+)
 
 
 @dataclass(frozen=True)
@@ -38,11 +44,15 @@ class Check:
     url: str = ""
     # Its one sentence was typed as a claim.
     is_claim: bool = False
+    about: GivenPapers = NO_PAPERS
+    is_confidential: bool = False
 
 
 def take_in(project: Project, user: User, check: Check) -> Article | Job:
     """The stored article, or the job that will store it."""
-    if len(check.papers) > MOST_PAPERS_AT_ONCE:
+    if check.url and check.is_confidential:
+        raise UserError(NOT_FETCHED)
+    if len(check.papers) > MOST_PAPERS_AT_ONCE or (check.url and check.about):
         content = json.dumps(to_json(check))
         with transaction.atomic():
             waiting = WaitingCheck.objects.create(project=project, content=content)
@@ -55,8 +65,7 @@ def take_in(project: Project, user: User, check: Check) -> Article | Job:
             project_id=project.pk, url=check.url, user_id=user.pk, claims=check.claims
         )
     with transaction.atomic():
-        add_papers(project, check.papers)
-        return _store(project, user, check.draft, check)
+        return _store(project, user, check.draft, check, add_papers(project, check.papers))
 
 
 @job(Queue.INTAKE, name="verification.pipeline.intake.take_in_later")
@@ -69,20 +78,39 @@ def take_in_later(
     if waiting is None or user is None:
         raise UserError("This check is no longer stored. Send it again.")
     check = from_json(Check, json.loads(waiting.content))
-    add_papers_in_turns(waiting.project, check.papers, attempt.on_progress)
+    papers = add_papers_in_turns(waiting.project, check.papers, attempt.on_progress)
     attempt.report(message="Reading the article…")
     with asking_about():
         draft = check.draft or read_url(check.url)
     # Together, so that a crash in between cannot leave a job to be run again with no check.
     with transaction.atomic():
-        result = {"article_id": _store(waiting.project, user, draft, check).pk}
+        result = {"article_id": _store(waiting.project, user, draft, check, papers).pk}
         waiting.delete()
         attempt.finish(Job.State.SUCCEEDED, result=result)
     return result
 
 
-def _store(project: Project, user: User, draft: ArticleDraft, check: Check) -> Article:
+@transaction.atomic
+def store_story(
+    project: Project, user: User | None, draft: ArticleDraft, check: Check
+) -> tuple[Article, bool]:
+    """In one transaction, so that no worker sees a confidential story before it is marked."""
     article, is_new = store_article(project, draft, added_by=user, claims=check.claims)
+    if check.is_confidential:
+        make_confidential(article)
+    if check.about:
+        if is_new:
+            # Papers that come with a new version take the place of those that it inherited.
+            given_about(article).delete()
+        attach(article, check.about)
+    return article, is_new
+
+
+def _store(
+    project: Project, user: User, draft: ArticleDraft, check: Check, papers: Sequence[Paper]
+) -> Article:
+    article, is_new = store_story(project, user, draft, check)
+    withhold(papers, article)
     if not is_new and check.claims in WITH_UNCITED:
         refresh_searches(article)
     if check.is_claim:

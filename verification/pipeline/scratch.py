@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import uuid4
 
-from corpus.articles import store_article
 from corpus.citations import match_stored, save_outcomes
 from corpus.drafts import ArticleDraft
 from corpus.evidence.sources import chosen_sources
+from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.models import Article, Citation, Project, SourceChoice
 from corpus.projects import create_project
 from corpus.resolution import resolve_citations
@@ -17,6 +17,7 @@ from ml.records import CHECKWORTHY_THRESHOLD
 from verification.models import Task
 from verification.pipeline.checks import citations_of
 from verification.pipeline.gathering import gather
+from verification.pipeline.intake import Check, store_story
 from verification.pipeline.steps import run_steps
 from verification.registry.versions import active_version
 
@@ -49,9 +50,12 @@ def check_now(
     on_progress: OnProgress,
     *,
     papers_of: Project | None = None,
+    about: GivenPapers = NO_PAPERS,
+    is_confidential: bool = False,
 ) -> Article:
     """Do what the workers would. `papers_of` supplies abstracts that `project` does not have."""
-    article = store_article(project, draft, claims=claims)[0]
+    check = Check(claims, about=about, is_confidential=is_confidential)
+    article = store_story(project, None, draft, check)[0]
     if papers_of:
         lacking = citations_of(article).exclude(state=Citation.State.RESOLVED)
         save_outcomes(match_stored(papers_of.pk, list(lacking)))

@@ -66,7 +66,8 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
         "balance": balance,
         "bars": balance and bars(balance, paragraphs),
         "has_unchecked_links": signed.skips_links,
-        "outside_services": outside_services(request.project),
+        "outside_services": outside_services(request.project, offline=shown.is_confidential),
+        "about": shown.about.select_related("paper", "sentence"),
         "other_links": [
             (sentence, start, sentence.text[start:end], url)
             for sentence in shown.sentences.exclude(other_links=[])

@@ -16,6 +16,7 @@ from corpus.files.notes import reading_files
 from corpus.files.options import EncodingField
 from corpus.files.papers import read_papers
 from corpus.files.problems import counted
+from corpus.given_papers import GivenPapers, from_uploads
 from corpus.limits import MAX_SENTENCE_CHARACTERS
 from corpus.models import Article, Project, Role, Scope
 from corpus.scopes import joined
@@ -24,6 +25,7 @@ from jobs.errors import UserError
 from jobs.models import Job
 from verification.pipeline.checks import check_claim, start_check
 from verification.pipeline.intake import take_in_later
+from verification.views.about import PapersField
 
 
 class CheckForm(forms.Form):
@@ -38,6 +40,12 @@ class CheckForm(forms.Form):
         required=False,
         help_text="A Word file (.docx), a saved page, Markdown or plain text.",
         error_messages={"empty": "That file is empty. Save the article again, or paste its text."},
+    )
+    about = PapersField("The paper that it is about (optional)")
+    confidential = forms.BooleanField(
+        label="Confidential, as under embargo",
+        required=False,
+        help_text="Nothing about the story or its papers is sent to any outside service.",
     )
     claim = forms.CharField(
         label="Or just one claim",
@@ -54,7 +62,7 @@ class CheckForm(forms.Form):
         help_text="A table, a PubMed export, RIS, BibTeX or CSL-JSON. They are tried first.",
     )
     encoding = EncodingField()
-    # So that it is cleaned before the file of papers is read.
+    # So that it is cleaned before the files of papers are read.
     field_order = ["text", "file", "encoding"]
 
     @cached_property
@@ -81,6 +89,13 @@ class CheckForm(forms.Form):
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
 
+    def clean_about(self) -> GivenPapers:
+        try:
+            with self._reading():
+                return from_uploads(self.cleaned_data["about"])
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+
     def clean(self) -> None:
         given = [name for name in ("text", "file", "claim") if self.cleaned_data.get(name)]
         if not given and not self.errors:
@@ -90,15 +105,22 @@ class CheckForm(forms.Form):
         if len(given) > 1:
             both = " and ".join(name if name == "text" else f"a {name}" for name in given[:2])
             raise forms.ValidationError(f"You gave both {both}. Give one at a time.")
+        if given == ["claim"] and self.cleaned_data.get("about"):
+            raise forms.ValidationError(
+                "To check one claim against a paper, give the claim as the article’s text."
+            )
 
     def start(self, project: Project, user: User) -> Article | Job:
         text, upload, papers = (self.cleaned_data[name] for name in ("text", "file", "papers"))
+        is_confidential = self.cleaned_data["confidential"]
         if claim := self.cleaned_data["claim"]:
-            return check_claim(project, user, claim, papers)
+            return check_claim(project, user, claim, papers, is_confidential=is_confidential)
         content, name = (upload.read(), upload.name) if upload else (text, "")
-        claims = self.cleaned_data["claims"]
+        chosen = {each: self.cleaned_data[each] for each in ("papers", "claims", "about")}
         with self._reading():
-            return start_check(project, user, content, name=name, papers=papers, claims=claims)
+            return start_check(
+                project, user, content, name=name, is_confidential=is_confidential, **chosen
+            )
 
 
 @project_view(Role.REVIEWER)

@@ -110,5 +110,6 @@ def _article(project: Project, document: Document, digest: str, added_by: User |
         added_by,
         story=document.story,
         version=document.version,
+        is_confidential=document.is_confidential,
         claims=document.claims if document.digest else claims,
     )

@@ -12,10 +12,13 @@ from corpus.drafts import PaperDraft
 from corpus.evidence import add_documents, outside_services
 from corpus.files.options import ReadingCommand
 from corpus.files.papers import read_papers
+from corpus.given_papers import from_arguments
 from corpus.library import add_papers_in_turns
 from corpus.models import WITH_UNCITED, Article, Project, Scope
 from corpus.projects import find_project
 from corpus.reading import read_source
+from corpus.scopes import joined
+from jobs.clearance import Clearance, clearance
 from jobs.commands import read_file
 from jobs.errors import UserError
 from verification.pipeline.checks import progress_of
@@ -48,6 +51,14 @@ class Command(ReadingCommand):
             "all: cited and uncited; everything: story and uncited",
         )
         parser.add_argument(
+            "--about",
+            action="append",
+            default=[],
+            metavar="PAPER",
+            help="the story is about this paper: a PDF, JATS or text file, a DOI or a URL; "
+            "may be repeated, and implies --claims story",
+        )
+        parser.add_argument(
             "--papers",
             type=Path,
             help="abstracts: a table, a PubMed export, RIS, BibTeX or CSL-JSON",
@@ -64,6 +75,11 @@ class Command(ReadingCommand):
             "--project", metavar="NAME", help="use this project's library, sources and models"
         )
         parser.add_argument("--offline", action="store_true", help="ask no outside service")
+        parser.add_argument(
+            "--confidential",
+            action="store_true",
+            help="send nothing about the story or its papers to any outside service",
+        )
         parser.add_argument("--format", choices=WRITERS, default="text")
         parser.add_argument(
             "--output", type=Path, metavar="FILE", help="write the report to this file"
@@ -74,15 +90,21 @@ class Command(ReadingCommand):
             help=f"exit with {NOT_PASSED} if a claim is unsupported, or if a story is not ready",
         )
 
+    def run(self, *args: Any, **options: Any) -> Any:
+        with clearance(Clearance.CONFIDENTIAL if options["confidential"] else Clearance.UNDECLARED):
+            return super().run(*args, **options)
+
     def handle(
         self, *, source: list[str], claims: str, papers: Path | None, **options: Any
     ) -> None:
-        settings.OFFLINE |= options["offline"]
+        settings.OFFLINE |= options["offline"] or options["confidential"]
         like = find_project(options["project"]) if options["project"] else None
         format_name, output = options["format"], options["output"]
         check_output(output, format_name, source)
         batch = Batch(source)
         drafts = batch.each(read_source)
+        if about := from_arguments(options["about"]):
+            claims = joined(claims, Scope.STORY)
         with scratch_project(like) as project:
             add_papers_in_turns(project, self.read_papers(papers) if papers else [])
             if claims in WITH_UNCITED:
@@ -92,8 +114,16 @@ class Command(ReadingCommand):
 
             def check(name: str) -> Article:
                 article = check_now(
-                    project, drafts[name], claims, self.show_progress, papers_of=like
+                    project,
+                    drafts[name],
+                    claims,
+                    self.show_progress,
+                    papers_of=like,
+                    about=about,
+                    is_confidential=options["confidential"],
                 )
+                for missing in article.about.filter(abstract=None):
+                    self.note(batch.named(name, printable(f"{missing}: {missing.problem}")))
                 if note := progress_of(article).note:
                     hint = " For its uncited claims, add --claims all." * (claims == Scope.CITED)
                     self.note(batch.named(name, note + hint))
