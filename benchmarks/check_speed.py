@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 import requests
@@ -19,6 +19,13 @@ from benchmarks.shelf import print_table
 
 FACTCHECK = [sys.executable, "-m", "factcheck_site"]
 POLL_SECONDS = 0.25
+
+
+class Timing(NamedTuple):
+    verdicts: int
+    # Seconds from the start of the upload to the first verdict, and to the last.
+    first: float
+    last: float
 
 
 class Site:
@@ -33,25 +40,27 @@ class Site:
         return response.json()
 
     def check(self, name: str, article: Path, papers: Path, claims: str) -> list[object]:
-        """Seconds from the upload to the first verdict and to the last."""
+        paths = {"file": article, "papers": papers}
+        files = {field: (path.name, path.read_bytes()) for field, path in paths.items()}
+        verdicts, first, last = self.time_check(name, {"claims": claims}, files)
+        return [name, verdicts, f"{first:.1f} s", f"{last:.1f} s"]
+
+    def time_check(
+        self, name: str, fields: dict[str, str], files: dict[str, tuple[str, bytes]]
+    ) -> Timing:
+        """In a new project of that name."""
         project = f"projects/{self.ask('POST', 'projects', json={'name': name})['slug']}"
-        files = {"file": article, "papers": papers}
         start, first = time.perf_counter(), None
-        sent = self.ask(
-            "POST",
-            f"{project}/checks",
-            data={"claims": claims},
-            files={field: (file.name, file.read_bytes()) for field, file in files.items()},
-        )
+        sent = self.ask("POST", f"{project}/checks", data=fields, files=files)
         while True:
             result = self.ask("GET", f"{project}/articles/{sent['article']['id']}/claims")
-            taken = f"{time.perf_counter() - start:.1f} s"
+            taken = time.perf_counter() - start
             if errors := [job["error"] for job in result["jobs"] if job["error"]]:
                 raise RuntimeError(errors)
             verdicts = sum(claim["verdict"] != "unchecked" for claim in result["claims"])
             first = first or (taken if verdicts else None)
             if not result["is_pending"]:
-                return [name, verdicts, first, taken]
+                return Timing(verdicts, first or taken, taken)
             # Each look takes a core from the models, so once a verdict shows there are fewer.
             time.sleep(1 if first else POLL_SECONDS)
 
