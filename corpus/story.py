@@ -57,7 +57,8 @@ def papers_of(article: Article) -> list[StoryPaper]:
     """In the order in which the story first cites them."""
     cited = Citation.objects.filter(sentence__article=article).exclude(MOVABLE)
     same: dict[object, list[Citation]] = defaultdict(list)
-    for each in cited.select_related("paper").order_by("sentence__position", "start", "pk"):
+    in_order = cited.order_by("sentence__position", "start", "pk")
+    for each in in_order.select_related("paper", "sentence"):
         same[each.paper or each.key or each].append(each)
     return [StoryPaper(tuple(citations)) for citations in same.values()]
 

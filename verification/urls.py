@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verification.views import about, articles, checks, confidence, reports
+from verification.views import about, articles, checks, confidence, reports, story
 
 app_name = "verification"
 urlpatterns = [
@@ -15,6 +15,8 @@ urlpatterns = [
         "articles/<int:article_id>/about/<int:about_id>/", about.remove_about, name="remove_about"
     ),
     path("articles/<int:article_id>/public/", about.make_public, name="make_public"),
+    path("articles/<int:article_id>/story/", story.check_story, name="check_story"),
+    path("sentences/<int:sentence_id>/paper/", story.place_sentence, name="place_sentence"),
     path("sentences/<int:sentence_id>/claim/", articles.mark_claim, name="mark_claim"),
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),

@@ -15,7 +15,7 @@ from annotations.models import Answer, Item, Verdict
 from corpus.bulk import batches
 from corpus.models import WITH_CITED, Article, Citation, Sentence
 from corpus.staleness import check_unchanged
-from corpus.story import MOVABLE, known_papers, tie
+from corpus.story import MOVABLE, StoryPaper, known_papers, tie
 from jobs.errors import UserError
 
 # Stands where a model's version would. The judge sets an attribution aside by itself.
@@ -67,10 +67,8 @@ def place_sentence(
     """
     article = Article.objects.select_for_update(no_key=True).get(pk=sentence.article_id)
     _check_movable(article, sentence)
-    named = (it for it in known_papers(article) if citation_id in [c.pk for c in it.citations])
-    paper, current = next(named, None), story_citation(sentence)
-    if citation_id and paper is None:
-        raise UserError("That is not one of this story's papers. Choose one that it cites.")
+    paper = _paper_cited_by(article, citation_id) if citation_id else None
+    current = story_citation(sentence)
     if not (paper.is_that_of(current) if paper and current else paper is current):
         check_unchanged(seen, current.pk if current else 0, "The sentence's paper")
         if current and current.items.filter(is_gold=True).exists():
@@ -80,6 +78,14 @@ def place_sentence(
     changed = tie(article, [(sentence, paper)])
     sync_citations(changed, user)
     claim_whole_sentences(changed)
+
+
+def _paper_cited_by(article: Article, citation_id: int) -> StoryPaper:
+    citation = Citation.objects.filter(sentence__article=article, pk=citation_id).first()
+    for paper in known_papers(article):
+        if citation and paper.is_that_of(citation):
+            return paper
+    raise UserError("That is not one of this story's papers. Choose one that it cites.")
 
 
 def _check_movable(article: Article, sentence: Sentence) -> None:

@@ -8,6 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.items.story import place_sentence, story_citation
 from annotations.review.items import mark_as_claim
 from corpus.about import drop_about
 from corpus.articles import cite_link
@@ -24,6 +25,7 @@ from verification.pipeline import checks
 from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdictRecord, article_verdict
 from verification.reports.attention import Attention
+from verification.reports.coverage import CoverageRecord, coverage_of
 from verification.reports.filters import current_articles
 from verification.reports.sign_off import SignOff, SignOffRecord, Status, sign_off, sign_offs
 from verification.views.about import AboutForm
@@ -41,7 +43,10 @@ class CitationSerializer(serializers.ModelSerializer[Citation]):
 
     class Meta:
         model = Citation
-        fields = ["id", "sentence", "start", "end", "anchor", "url", "state", "problem", "paper"]
+        fields = [
+            *("id", "sentence", "start", "end", "anchor", "url", "state", "problem", "paper"),
+            *("origin", "is_withdrawn"),
+        ]
 
 
 class CitationDetailSerializer(CitationSerializer):
@@ -109,6 +114,9 @@ class ArticleClaimsSerializer(Serializer):
     can_try_again = serializers.BooleanField(help_text="Something failed that `retry` may mend.")
     jobs = JobSerializer(many=True)
     note = serializers.CharField(help_text="Why there is nothing to check, if that is so.")
+    coverage = shaped(
+        CoverageRecord, allow_null=True, help_text="Null if only uncited claims are checked."
+    )
     claims = ClaimSerializer(many=True)
     article_verdict = shaped(
         ArticleVerdictRecord, allow_null=True, help_text="Null if it has no uncited claim."
@@ -123,6 +131,23 @@ class LinkSerializer(Serializer):
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=0)
     url = serializers.CharField(trim_whitespace=False)
+
+
+class PlacingSerializer(Serializer):
+    citation = serializers.IntegerField(
+        min_value=1,
+        allow_null=True,
+        help_text="Any of the article's citations of the paper, or null for no paper.",
+    )
+    seen = serializers.IntegerField(
+        default=None,
+        help_text="The id of the sentence's `story` citation that you saw, or 0 for none. "
+        "A later change is then refused.",
+    )
+
+
+class PlacedSerializer(Serializer):
+    citation = CitationSerializer(allow_null=True, help_text="The sentence's own, from now on.")
 
 
 class PastedAbstractSerializer(Serializer):
@@ -161,9 +186,10 @@ class Articles(ProjectEndpoint):
         """The result of a check, as far as it has come."""
         article = self.get_object()
         progress, signed = checks.progress_of(article), sign_off(article)
-        verdict = article_verdict(article)
+        verdict, coverage = article_verdict(article), coverage_of(article)
         found = {"claims": verdicts_of(article), "article_verdict": verdict and verdict.as_record()}
-        return self.show(progress._asdict() | found | {"sign_off": signed.as_record()})
+        whole = {"sign_off": signed.as_record(), "coverage": coverage and coverage.as_record()}
+        return self.show(progress._asdict() | found | whole)
 
     @action(detail=True, url_path="sign-off", serializer_class=SignOffSerializer)
     def sign_off(self, request: Request, slug: str, pk: int) -> Response:
@@ -200,6 +226,13 @@ class Articles(ProjectEndpoint):
         return Response(status=202)
 
     @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True, url_path="check-story")
+    def check_story(self, request: Request, slug: str, pk: int) -> Response:
+        """Also check its headline, and the other sentences that report its papers."""
+        widen(self.get_object(), Scope.STORY)
+        return Response(status=202)
+
+    @extend_schema(request=None, responses={202: None})
     @action(["post"], detail=True)
     def retry(self, request: Request, slug: str, pk: int) -> Response:
         """Look once more for missing abstracts and evidence, and restart work that failed."""
@@ -226,6 +259,14 @@ class Sentences(ProjectEndpoint):
         """Check the sentence as an uncited claim, whatever the detector makes of it."""
         mark_as_claim(self.get_object(), self.user)
         return Response(status=202)
+
+    @extend_schema(request=PlacingSerializer)
+    @action(["post"], detail=True, serializer_class=PlacedSerializer)
+    def place(self, request: Request, slug: str, pk: int) -> Response:
+        """Say which of its story's papers a sentence with no link reports, or that it has none."""
+        sentence, given = self.get_object(), self.body(PlacingSerializer)
+        place_sentence(sentence, given["citation"], self.user, seen=given["seen"])
+        return self.show({"citation": story_citation(sentence)})
 
 
 class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):

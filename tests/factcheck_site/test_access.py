@@ -67,6 +67,8 @@ DECLARED = {
         *names("verification", "check_all mark_claim search_again"),
         *names("verification", "add_about remove_about make_public"),
         *names("api", "articles-about articles-remove-about articles-make-public"),
+        *names("verification", "check_story place_sentence"),
+        *names("api", "articles-check-story sentences-place"),
         *names("", "verification:accept api:claims-acceptance api:articles-sign-off"),
         *names("api", "articles-check-all sentences-mark claims-search"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),

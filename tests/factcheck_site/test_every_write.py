@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.db import transaction
 from django.urls import reverse
 
+from annotations.items.story import place_sentence
 from annotations.review.items import review, set_gold
 from corpus.evidence.sources import choose_sources
 from corpus.models import Membership, Project
@@ -47,6 +48,7 @@ DECLARED = {
         *names("verification", "check try_again check_all check_link mark_claim report"),
         *names("", "verification:search_again api:claims-search"),
         *names("", "verification:add_about api:articles-about"),
+        *names("", "verification:check_story api:articles-check-story"),
         "verification:add_abstract",  # Abstracts have versions, and people's verdicts stay.
         *names("api", "projects-list invitations-list checks-list papers-list documents-list"),
         *names("api", "articles-retry articles-check-all sentences-cite sentences-mark agreement"),
@@ -75,6 +77,7 @@ DECLARED = {
     Safe.SEEN: [
         *names("", "team:settings team:set_role evidence:sources verification:claim"),
         *names("", "verification:accept api:claims-acceptance"),
+        *names("", "verification:place_sentence api:sentences-place"),
         *names("workbench", "decide gold dismiss open_round"),
         *names(
             "api", "items-review claims-ruling model-versions-activate model-versions-roll-back"
@@ -219,6 +222,12 @@ STALE = {
         {"note": "Common knowledge"},
         lambda room: room.project.verdicts.update(updated_at="2020-01-01T00:00Z"),
     ),
+    "verification:place_sentence": (
+        in_project("verification:place_sentence", "unlinked_sentence"),
+        "citation",
+        {"citation": 0},
+        lambda room: place_sentence(room.unlinked_sentence, room.citation.pk, room.reviewer),
+    ),
     "workbench:gold": (
         in_project("workbench:review", "half_answered"),
         "gold",
@@ -265,6 +274,7 @@ STALE = {
 STALE_BODIES = {
     "workbench:decide": {"seen": 99},
     "api:items-review": {"seen": 99},
+    "api:sentences-place": {"seen": 99},
     "api:claims-ruling": {"seen": "2020-01-01T00:00:00Z"},
     "api:claims-acceptance": {"seen": "2020-01-01T00:00:00Z"},
     "api:model-versions-activate": {"replacing": 0},

@@ -128,6 +128,7 @@ def _add_sources(room):
     room.verdict = project.verdicts.get(citation=room.citation, is_current=True)
     room.sentence.other_links = [list(OTHER_LINK.values())]
     room.sentence.save()
+    room.unlinked_sentence = room.article.sentences.create(position=1, text=f"A {OURS} forgets.")
     room.feed = follow_feed(project, f"https://{OURS}.example/feed")
     room.feed.entries.create(key="story", url=f"https://{OURS}.example/story")
     room.upload = uploads.receive(project, a_file(), room.reviewer)

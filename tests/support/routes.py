@@ -83,6 +83,8 @@ def urls_of(route, room, slug):
 def _values(parameter, route, room):
     if route.name in ("verification:search_again", "api:claims-search"):
         return [room.uncited_verdict]
+    if route.name in ("verification:place_sentence", "api:sentences-place"):
+        return [room.unlinked_sentence]
     if route.name in ("interchange:undo", "api:imports-undo"):
         return [room.imported]
     if route.name.endswith(("remove_about", "remove-about", "make_public", "make-public")):
@@ -146,6 +148,7 @@ def api_body(name, method, room):
         "queue-next": {"count": 10},
         "research-domains-list": {"name": "another.example"},
         "sentences-cite": OTHER_LINK,
+        "sentences-place": {"citation": room.citation.pk},
         "settings": {"overlap": 3},
         "tasks-answer": {"content": CONTENT} | ({"revision": 1} if method == "put" else {}),
         "tasks-draft": {"content": CONTENT},
@@ -170,6 +173,7 @@ def body_for(route, method, room, more_json=None, **more_fields):
         "overlap": 3,
         "queue_order": "age",
         "claims": "all",
+        "citation": room.citation.pk,
         "detection_threshold": 0.8,
         "review_threshold": 0.5,
         "lease_minutes": 5,

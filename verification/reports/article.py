@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from django.db.models import Q, QuerySet
 
 from annotations.models import Item, Verdict
-from corpus.models import Article, Sentence
-from verification.reports.findings import Finding, finding, with_evidence
+from corpus.models import Article, Citation, Sentence
+from verification.reports.findings import UNCITED, Finding, finding, with_evidence
 from verification.reports.marks import covers
 
 
@@ -39,6 +39,8 @@ class MarkedSentence:
     runs: list[Run]
     # No claim lies in it, so a reviewer may mark it as one.
     can_be_marked: bool
+    # Nothing ties it to a paper, so a reviewer may.
+    can_be_placed: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Paragraph:
     kind: str
     sentences: list[MarkedSentence]
     findings: list[Numbered]
+    # Of its first sentence.
+    position: int = 0
+    # The page's title says the same, and it has no claim to show.
+    repeats_title: bool = False
 
 
 def lay_out(article: Article) -> list[Paragraph]:
@@ -55,13 +61,15 @@ def lay_out(article: Article) -> list[Paragraph]:
     for (_, kind), group in groupby(sentences, lambda one: (one.paragraph, one.kind)):
         members = list(group)
         is_title = " ".join(sentence.text for sentence in members) == article.title
-        if is_title and kind == Sentence.Kind.HEADING and not findings[members[0].pk]:
-            continue
+        is_headline = is_title and kind in (Sentence.Kind.HEADING, Sentence.Kind.TITLE)
+        numbered = [each for sentence in members for each in findings[sentence.pk]]
         paragraphs.append(
             Paragraph(
                 kind,
                 [_marked(sentence, findings[sentence.pk]) for sentence in members],
-                [numbered for sentence in members for numbered in findings[sentence.pk]],
+                numbered,
+                members[0].position,
+                repeats_title=is_headline and not numbered,
             )
         )
     return paragraphs
@@ -100,12 +108,22 @@ def _findings_by_sentence(article: Article) -> dict[int, list[Numbered]]:
 
 def _marked(sentence: Sentence, findings: Sequence[Numbered]) -> MarkedSentence:
     has_claim = any(numbered.finding.verdict.claim_id for numbered in findings)
-    can_be_marked = not has_claim and sentence.kind != Sentence.Kind.REFERENCE
-    return MarkedSentence(sentence.pk, list(_runs(sentence, findings)), can_be_marked)
+    has_paper = any(it.finding.origin not in (UNCITED, Citation.Origin.MENTION) for it in findings)
+    is_text = sentence.kind != Sentence.Kind.REFERENCE
+    return MarkedSentence(
+        sentence.pk,
+        list(_runs(sentence, findings)),
+        can_be_marked=is_text and not has_claim,
+        can_be_placed=is_text and not has_paper,
+    )
 
 
 def _runs(sentence: Sentence, findings: Sequence[Numbered]) -> Iterator[Run]:
-    links = [(citation.start, citation.end) for citation in sentence.citations.all()]
+    links = [
+        (citation.start, citation.end)
+        for citation in sentence.citations.all()
+        if citation.origin not in Citation.UNWRITTEN and not citation.is_withdrawn
+    ]
     marks: list[tuple[int, int, str]] = []
     ending_at = defaultdict(list)
     for numbered in findings:

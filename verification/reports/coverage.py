@@ -73,9 +73,14 @@ class Coverage:
         }
 
 
-def coverage_of(articles: QuerySet[Article]) -> Coverage | None:
-    """None if only claims that cite nothing were checked."""
-    scopes = set(articles.filter(claims__in=WITH_CITED).values_list("claims", flat=True).distinct())
+def coverage_of(*articles: Article) -> Coverage | None:
+    """None if only claims that cite nothing were checked, or newer versions took their place."""
+    return coverage_in(Article.objects.filter(pk__in=[article.pk for article in articles]))
+
+
+def coverage_in(articles: QuerySet[Article]) -> Coverage | None:
+    checked = articles.filter(claims__in=WITH_CITED, replaced_by=None)
+    scopes = set(checked.values_list("claims", flat=True).distinct())
     if not scopes:
         return None
     reporting = Verdict.objects.filter(
@@ -90,7 +95,3 @@ def coverage_of(articles: QuerySet[Article]) -> Coverage | None:
         )
     )
     return Coverage(**counts, whole_story=scopes <= set(WITH_STORY))
-
-
-def article_coverage(*articles: Article) -> Coverage | None:
-    return coverage_of(Article.objects.filter(pk__in=[article.pk for article in articles]))

@@ -108,6 +108,7 @@ def _as_a_whole(report: Report | None) -> dict[str, object]:
     signed, whole = (report.sign_off, report.article_verdict) if report else (None, None)
     return {
         "sign_off": signed and signed.as_record(),
+        "coverage": report and report.coverage and report.coverage.as_record(),
         "article_verdict": whole and whole.as_record(),
     }
 
@@ -121,6 +122,7 @@ def _lines_of_report(report: Report) -> Iterator[str]:
     yield from (report.title, *report.filters, "")
     for found in report.findings():
         yield from _text_lines(found)
+    yield from report.coverage_lines
     yield from (report.summary(), CAVEAT)
     if report.article_verdict:
         yield from _article_lines(report.article_verdict)

@@ -10,6 +10,7 @@ from corpus.models import Article
 from corpus.text import storable
 from jobs.errors import UserError
 from verification.reports.article import verdicts_of
+from verification.reports.coverage import coverage_of
 from verification.reports.formats import for_a_pipe
 from verification.reports.report import Report, Story, report_on
 
@@ -65,5 +66,6 @@ def joint_report(stories: Sequence[Story]) -> Report:
     """One file's own report, or else the claims of all the files in their order."""
     if len(stories) == 1 and stories[0].report:
         return stories[0].report
-    verdicts = verdicts_of(*(story.article for story in stories if story.article))
-    return Report(f"{len(stories)} articles", verdicts, stories=stories)
+    articles = [story.article for story in stories if story.article]
+    title, verdicts = f"{len(stories)} articles", verdicts_of(*articles)
+    return Report(title, verdicts, stories=stories, coverage=coverage_of(*articles))

@@ -8,6 +8,7 @@ from annotations.models import Verdict
 from corpus.models import Article, Project
 from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdict, article_verdict
+from verification.reports.coverage import Coverage, coverage_in, coverage_of
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import Finding, finding
 from verification.reports.sign_off import SignOff, sign_off
@@ -49,6 +50,8 @@ class Report:
     sign_off: SignOff | None = None
     # Of a report on several files.
     stories: Sequence[Story] = ()
+    # Of all its articles, whatever the filters leave out.
+    coverage: Coverage | None = None
     # Of a report on one article.
     article: Article | None = None
 
@@ -63,6 +66,10 @@ class Report:
     @property
     def sign_off_lines(self) -> list[str]:
         return [self.sign_off.summary] if self.sign_off else [it.summary for it in self.stories]
+
+    @property
+    def coverage_lines(self) -> list[str]:
+        return [str(self.coverage)] if self.coverage else []
 
     def findings(self) -> Iterator[Finding]:
         return map(finding, self.verdicts.iterator(chunk_size=500))
@@ -82,6 +89,7 @@ def report_on(article: Article) -> Report:
         article_verdict=article_verdict(article),
         sign_off=sign_off(article),
         article=article,
+        coverage=coverage_of(article),
     )
 
 
@@ -93,4 +101,11 @@ def filtered_report(project: Project, chosen: VerdictFilter, site: str) -> Repor
     if article and article.replaced_by_id:
         # None of its verdicts is current, and it must not pass for a story with no faults.
         chosen = VerdictFilter(chosen.data, verdicts_of(article))
-    return Report(project.name, chosen.qs, chosen.in_words(), site, whole, signed, article=article)
+    filters = chosen.in_words()
+    # A selection of claims from many articles covers nothing in particular.
+    coverage = None if filters else coverage_in(project.articles.all())
+    if article:
+        coverage = coverage_of(article)
+    return Report(
+        project.name, chosen.qs, filters, site, whole, signed, coverage=coverage, article=article
+    )

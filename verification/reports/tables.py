@@ -29,6 +29,7 @@ COLUMNS = {
     **dict.fromkeys(["model", "article", "article_url"], WIDE),
     **dict.fromkeys(["publisher", "published_on", "read"], NARROW),
     "passage_place": WIDE,
+    "origin": NARROW,
 }
 
 WRAPPED = Alignment(wrap_text=True, vertical="top")
@@ -53,7 +54,7 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
         claims.append([_cell(claims, value) for value in row])
     about.column_dimensions["A"].width = 2 * WIDE
     whole = [report.article_verdict.summary] if report.article_verdict else []
-    whole = [*report.sign_off_lines, *whole]
+    whole = [*report.sign_off_lines, *report.coverage_lines, *whole]
     for line in (report.title, report.summary(), *report.filters, *whole, CAVEAT):
         about.append([_cell(about, line)])
     with TemporaryFile() as file:

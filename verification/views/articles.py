@@ -12,14 +12,16 @@ from corpus.access import ProjectRequest, project_view
 from corpus.articles import cite_link
 from corpus.evidence import outside_services
 from corpus.library import paste_abstract
-from corpus.models import Article, Citation, Role, Scope, Sentence
+from corpus.models import WITH_UNCITED, Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
+from corpus.story import known_papers
 from jobs.errors import UserError
 from jobs.text import without_nul
 from verification.pipeline import checks
 from verification.reports.article import lay_out, numbers_of, verdicts_of
 from verification.reports.article_verdict import article_verdict
 from verification.reports.balance import bars
+from verification.reports.coverage import coverage_of
 from verification.reports.filters import current_articles
 from verification.reports.findings import CAVEAT
 from verification.reports.report import Report
@@ -61,6 +63,9 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
         "is_busy": progress.is_pending or signed.status == Status.CHECKING,
         "can_try_again": progress.can_try_again,
         "counts": counts,
+        "coverage": coverage_of(shown),
+        "has_papers": bool(known_papers(shown)),
+        "checks_uncited": shown.claims in WITH_UNCITED,
         "note": progress.note,
         "paragraphs": paragraphs,
         "balance": balance,

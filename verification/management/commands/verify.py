@@ -29,6 +29,12 @@ from verification.reports.report import Story
 from verification.reports.sign_off import SignOff
 
 NOT_PASSED = 3
+# These formats have no place for what was covered.
+ONLY_CLAIMS = ("csv", "claimreview", "docx")
+HINTS: dict[str, str] = {
+    Scope.CITED: " For its uncited claims, add --claims all.",
+    Scope.STORY: " For its uncited claims, use --claims everything.",
+}
 FAILS_ON: dict[str, Callable[[SignOff], bool]] = {
     "unsupported": lambda signed: signed.counts[Verdict.Label.UNSUPPORTED] > 0,
     "unready": lambda signed: not signed.is_ready,
@@ -125,7 +131,7 @@ class Command(ReadingCommand):
                 for missing in article.about.filter(abstract=None):
                     self.note(batch.named(name, printable(f"{missing}: {missing.problem}")))
                 if note := progress_of(article).note:
-                    hint = " For its uncited claims, add --claims all." * (claims == Scope.CITED)
+                    hint = HINTS.get(claims, "")
                     self.note(batch.named(name, note + hint))
                 return article
 
@@ -135,6 +141,8 @@ class Command(ReadingCommand):
                 WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
             )
             self.emit(chunks, output)
+            if report.coverage and format_name in ONLY_CLAIMS:
+                self.note(str(report.coverage))
         self.finish(stories, options["fail_on"])
 
     def finish(self, stories: Sequence[Story], fail_on: str | None) -> None:
