@@ -36,9 +36,9 @@ def follow_changed_records(paper_ids: Iterable[int], **_: Any) -> None:
 
 @receiver(article_replaced)
 def retire_replaced_article(article_id: int, **_: Any) -> None:
-    from annotations.items.sync import retire_article
+    from annotations.items.sync import pass_on
 
-    retire_article(article_id)
+    pass_on(article_id)
 
 
 @receiver(pre_save, sender=Project)

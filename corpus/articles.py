@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from corpus.about import inherit_about
 from corpus.bulk import batches, insert
 from corpus.citations import announce, match_stored
 from corpus.domains import research_domains
@@ -18,10 +17,10 @@ from corpus.models import Article, Citation, OtherLinkKey, Project, Scope, Sente
 from corpus.papers import find_papers
 from corpus.resolution import resolve_project
 from corpus.scopes import want_detection, want_placing, widen
-from corpus.signals import article_replaced
 from corpus.text import digest_of, storable
+from corpus.versions import newest_version, replace_version, version_before
 from corpus.word_files import keep_word_file
-from jobs.errors import UserError
+from jobs.errors import OutdatedError, UserError
 
 # Fewer sentences than this cannot show that two articles with one title are the same story.
 MIN_SENTENCES_TO_COMPARE = 3
@@ -35,18 +34,45 @@ def store_article(
     added_by: User | None = None,
     every_link_cites: bool = False,
     claims: str = "",
+    replaces: Article | None = None,
 ) -> tuple[Article, bool]:
-    """The stored article, and whether it is new. `claims` overrides the project's scope."""
+    """The stored article, and whether it is new. `claims` overrides the project's scope.
+
+    `replaces` is any version of the story that this is a new version of. Without it, the address
+    or the title tells.
+    """
+    if replaces:
+        take_turn(project)
+        replaces = newest_version(Article.objects.get(pk=replaces.pk))
     store = partial(_store_batch, project, [draft], added_by, every_link_cites, claims)
-    [(article, is_new)] = store()
-    if article.replaced_by_id and article.story == _story(draft):
+    [(article, is_new)] = store(replaces)
+    if article.replaced_by_id and (replaces or article.story == _story(draft)):
         # The story was changed back. The earlier copy gives up its digest to the new version.
         article.digest = digest_of([article.digest, article.pk])
         article.save(update_fields=["digest"])
-        [(article, is_new)] = store()
+        [(article, is_new)] = store(replaces or newest_version(article))
+    elif replaces and article != replaces and not is_new:
+        article = declare_version(article, replaces)
     if claims:
         widen(article, claims)
     return article, is_new
+
+
+@transaction.atomic
+def declare_version(article: Article, earlier: Article) -> Article:
+    """Make a stored article the new version of another story. Saying so twice does it once."""
+    take_turn(article.project)
+    article, earlier = (Article.objects.get(pk=each.pk) for each in (article, earlier))
+    if earlier.replaced_by_id == article.pk:
+        return article
+    if article.replaced_by_id or version_before(article):
+        raise UserError(f"“{article}” has other versions already, so it cannot join another story.")
+    if earlier.replaced_by_id:
+        raise OutdatedError(f"“{earlier}” has a newer version by now. Choose that one.")
+    if earlier.pk >= article.pk:
+        raise UserError(f"“{article}” can replace only a story that was added before it.")
+    replace_version(earlier, article)
+    return article
 
 
 def store_articles(
@@ -166,6 +192,7 @@ def _store_batch(
     added_by: User | None,
     every_link_cites: bool,
     claims: str = "",
+    replaces: Article | None = None,
 ) -> list[tuple[Article, bool]]:
     take_turn(project)
     digests = [_digest(draft) for draft in drafts]
@@ -195,8 +222,9 @@ def _store_batch(
     want_placing(project.pk, [article for article, _ in new])
     for article, draft in new:
         # The files of one `verify` are each checked in their own right.
-        if article.story and not project.is_scratch:
-            _replace_earlier_version(article, draft)
+        is_sought = article.story and not project.is_scratch
+        if earlier := replaces or (_earlier_version(article, draft) if is_sought else None):
+            replace_version(earlier, article)
     for draft, (article, _) in zip(drafts, results, strict=True):
         if draft.word_file:
             keep_word_file(article, draft.word_file)
@@ -210,20 +238,14 @@ def _research_urls(project: Project, urls: set[str]) -> set[str]:
     return {url for url in urls if url not in others or others[url] in library}
 
 
-def _replace_earlier_version(article: Article, draft: ArticleDraft) -> None:
-    candidates = Article.objects.filter(
-        project=article.project_id, story=article.story, replaced_by=None, pk__lt=article.pk
-    ).order_by("-pk")
-    earlier = next((old for old in candidates[:5] if draft.url or _mostly_same(old, draft)), None)
-    if earlier is None:
-        return
-    article.version = earlier.version + 1
-    article.is_confidential = earlier.is_confidential
-    article.save(update_fields=["version", "is_confidential"])
-    inherit_about(earlier, article)
-    earlier.replaced_by = article
-    earlier.save(update_fields=["replaced_by"])
-    transaction.on_commit(partial(article_replaced.send, Article, article_id=earlier.pk))
+def _earlier_version(article: Article, draft: ArticleDraft) -> Article | None:
+    """The newest version of a story that has had this one's address or title."""
+    same_story = Article.objects.filter(
+        project=article.project_id, story=article.story, pk__lt=article.pk
+    )
+    latest = same_story.exclude(replaced_by__story=article.story).order_by("-pk")
+    found = next((old for old in latest[:5] if draft.url or _mostly_same(old, draft)), None)
+    return found and newest_version(found)
 
 
 def _mostly_same(article: Article, draft: ArticleDraft) -> bool:

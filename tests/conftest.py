@@ -15,6 +15,7 @@ from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.running import execute
 from tests.support import needs
+from tests.support.desk import Desk
 from tests.support.public_data import write_public_data
 from tests.support.s3 import S3
 from tests.support.stack import Installation
@@ -121,6 +122,11 @@ def client_of():
         return client
 
     return signed_in
+
+
+@pytest.fixture
+def desk(project, monkeypatch, django_capture_on_commit_callbacks):
+    return Desk(project, monkeypatch, lambda: django_capture_on_commit_callbacks(execute=True))
 
 
 @pytest.fixture

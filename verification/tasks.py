@@ -7,7 +7,7 @@ from django.utils import timezone
 import verification.pipeline.intake
 import verification.reports.overview
 import verification.training.unlabelled.launching  # noqa: F401 - declares its job
-from annotations.items.sync import retire_article, sync_citations
+from annotations.items.sync import pass_on, sync_citations
 from annotations.models import Item
 from annotations.models.imports import KEEP_UNIMPORTED
 from corpus.models import Project
@@ -61,7 +61,7 @@ def catch_up(attempt: Attempt) -> None:
     outdated = Item.objects.filter(sentence__article__replaced_by__isnull=False)
     unretired = outdated.exclude(state=Item.State.RETIRED)
     for article_id in set(unretired.values_list("sentence__article", flat=True)):
-        retire_article(article_id)
+        pass_on(article_id)
     for project_id in projects_with_work():
         run_pipeline.enqueue(project_id=project_id)
     for project_id in projects_with_searches():

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verification.views import about, articles, checks, confidence, reports, story
+from verification.views import about, articles, checks, confidence, reports, story, versions
 
 app_name = "verification"
 urlpatterns = [
@@ -17,6 +17,7 @@ urlpatterns = [
     path("articles/<int:article_id>/public/", about.make_public, name="make_public"),
     path("articles/<int:article_id>/story/", story.check_story, name="check_story"),
     path("sentences/<int:sentence_id>/paper/", story.place_sentence, name="place_sentence"),
+    path("articles/<int:article_id>/replaces/", versions.declare, name="declare_version"),
     path("sentences/<int:sentence_id>/claim/", articles.mark_claim, name="mark_claim"),
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),

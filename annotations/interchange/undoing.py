@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotations.interchange.unpacking import Progress
@@ -121,7 +121,8 @@ def _remove_articles(upload: Upload, ids: list[int]) -> None:
 
 def _check_untouched(upload: Upload, articles: QuerySet[Article]) -> None:
     """A later import's answers are people's work too."""
-    answers = Answer.objects.filter(item__sentence__article__in=articles)
+    is_carried = Q(item__carried_from__isnull=False, updated_at__lt=F("item__created_at"))
+    answers = Answer.objects.filter(~is_carried, item__sentence__article__in=articles)
     rulings = VerdictChange.objects.filter(verdict__sentence__article__in=articles)
     drafts = Lease.objects.filter(item__sentence__article__in=articles, draft__isnull=False)
     if (

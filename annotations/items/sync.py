@@ -18,13 +18,15 @@ from annotations.items.claims import (
     new_span_item,
 )
 from annotations.items.evidence import add_rating_items, open_searches
-from annotations.items.locking import lock_rows, save_fields
+from annotations.items.locking import lock_rows, locking, save_fields
 from annotations.models import Basis, Claim, Item, Search, Verdict
+from annotations.revisions.carrying import carry_to_citations, carry_to_uncited
 from annotations.signals import announce, suggestions_wanted
 from annotations.verdicts.rules import VerdictState
 from annotations.verdicts.storing import load_scores, state_of, withdrawn, write_verdicts
 from corpus.bulk import batches
-from corpus.models import Citation, Project, Sentence
+from corpus.models import Article, Citation, Project, Sentence
+from corpus.versions import newest_version
 
 REASON_FOR_NO_ABSTRACT: dict[str, str] = {
     Citation.State.NOT_FOUND: Verdict.Reason.NOT_FOUND,
@@ -71,6 +73,7 @@ class _Subject:
     rating_items: list[Item] = field(default_factory=list)
     verdicts: dict[int | None, Verdict] = field(default_factory=dict)  # By claim id.
     texts: dict[int, str] = field(default_factory=dict)  # Of its items' sentences, by id.
+    has_successor: bool = False
 
     # The steps fill in the rest.
     claims: list[Claim] = field(default_factory=list)
@@ -84,7 +87,10 @@ def sync_citations(citation_ids: Iterable[int], by: User | None = None) -> None:
     for batch in batches(sorted(set(citation_ids))):
         with transaction.atomic():
             new_span_items = _add_span_items(batch)
-            lock_rows(Item.objects.filter(citation__in=batch, kind=Item.Kind.SPANS))
+            locked = locking(Item.objects.filter(citation__in=batch, kind=Item.Kind.SPANS))
+            versions = locked.values_list("citation", "sentence__article__version")
+            if revised := [pk for pk, version in versions if version > 1]:
+                carry_to_citations(revised)
             _sync(_load([(_CITATION, pk) for pk in batch], {}), by, new_span_items)
 
 
@@ -117,6 +123,15 @@ def retire_article(article_id: int) -> None:
     Sentence.objects.filter(article=article_id).update(needs_detection=False)
     uncited = Item.objects.filter(sentence__article=article_id, citation=None)
     sync_sentences(uncited.values_list("sentence", flat=True))
+
+
+@transaction.atomic
+def pass_on(article_id: int) -> None:
+    """Retire a replaced article, and carry the work on it over to the story's newest version."""
+    retire_article(article_id)
+    newest = newest_version(Article.objects.get(pk=article_id))
+    sync_citations(Citation.objects.filter(sentence__article=newest).values_list("pk", flat=True))
+    sync_sentences(carry_to_uncited(newest))
 
 
 def _sync(subjects: list[_Subject], by: User | None, waiting: Sequence[Item] = ()) -> None:
@@ -189,6 +204,7 @@ def _load(keys: list[_Key], projects: dict[int, Project]) -> list[_Subject]:
                 item.citation_state,
                 item.cited_abstract,
                 is_replaced=item.successor is not None or bool(item.is_withdrawn),
+                has_successor=item.successor is not None,
             )
         found[key].texts[item.sentence_id] = item.sentence_text
         if item.kind == Item.Kind.SPANS:
@@ -282,7 +298,8 @@ def _write_verdicts(subjects: list[_Subject], searches: dict[int, Search], by: U
         if each.citation_id and each.span_item and not (each.claims or each.is_replaced):
             verdict = _take_verdict(each, None, each.span_item.sentence_id)
             wanted.append((verdict, _state_without_claim(each.span_item)))
-        wanted += [(verdict, withdrawn(verdict)) for verdict in each.verdicts.values()]
+        for verdict in each.verdicts.values():
+            wanted.append((verdict, withdrawn(verdict, with_article=each.has_successor)))
     write_verdicts(wanted, by)
 
 

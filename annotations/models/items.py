@@ -82,6 +82,10 @@ class Item(models.Model):
     dispute = models.CharField(max_length=20, choices=Dispute, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # The retired item, in an earlier version of the story, whose answers it took over.
+    carried_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="carried_to"
+    )
 
     class Meta:
         constraints = [

@@ -106,6 +106,10 @@ class Verdict(models.Model):
     is_current = models.BooleanField(default=True)
     # It was current when a newer version replaced its article, whose page goes on showing it.
     is_final = models.BooleanField(default=False, db_default=False)
+    # The same claim's, in an earlier version of the story. Its history goes on there.
+    carried_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
 
     label = models.CharField(max_length=20, choices=Label, default=Label.UNCHECKED)
     reason = models.CharField(max_length=20, choices=Reason, blank=True)
@@ -185,7 +189,7 @@ class VerdictChange(models.Model):
     class Event(models.TextChoices):
         ACCEPTED = "accepted", "Accepted as written"
         UNACCEPTED = "unaccepted", "Acceptance withdrawn"
-        CARRIED = "carried", "Carried over to a new version"
+        CARRIED = "carried", "Carried over from an earlier version"
 
     verdict = models.ForeignKey(Verdict, models.CASCADE, related_name="history")
     # Set if this is what happened, and the verdict itself stayed as it was.
@@ -220,6 +224,8 @@ class VerdictChange(models.Model):
     def author(self) -> str:
         if self.changed_by:
             return self.changed_by.get_username()
+        if self.event:
+            return ""
         if self.is_sent_back and self.note == self.OPPOSED:
             return "New evidence"
         return "The paper's record" if self.is_sent_back else self.model_version or self.basis

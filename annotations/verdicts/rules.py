@@ -27,6 +27,7 @@ class VerdictState:
     passage_id: int | None = None
     score: float | None = None
     is_current: bool = True
+    is_final: bool = False
     confidence: float | None = None
     flags: list[FlagContent] = field(default_factory=list)
     decided_by: str = ""
@@ -118,7 +119,7 @@ def _with_ruling(before: VerdictState, derived: VerdictState) -> VerdictState:
     if not before.is_ruling or _is_later_review(derived, before):
         return derived
     flags = derived.flags if derived.basis else before.flags
-    ruling = replace(before, is_current=derived.is_current, flags=flags)
+    ruling = replace(before, is_current=derived.is_current, is_final=derived.is_final, flags=flags)
     has_later_evidence = derived.item_id and (before.rested_on or derived.item_id != before.item_id)
     return ruling.facing(derived) if has_later_evidence and derived.is_current else ruling
 

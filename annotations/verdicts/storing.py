@@ -74,8 +74,9 @@ def state_of(item: Item) -> VerdictState:
     return replace(state, passage_id=passage.pk, score=rating["score"])
 
 
-def withdrawn(verdict: Verdict) -> VerdictState:
-    return replace(VerdictState.of(verdict), is_current=False)
+def withdrawn(verdict: Verdict, *, with_article: bool = False) -> VerdictState:
+    is_final = with_article and (verdict.is_current or verdict.is_final)
+    return replace(VerdictState.of(verdict), is_current=False, is_final=is_final)
 
 
 def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | None) -> None:

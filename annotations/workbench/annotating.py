@@ -29,7 +29,7 @@ def workbench(request: ProjectRequest, item_id: int | None = None) -> HttpRespon
 
 def _answered(request: ProjectRequest) -> int:
     mine = Answer.objects.filter(user=request.user, item__project=request.project)
-    return mine.filter(kind=Answer.Kind.ANNOTATION).count()
+    return mine.filter(kind=Answer.Kind.ANNOTATION, item__carried_to=None).count()
 
 
 @endpoint(Role.ANNOTATOR)

@@ -32,8 +32,8 @@ def queue(request: ProjectRequest) -> HttpResponse:
     project = request.project
     lists = {
         "disputes": item_reviews.items_in_review(project),
-        "comments": project.items.filter(has_comment=True).order_by("pk"),
-        "gold": project.items.filter(is_gold=True).order_by("pk"),
+        "comments": project.items.filter(has_comment=True, carried_to=None).order_by("pk"),
+        "gold": project.items.filter(is_gold=True, carried_to=None).order_by("pk"),
     }
     shown = request.GET.get("show", "")
     shown = shown if shown in lists else "disputes"

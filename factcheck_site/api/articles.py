@@ -11,14 +11,15 @@ from rest_framework.response import Response
 from annotations.items.story import place_sentence, story_citation
 from annotations.review.items import mark_as_claim
 from corpus.about import drop_about
-from corpus.articles import cite_link
+from corpus.articles import cite_link, declare_version
 from corpus.given_papers import attach
 from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
+from corpus.versions import story_named, versions_of
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
 from factcheck_site.api.claims import ClaimSerializer
-from factcheck_site.api.fields import AboutField, Serializer, shaped, valid
+from factcheck_site.api.fields import AboutField, Serializer, serializer_of, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
 from verification.pipeline import checks
@@ -27,8 +28,12 @@ from verification.reports.article_verdict import ArticleVerdictRecord, article_v
 from verification.reports.attention import Attention
 from verification.reports.coverage import CoverageRecord, coverage_of
 from verification.reports.filters import current_articles
+from verification.reports.revision import EarlierRecord, Edit, Outcome, revision_of
 from verification.reports.sign_off import SignOff, SignOffRecord, Status, sign_off, sign_offs
 from verification.views.about import AboutForm
+from verification.views.versions import VersionForm
+
+ReplacesSerializer = serializer_of("Replaces", VersionForm.base_fields)
 
 
 class OtherLink(TypedDict):
@@ -123,6 +128,22 @@ class ArticleClaimsSerializer(Serializer):
     )
 
 
+class ClaimChangeSerializer(Serializer):
+    id = serializers.IntegerField(allow_null=True, help_text="The claim's, if it is still there.")
+    text = serializers.CharField()
+    outcome = serializers.ChoiceField(Outcome.values)
+    edit = serializers.ChoiceField(Edit.values)
+    in_the_way = serializers.ChoiceField(Attention.values, allow_null=True)
+    carried = serializers.BooleanField(help_text="It kept its answers, ruling and acceptance.")
+    earlier = shaped(EarlierRecord, allow_null=True)
+
+
+class VersionsSerializer(Serializer):
+    versions = shaped(list[int], help_text="The articles' ids, the oldest first.")
+    is_pending = serializers.BooleanField(help_text="Until this is false, `changes` may change.")
+    changes = ClaimChangeSerializer(many=True, help_text="Since the version before this one.")
+
+
 class SearchSerializer(Serializer):
     q = serializers.CharField(default="", help_text="Part of the title or the publisher.")
 
@@ -195,6 +216,23 @@ class Articles(ProjectEndpoint):
     def sign_off(self, request: Request, slug: str, pk: int) -> Response:
         """Whether the story is ready, and what is in the way if not."""
         return self.show(sign_off(self.get_object()).as_record())
+
+    @action(detail=True, serializer_class=VersionsSerializer)
+    def versions(self, request: Request, slug: str, pk: int) -> Response:
+        """The story's versions, and what was fixed, is still open and is new in this one."""
+        article = self.get_object()
+        is_pending, revision = sign_off(article).status == Status.CHECKING, revision_of(article)
+        changes = [change.as_record() for change in revision.changes] if revision else []
+        ids = [each.pk for each in versions_of(article)]
+        return self.show({"versions": ids, "is_pending": is_pending, "changes": changes})
+
+    @extend_schema(request=ReplacesSerializer)
+    @action(["post"], detail=True)
+    def replaces(self, request: Request, slug: str, pk: int) -> Response:
+        """Make this article the new version of a story that was added before it."""
+        article = self.get_object()
+        earlier = story_named(self.project, self.body(ReplacesSerializer)["replaces"])
+        return self.show(declare_version(article, earlier))
 
     @extend_schema(request=None, responses={202: None})
     @action(["post"], detail=True, url_path="check-all")

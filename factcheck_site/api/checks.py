@@ -15,7 +15,10 @@ CheckFilesSerializer = serializer_of(
 )
 CheckTextSerializer = serializer_of(
     "CheckText",
-    {name: CheckForm.base_fields[name] for name in ("text", "claims", "claim", "confidential")},
+    {
+        name: CheckForm.base_fields[name]
+        for name in ("text", "claims", "claim", "confidential", "replaces")
+    },
     about=AboutField(required=False),
 )
 
@@ -50,6 +53,8 @@ class Checks(ProjectEndpoint):
 
         `about` gives the papers that the story is about, and has the whole story checked. With
         `confidential`, nothing about the story or its papers is sent to any outside service.
+
+        `replaces` is the id of an article whose story this is a new version of.
 
         An address, or over 500 `papers`, gives 202 and a `job`, whose `result` gets `article_id`.
         The rest give 201 and the `article`. Then poll its claims until `is_pending` is false.

@@ -82,6 +82,18 @@ LEANS_ON_BEFORE = words(
     | (?:this|these|such)(?!\ (?:stud|year|week|month|research|paper|trial))\ \w+
     | (?:taking|given|took|using|used)\ (?:it|them) | ^\w+ing\ (?:its?|them|their)"""
 )
+# "The study found that" names no subject of its own, whichever study it is.
+BY_RESEARCH = words(
+    rf"(?:the|this|these|that|its)\ (?:\w+\ )?(?:{RESEARCH})(?:\ (?:\w+\ )?{REPORTING}(?:\ that)?)?"
+)
+CLAUSE = words(rf"(?<=\w\ )that | and | but | because | when | {REPORTING}")
+POINTS_BACK = words(
+    r"""it(?!\ (?:is|was)\ \w+\ (?:that|to)) | them | ones | neither | likewise | instead | too\W*$
+    | the\ (?:same|opposite|reverse|latter|former|others?|rest)
+    | (?:so|as)\ (?:did|does|do|w[ae]\w+)
+    | the\ (?:drug|treatment|therapy|vaccine|supplements?|pills?|diet|compound|condition|disease
+      |effects?|benefits?)(?!\ (?:of|between)\b)"""
+)
 DEFINITE = re.compile(r"\W*the ((?:[\w-]+ ){0,1}[\w-]+)", re.IGNORECASE)
 
 
@@ -150,6 +162,16 @@ def assertion_of(claim: str, sentence: str = "", before: str = "") -> Assertion:
     leans = LEANS_ON_BEFORE.search(lead) or _leans(claim, before)
     who = studied["who"] if studied else ""
     return Assertion(claim, lead, tail, who, tuple(sources), before if leans else "")
+
+
+def refers_back(sentence: str, before: str) -> bool:
+    """Whether any part of it may take its meaning from what comes before. It errs towards yes."""
+    is_fragment = sentence[:1].islower() or not any(stop in sentence for stop in ".!?")
+    if is_fragment or before.endswith((":", "?")):
+        return True
+    said = BY_RESEARCH.sub(",", sentence)
+    clauses = [clause for part in PART.findall(said) for clause in CLAUSE.split(part)]
+    return bool(POINTS_BACK.search(said)) or any(_leans(it.strip(), before) for it in clauses)
 
 
 def _leans(claim: str, before: str) -> bool:

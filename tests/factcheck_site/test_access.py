@@ -70,6 +70,7 @@ DECLARED = {
         *names("verification", "check_story place_sentence"),
         *names("api", "articles-check-story sentences-place"),
         *names("", "verification:accept api:claims-acceptance api:articles-sign-off"),
+        *names("", "verification:declare_version api:articles-replaces api:articles-versions"),
         *names("api", "articles-check-all sentences-mark claims-search"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),
         *names("api", "sentences-cite citations-detail citations-abstract jobs-detail"),

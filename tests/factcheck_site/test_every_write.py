@@ -66,6 +66,8 @@ DECLARED = {
         *names("interchange", "upload discard"),
         *names("", "verification:remove_about api:articles-remove-about"),
         *names("", "verification:make_public api:articles-make-public"),
+        # Refused once that story has a newer version.
+        *names("", "verification:declare_version api:articles-replaces"),
         *names("", "interchange:undo api:imports-undo"),  # Refused once anybody has answered.
         *names("api", "settings evidence-sources members-detail invitations-detail feeds-detail"),
         *names("api", "documents-detail imports-detail imports-start"),

@@ -128,6 +128,7 @@ def api_body(name, method, room):
     launch = scope | {"recipe": RECIPE.name, "dataset": "beyond_belief"}
     return {
         "articles-about": {"about": ["10.5555/walnut"]},
+        "articles-replaces": {"replaces": room.skipped.sentence.article_id},
         "checks-list": {"text": "https://news.example/story"},
         "citations-abstract": {"text": "Walnuts did nothing."},
         "credible-sources-list": {"address": "another.example"},
@@ -191,6 +192,8 @@ def body_for(route, method, room, more_json=None, **more_fields):
         "scope": room.project.pk,
         "roll_back": RECIPE.task,
     }
+    if name == "declare_version":
+        form = api_body("articles-replaces", method, room)
     if name in ("files", "imports-list", "library", "documents-list"):
         form = {"file": a_file()}
     if name == "add_about":

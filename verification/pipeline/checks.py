@@ -62,10 +62,15 @@ def start_check(
     claims: str = "",
     about: GivenPapers = NO_PAPERS,
     is_confidential: bool = False,
+    replaces: int | None = None,
 ) -> Article | Job:
     """Store an article for the workers to check. An address or many papers give a job for that."""
     check = Check(
-        claims or project.claims, tuple(papers), about=about, is_confidential=is_confidential
+        claims or project.claims,
+        tuple(papers),
+        about=about,
+        is_confidential=is_confidential,
+        replaces=replaces,
     )
     if isinstance(content, str) and ONE_URL.fullmatch(url := content.strip()):
         url = url if "://" in url else f"https://{url}"
@@ -88,6 +93,8 @@ def check_claim(
 
 
 def progress_of(article: Article) -> CheckProgress:
+    if article.replaced_by_id:
+        return CheckProgress(is_pending=False, can_try_again=False, jobs=[], note="")
     # Read first: work that ends in between has then left its verdicts.
     work = work_on(article)
     reasons = set(verdicts_of(article).prefetch_related(None).values_list("reason", flat=True))

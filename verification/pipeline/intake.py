@@ -23,6 +23,7 @@ from corpus.library import add_papers, add_papers_in_turns
 from corpus.models import WITH_UNCITED, Article, Citation, Paper, Project
 from corpus.reading import read_url
 from corpus.tasks import fetch_article
+from corpus.versions import story_named
 from jobs.errors import UserError
 from jobs.kinds import job
 from jobs.models import Job, Queue
@@ -46,13 +47,15 @@ class Check:
     is_claim: bool = False
     about: GivenPapers = NO_PAPERS
     is_confidential: bool = False
+    # The id of an article of the story that this is a new version of.
+    replaces: int | None = None
 
 
 def take_in(project: Project, user: User, check: Check) -> Article | Job:
     """The stored article, or the job that will store it."""
     if check.url and check.is_confidential:
         raise UserError(NOT_FETCHED)
-    if len(check.papers) > MOST_PAPERS_AT_ONCE or (check.url and check.about):
+    if len(check.papers) > MOST_PAPERS_AT_ONCE or (check.url and (check.about or check.replaces)):
         content = json.dumps(to_json(check))
         with transaction.atomic():
             waiting = WaitingCheck.objects.create(project=project, content=content)
@@ -95,7 +98,10 @@ def store_story(
     project: Project, user: User | None, draft: ArticleDraft, check: Check
 ) -> tuple[Article, bool]:
     """In one transaction, so that no worker sees a confidential story before it is marked."""
-    article, is_new = store_article(project, draft, added_by=user, claims=check.claims)
+    earlier = story_named(project, check.replaces) if check.replaces else None
+    article, is_new = store_article(
+        project, draft, added_by=user, claims=check.claims, replaces=earlier
+    )
     if check.is_confidential:
         make_confidential(article)
     if check.about:

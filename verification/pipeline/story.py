@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.items.story import claim_whole_sentences, settled_sentences
 from annotations.items.sync import sync_citations
 from annotations.models import Item, Verdict
+from annotations.revisions.carrying import earlier_placings
 from corpus.models import Article, Citation, Passage, Project, Sentence
 from corpus.story import MOVABLE, StoryPaper, headline_of, papers_of, tie
 from ml.story.records import Line, Source
@@ -62,14 +63,40 @@ def record_placing(placing: Placing) -> None:
         if not sentence.pk:
             sentence.save()
     fixed, claimed = settled_sentences(article), _claimed_by_links(article)
+    kept = _as_in_earlier_versions(article, placing, fixed)
     wanted = [
-        (sentence, None if sentence.pk in claimed else paper)
+        (sentence, None if sentence.pk in claimed else kept.get(sentence.pk, paper))
         for sentence, paper in placing.reported
         if sentence.pk not in fixed
     ]
     changed = tie(article, wanted)
     sync_citations(changed)
     claim_whole_sentences(changed)
+
+
+def _as_in_earlier_versions(
+    article: Article, placing: Placing, fixed: set[int]
+) -> dict[int, StoryPaper | None]:
+    """By sentence id, where unchanged sentences stay, unless the story has dropped that paper.
+
+    A reviewer's placing holds. One that people only worked on yields to another paper, but not to
+    none, or an objection could be lost.
+    """
+    earlier, kept, by_reviewer = earlier_placings(article), {}, []
+    written = Citation.objects.written().filter(sentence__article=article).exclude(MOVABLE)
+    taken = fixed | set(written.values_list("sentence", flat=True)) if earlier else fixed
+    for sentence, found in placing.reported:
+        if sentence.pk in taken or sentence.pk not in earlier:
+            continue
+        was, is_reviewers = earlier[sentence.pk]
+        paper = next((it for it in placing.papers if was and it.is_that_of(was)), None)
+        if (paper or not was) and (is_reviewers or not found):
+            kept[sentence.pk] = paper
+            if is_reviewers:
+                sentence.is_placed_by_reviewer = True
+                by_reviewer.append(sentence)
+    Sentence.objects.bulk_update(by_reviewer, ["is_placed_by_reviewer"], batch_size=100)
+    return kept
 
 
 def _claimed_by_links(article: Article) -> set[int]:

@@ -90,7 +90,8 @@ def public_data(task: str, dataset: str, split: str) -> list[Labelled]:
 
 def project_data(task: str, project: Project) -> Data:
     place_citations(project)
-    held_out = _held_out_sentences(project)
+    digests = _first_digests(project)
+    held_out = _held_out_sentences(project, digests)
     answers = Answer.objects.filter(item__project=project).exclude(kind=Answer.Kind.QUALIFICATION)
     answered_here = set(answers.exclude(user=None).values_list("item", flat=True))
     suggested = set(answers.filter(HAD_SUGGESTION).values_list("item", flat=True))
@@ -100,7 +101,8 @@ def project_data(task: str, project: Project) -> Data:
         if example is None:
             continue
         citation = item.citation
-        split = citation.placement.split if citation else split_of(item.sentence.article.digest)
+        digest = digests.get(item.pk, item.sentence.article.digest)
+        split = citation.placement.split if citation else split_of(digest)
         # A sentence that stands on both sides counts only on the most guarded one.
         also_in = held_out.get(wording(item.sentence.text), set())
         if split == TEST or not also_in - {split}:
@@ -121,7 +123,16 @@ def _settled_items(task: str, project: Project) -> Iterator[Item]:
     )
 
 
-def _held_out_sentences(project: Project) -> dict[str, set[str]]:
+def _first_digests(project: Project) -> dict[int, str]:
+    """By uncited item, the article in which it was first asked, so that no revision moves it."""
+    uncited = project.items.filter(citation=None).order_by("sentence__article")
+    digests: dict[int, str] = {}
+    for pk, source, own in uncited.values_list("pk", "carried_from", "sentence__article__digest"):
+        digests[pk] = digests.get(source, own)
+    return digests
+
+
+def _held_out_sentences(project: Project, digests: dict[int, str]) -> dict[str, set[str]]:
     """The held-out sentences, answered or not, so that none is trained on and later tested."""
     placements = Placement.objects.filter(
         citation__sentence__article__project=project, split__in=[DEV, TEST]
@@ -130,8 +141,8 @@ def _held_out_sentences(project: Project) -> dict[str, set[str]]:
     for text, split in placements.values_list("citation__sentence__text", "split").iterator():
         splits[wording(text)].add(split)
     uncited = project.items.filter(citation=None)
-    for text, key in uncited.values_list("sentence__text", "sentence__article__digest").iterator():
-        if (split := split_of(key)) != TRAIN:
+    for pk, text in uncited.values_list("pk", "sentence__text").iterator():
+        if pk in digests and (split := split_of(digests[pk])) != TRAIN:
             splits[wording(text)].add(split)
     return splits
 

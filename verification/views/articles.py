@@ -15,6 +15,7 @@ from corpus.library import paste_abstract
 from corpus.models import WITH_UNCITED, Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
 from corpus.story import known_papers
+from corpus.versions import versions_of
 from jobs.errors import UserError
 from jobs.text import without_nul
 from verification.pipeline import checks
@@ -25,7 +26,9 @@ from verification.reports.coverage import coverage_of
 from verification.reports.filters import current_articles
 from verification.reports.findings import CAVEAT
 from verification.reports.report import Report
+from verification.reports.revision import revision_of
 from verification.reports.sign_off import Status, sign_off, sign_offs
+from verification.views.versions import story_choices
 
 ARTICLES_PER_PAGE = 30
 
@@ -47,7 +50,7 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
     progress = checks.progress_of(shown)
     signed = sign_off(shown)
     counts = Report(str(shown), verdicts_of(shown)).counts()
-    paragraphs = lay_out(shown)
+    paragraphs, revision, versions = lay_out(shown), revision_of(shown), versions_of(shown)
     numbers = numbers_of(paragraphs)
     # A typed claim is no article, and its own verdict says all that there is to say.
     balance = article_verdict(shown) if shown.sentences.count() > 1 else None
@@ -58,6 +61,13 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
             (numbers[each.verdict_id], each)
             for each in signed.obstacles
             if each.verdict_id in numbers
+        ],
+        "versions": versions,
+        "other_stories": len(versions) == 1 and story_choices(request.project, before=shown),
+        "revision": revision,
+        "changes_by_outcome": [
+            (outcome, [(numbers.get(change.shown.pk), change) for change in changes])
+            for outcome, changes in (revision.groups.items() if revision else ())
         ],
         "jobs": progress.jobs,
         "is_busy": progress.is_pending or signed.status == Status.CHECKING,

@@ -21,11 +21,13 @@ from corpus.limits import MAX_SENTENCE_CHARACTERS
 from corpus.models import Article, Project, Role, Scope
 from corpus.scopes import joined
 from corpus.tasks import fetch_article
+from corpus.versions import story_named
 from jobs.errors import UserError
 from jobs.models import Job
 from verification.pipeline.checks import check_claim, start_check
 from verification.pipeline.intake import take_in_later
 from verification.views.about import PapersField
+from verification.views.versions import StoryField, story_choices
 
 
 class CheckForm(forms.Form):
@@ -46,6 +48,11 @@ class CheckForm(forms.Form):
         label="Confidential, as under embargo",
         required=False,
         help_text="Nothing about the story or its papers is sent to any outside service.",
+    )
+    replaces = StoryField(
+        label="It is a new version of (optional)",
+        required=False,
+        help_text="Unchanged sentences keep their answers, rulings and notes.",
     )
     claim = forms.CharField(
         label="Or just one claim",
@@ -96,6 +103,11 @@ class CheckForm(forms.Form):
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
 
+    def offer_stories(self, project: Project) -> None:
+        chosen = str(self["replaces"].value() or "")
+        unnamed = ("", "No other story, unless its address or title says so")
+        self.fields["replaces"].widget.choices = [unnamed, *story_choices(project, also=chosen)]
+
     def clean(self) -> None:
         given = [name for name in ("text", "file", "claim") if self.cleaned_data.get(name)]
         if not given and not self.errors:
@@ -109,6 +121,8 @@ class CheckForm(forms.Form):
             raise forms.ValidationError(
                 "To check one claim against a paper, give the claim as the article’s text."
             )
+        if given == ["claim"] and self.cleaned_data.get("replaces"):
+            raise forms.ValidationError("A new version is an article. Give its text or its file.")
 
     def start(self, project: Project, user: User) -> Article | Job:
         text, upload, papers = (self.cleaned_data[name] for name in ("text", "file", "papers"))
@@ -116,7 +130,12 @@ class CheckForm(forms.Form):
         if claim := self.cleaned_data["claim"]:
             return check_claim(project, user, claim, papers, is_confidential=is_confidential)
         content, name = (upload.read(), upload.name) if upload else (text, "")
-        chosen = {each: self.cleaned_data[each] for each in ("papers", "claims", "about")}
+        chosen = {
+            each: self.cleaned_data[each] for each in ("papers", "claims", "about", "replaces")
+        }
+        if chosen["replaces"]:
+            # A worker would refuse it too, but only after fetching the page.
+            story_named(project, chosen["replaces"])
         with self._reading():
             return start_check(
                 project, user, content, name=name, is_confidential=is_confidential, **chosen
@@ -128,7 +147,7 @@ def check(request: ProjectRequest) -> HttpResponse:
     usual = request.project.claims
     # Whoever checks a story's links by hand wants the rest of it checked too.
     offered = usual if usual == Scope.UNCITED else joined(usual, Scope.STORY)
-    form = CheckForm(initial={"claims": offered})
+    form = CheckForm(initial={"claims": offered, "replaces": request.GET.get("replaces")})
     if request.method == "POST":
         form = CheckForm(request.POST, request.FILES)
     if form.is_valid():
@@ -147,6 +166,7 @@ def check(request: ProjectRequest) -> HttpResponse:
                 # The page's script would follow a redirect unseen, and use up the messages.
                 onward.status_code = 201
             return onward
+    form.offer_stories(request.project)
     context = {"form": form, "outside_services": outside_services(request.project)}
     return render(request, "verification/check.html", context)
 
