@@ -16,11 +16,8 @@ LABELS = Path(__file__).parent / "labels" / "story.json"
 Papers = dict[int, set[str]]
 
 
-def check(story: Path, scope: str, *, rule_only: bool) -> tuple[Papers, Papers]:
+def check(story: Path, scope: str) -> tuple[Papers, Papers]:
     """The papers that each sentence cites, and those against which its claims are checked."""
-    from annotations.items.story import whole_claim
-    from annotations.items.suggestions import record_suggestions
-    from corpus.articles import store_article
     from corpus.models import Citation
     from corpus.reading import read_article
     from verification.pipeline.scratch import check_now, scratch_project
@@ -30,10 +27,6 @@ def check(story: Path, scope: str, *, rule_only: bool) -> tuple[Papers, Papers]:
     checked: Papers = defaultdict(set)
     with scratch_project() as project:
         draft = read_article(story.read_bytes(), name=story.name)
-        if rule_only:
-            store_article(project, draft, claims=scope)
-            links = project.items.select_related("sentence")
-            record_suggestions("no model", [(it, whole_claim(it.sentence), 1) for it in links])
         article = check_now(project, draft, scope, ignore_progress)
         citations = Citation.objects.filter(sentence__article=article)
         for citation in citations.exclude(origin=Citation.Origin.STORY):
@@ -75,12 +68,7 @@ def figures(counts: Counter[str]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stories", type=Path, help="the folder of sample news pages")
-    parser.add_argument(
-        "--rule-only",
-        action="store_true",
-        help="load no model, and take every sentence that cites a paper for a claim",
-    )
-    given = parser.parse_args()
+    folder = parser.parse_args().stories
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "factcheck_site.settings")
     django.setup()
@@ -96,8 +84,7 @@ def main() -> None:
         rows, totals = [], {half: Counter[str]() for half in ("development", "held_out")}
         for half, total in totals.items():
             for name, listed in labels[half].items():
-                found = check(given.stories / name, scope, rule_only=given.rule_only)
-                counts = tally(listed, *found)
+                counts = tally(listed, *check(folder / name, scope))
                 total.update(counts)
                 rows.append([name, *figures(counts)])
         totals["all"] = sum(totals.values(), Counter[str]())
