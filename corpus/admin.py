@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
+import corpus.notices.admin
 import corpus.team.admin  # noqa: F401 - registers Project
 from corpus import resolution, tasks
 from corpus.models import (

@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
@@ -10,6 +11,7 @@ class CorpusConfig(AppConfig):
     def ready(self) -> None:
         from corpus.search import ensure_indexes
 
+        import_module("corpus.receivers")
         post_migrate.connect(ensure_indexes, sender=self)
         post_migrate.connect(_seed_lists, sender=self)
 

@@ -3,8 +3,8 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from email.utils import parsedate_to_datetime
@@ -117,6 +117,8 @@ class Client:
     # An earlier reply's `conditions`.
     conditions: Mapping[str, str] = field(default_factory=dict)
     retries: bool = True
+    # Seconds to wait for a connection, and then for each part of the reply, in place of the usual.
+    timeout: float | None = None
 
     def get(
         self,
@@ -145,6 +147,25 @@ class Client:
             else:
                 asked[0].note_success()
                 return result
+
+    def post(self, url: str, body: bytes, headers: Mapping[str, str]) -> None:
+        """Send once, following no redirect. An offline site still reaches its trusted hosts."""
+        if settings.OFFLINE and not self._trusts(url):
+            raise FetchError(
+                f"Factcheck is set to work offline. If {self._name(url)} is your own server, add "
+                f"{_origin(url)} to FACTCHECK_TRUSTED_PRIVATE_HOSTS."
+            )
+        with (
+            self._session(url, even_offline=True) as session,
+            session.post(
+                url, body, headers=headers, timeout=self._timeout, stream=True
+            ) as response,
+        ):
+            self._check_status(url, response)
+
+    @property
+    def _timeout(self) -> float | tuple[float, float]:
+        return self.timeout or (CONNECT_SECONDS, SILENCE_SECONDS)
 
     def _parsed(self, reply: Reply, parse: Callable[[Reply], T]) -> T:
         try:
@@ -180,15 +201,20 @@ class Client:
         params: Mapping[str, str] | None,
         cookies: requests.cookies.RequestsCookieJar,
     ) -> Reply:
+        with self._session(url) as session:
+            session.cookies = cookies
+            session.headers.update(self.headers if self._is_service(url) else {})
+            session.headers.update(self.conditions)
+            with session.get(url, params=params, timeout=self._timeout, stream=True) as response:
+                return self._read(url, response)
+
+    @contextmanager
+    def _session(self, url: str, *, even_offline: bool = False) -> Iterator[requests.Session]:
+        """A guarded session, whose failures become this module's errors."""
         name = self._name(url)
         try:
-            with _Session(guarded=not self._trusts(url)) as session:
-                session.cookies = cookies
-                session.headers.update(self.headers if self._is_service(url) else {})
-                session.headers.update(self.conditions)
-                timeout = (CONNECT_SECONDS, SILENCE_SECONDS)
-                with session.get(url, params=params, timeout=timeout, stream=True) as response:
-                    return self._read(url, response)
+            with _Session(guarded=not self._trusts(url), even_offline=even_offline) as session:
+                yield session
         except InvalidIPAddress:
             raise FetchError(
                 f"{name} is a private address, which links may not reach. If it is your own "
@@ -203,20 +229,24 @@ class Client:
         except (OSError, urllib3.exceptions.HTTPError):
             raise UnavailableError(f"{name} could not be reached.") from None
 
-    def _read(self, url: str, response: requests.Response) -> Reply:
+    def _check_status(self, url: str, response: requests.Response) -> None:
         name, status = self._name(url), response.status_code
-        if location := requests.sessions.SessionRedirectMixin().get_redirect_target(response):
-            return Reply(url, location=urljoin(url, location))
         if status in _TRANSIENT_STATUSES:
             trouble = "is limiting requests" if status == 429 else "has a fault"
             error = UnavailableError(f"{name} {trouble} (HTTP {status}).", status)
             error.retry_after = _seconds(response.headers.get("Retry-After", ""))
             raise error
-        if status == 304 and self.conditions:
-            return Reply(url, is_unchanged=True)
         if status >= 300:
             trouble = "has no such page" if status in (404, 410) else "refused the request"
             raise FetchError(f"{name} {trouble} (HTTP {status}).", status)
+
+    def _read(self, url: str, response: requests.Response) -> Reply:
+        name = self._name(url)
+        if location := requests.sessions.SessionRedirectMixin().get_redirect_target(response):
+            return Reply(url, location=urljoin(url, location))
+        if response.status_code == 304 and self.conditions:
+            return Reply(url, is_unchanged=True)
+        self._check_status(url, response)
 
         body, deadline = bytearray(), time.monotonic() + DOWNLOAD_SECONDS
         # read1 returns what has come so far, so a server that drips bytes still meets the deadline.
@@ -247,7 +277,7 @@ class Client:
         return self.name if self._is_service(url) else _origin(url).rpartition(":")[0]
 
 
-def check_way_out() -> None:
+def check_way_out(*, even_offline: bool = False) -> None:
     """Raises unless the work in hand may send a request."""
     if current_clearance() is Clearance.CONFIDENTIAL:
         raise FetchError("A confidential check fetches nothing, since that would give it away.")
@@ -256,16 +286,16 @@ def check_way_out() -> None:
             "This request does not say what it is about. Make it within "
             "corpus.confidential.asking_about(its articles, citations or papers)"
         )
-    if settings.OFFLINE:
+    if settings.OFFLINE and not even_offline:
         raise FetchError(
             "Factcheck is set to work offline. Unset FACTCHECK_OFFLINE to fetch from the web."
         )
 
 
 class _Session(requests.Session):
-    def __init__(self, *, guarded: bool) -> None:
+    def __init__(self, *, guarded: bool, even_offline: bool = False) -> None:
         # Here too, so that no new kind of request can go round it.
-        check_way_out()
+        check_way_out(even_offline=even_offline)
         super().__init__()
         contact = f" (mailto:{settings.CONTACT_EMAIL})" if settings.CONTACT_EMAIL else ""
         self.headers["User-Agent"] = f"Factcheck/0.1{contact}"

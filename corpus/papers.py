@@ -12,12 +12,14 @@ from corpus.fulltext.drafts import WholePaper
 from corpus.fulltext.storing import add_full_text
 from corpus.links import Ids, clean_ids, id_keys, identifiers_in, link_keys
 from corpus.models import Abstract, Paper, PaperKey, Passage
+from corpus.notices.standing import gravest_notice as gravest_notice
+from corpus.notices.standing import save_standing, take_published
 from corpus.signals import papers_changed
 from corpus.text import digest_of, storable
 
 _DETAILS = (
     *("pmid", "pmcid", "doi", "title", "journal", "year"),
-    *("publication_types", "species", "notice", "is_preprint", "authors"),
+    *("publication_types", "species", "is_preprint", "authors"),
 )
 
 
@@ -97,8 +99,10 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
     papers = [change.paper for change in distinct]
     altered = [paper for paper in papers if paper.pk and _details(paper) != before[paper.pk]]
     Paper.objects.bulk_update(altered, _DETAILS, batch_size=100)
-    announce_records(altered)
-    insert([paper for paper in papers if paper.pk is None])
+    announce_records([*{*altered, *save_standing([paper for paper in papers if paper.pk])}])
+    new = [paper for paper in papers if paper.pk is None]
+    take_published(new)
+    insert(new)
     insert(
         PaperKey(project_id=project_id, paper=change.paper, key=key)
         for change in distinct
@@ -109,6 +113,14 @@ def _save(project_id: int | None, drafts: Sequence[PaperDraft]) -> list[Paper]:
         if isinstance(draft, WholePaper) and draft.body:
             add_full_text(change.paper, draft, project_id)
     return [change.paper for change in of_drafts]
+
+
+@transaction.atomic
+def update_notices(papers: Sequence[Paper]) -> list[Paper]:
+    """Put stored papers under all the notices that are known. Returns those that changed."""
+    changed = save_standing(papers)
+    announce_records(changed)
+    return changed
 
 
 def announce_records(papers: Sequence[Paper]) -> None:
@@ -135,11 +147,6 @@ def _fill(paper: Paper, draft: PaperDraft) -> None:
     for name, value in details.items():
         if value:
             setattr(paper, name, value)
-
-
-def gravest_notice(notices: Iterable[str]) -> str:
-    given = set(notices)
-    return next((notice for notice in Paper.Notice.values if notice in given), "")
 
 
 def _add_abstracts(drafts: Sequence[tuple[Paper, PaperDraft]]) -> None:

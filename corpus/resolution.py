@@ -19,6 +19,7 @@ from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
 from corpus.models import Citation, Paper, Scope
+from corpus.notices.sources import name_noticed
 from corpus.paper_links import fetch_paper_files
 from corpus.papers import (
     current_abstracts,
@@ -236,6 +237,7 @@ def _why_not_found(search: _Search) -> str:
 
 def _leave_offline(searches: Sequence[_Search], why: str) -> None:
     citations = [each for search in searches for own in search.citations.values() for each in own]
+    name_noticed(citations)
     for citation in citations:
         citation.state, citation.retry_at = State.OFFLINE, None
         citation.problem = f"The library has no abstract for this link, and {why}. {_PASTE}"

@@ -16,3 +16,9 @@ papers_changed = Signal()
 
 # `paper_ids`: each has a new full text, which may be one project's alone.
 full_texts_added = Signal()
+
+# `paper_ids`: passages from these papers became evidence for claims that cite nothing.
+sources_found = Signal()
+
+# Crossref has been asked about the papers of new checks, whether or not it answered.
+notices_asked = Signal()

@@ -6,7 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
-import corpus.evidence.uploads  # noqa: F401 - declares its job
+import corpus.evidence.uploads
+import corpus.notices.asking
+import corpus.notices.retraction_watch  # noqa: F401 - they declare their jobs
 from corpus import feeds, refreshing, resolution
 from corpus.articles import store_article
 from corpus.confidential import asking_about, confidential_among

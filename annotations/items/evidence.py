@@ -10,6 +10,7 @@ from annotations.models import Answer, Claim, Evidence, Item, Lease, Search, Ver
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from corpus.bulk import batches, insert
 from corpus.models import Passage, Project
+from corpus.notices.sources import trace_passages
 
 # Most evidence is whole abstracts, and the database lists those many times faster than Python.
 _LIST_ABSTRACTS = f"""
@@ -36,6 +37,10 @@ def add_rating_items(new: Sequence[tuple[Item, Sequence[Passage]]]) -> list[Item
         for item, passages in new
         for position, passage in enumerate(passages, start=listed[item.pk])
     )
+    found = [(item, passage) for item, given in new if not item.citation_id for passage in given]
+    for project_id in {item.project_id for item, _ in found}:
+        own = ((item.sentence_id, it) for item, it in found if item.project_id == project_id)
+        trace_passages(project_id, own)
     return items
 
 

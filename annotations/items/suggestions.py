@@ -9,11 +9,11 @@ from django.db.models import Q
 from annotations.answers.content import Content, SpanContent
 from annotations.answers.validation import in_order
 from annotations.items.locking import lock, save_fields
-from annotations.items.sync import sync_citations, sync_items
+from annotations.items.sync import sync_citations, sync_items, sync_sentences
 from annotations.models import DETECTIONS, Item, Suggestion
 from annotations.signals import announce, suggestions_wanted
 from corpus.bulk import batches, insert
-from corpus.models import WITH_UNCITED, Citation, Project
+from corpus.models import WITH_UNCITED, Citation, Project, SourcePaper
 from corpus.scopes import want_detection
 
 # A new detector or threshold reads only the newest articles again, as it must read every sentence.
@@ -56,12 +56,18 @@ def request_fresh_suggestions(project: Project, kind: str) -> None:
 
 
 def follow_records(paper_ids: Iterable[int]) -> None:
-    """Update the verdicts that cite these changed papers, and have the model read them again."""
+    """Update the verdicts that rest on these changed papers, and have the model read them again."""
     for batch in batches(paper_ids):
-        sync_citations(Citation.objects.filter(paper__in=batch).values_list("pk", flat=True))
+        sync_resting_on(batch)
         citing = Q(kind=Item.Kind.RATING, abstract__paper__in=batch)
         for project in Project.objects.filter(pk__in=Item.objects.filter(citing).values("project")):
             _mark_unfinished(project, citing)
+
+
+def sync_resting_on(paper_ids: Sequence[int]) -> None:
+    sync_citations(Citation.objects.filter(paper__in=paper_ids).values_list("pk", flat=True))
+    found = SourcePaper.objects.filter(paper__in=paper_ids)
+    sync_sentences(found.values_list("sentence", flat=True))
 
 
 def request_fresh_detection(project: Project) -> None:

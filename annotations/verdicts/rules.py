@@ -89,19 +89,24 @@ FLAG_ORDER = FlagKind.values
 
 
 def prevailing(
-    before: VerdictState, derived: VerdictState, of_record: Sequence[FlagContent]
+    before: VerdictState,
+    derived: VerdictState,
+    of_record: Sequence[FlagContent],
+    *,
+    is_reinstated: bool = False,
 ) -> VerdictState:
     """The state to store, from the stored one and the one derived from the items.
 
     1. Keep a reviewer's ruling, unless a later review has replaced it.
-    2. Add the flags that come from the paper's record. Drop a judge's reasons against a claim
-       that people have found supported.
+    2. Add the flags that come from the paper's record. Drop a retraction that was lifted, and a
+       judge's reasons against a claim that people have found supported.
     3. Turn a model's “supported” into “uncertain” if a flag blocks it.
     4. Send people's verdict back for review if later evidence opposes it, or if the paper has a
        new retraction or concern.
     """
     state = _with_ruling(before, derived)
-    by_kind = {flag["kind"]: flag for flag in (*state.flags, *of_record)}
+    earlier = (it for it in state.flags if not (is_reinstated and it["kind"] == FlagKind.RETRACTED))
+    by_kind = {flag["kind"]: flag for flag in (*earlier, *of_record)}
     kinds = by_kind.keys() - (EXPLANATIONS if state.label == Label.SUPPORTED else set())
     state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in kinds])
     if state.basis == Basis.MODEL and holds_back(state.label, kinds):
@@ -109,8 +114,10 @@ def prevailing(
     if before.basis not in PEOPLE or _is_later_review(state, before):
         return state
     has_new_notice = state.notice not in ("", before.notice)
-    # A notice stays, but opposing evidence may be replaced in its turn.
-    stays_back = before.is_sent_back and (bool(before.notice) or not before.opposing_id)
+    # It stays back while its cause does: a notice may be lifted, and evidence replaced.
+    stays_back = before.is_sent_back and bool(
+        state.notice if before.notice else not before.opposing_id
+    )
     return replace(state, is_sent_back=stays_back or has_new_notice or bool(state.opposing_id))
 
 

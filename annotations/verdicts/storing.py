@@ -1,36 +1,23 @@
 """Keeps the Verdict rows, and their history, in step with items and with papers' records."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
-from typing import cast
+from dataclasses import replace
 
 from django.contrib.auth.models import User
-from django.db.models import F, Prefetch, prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.utils import timezone
 
-from annotations.answers.content import FlagContent
 from annotations.items.locking import save_fields
-from annotations.models import (
-    Answer,
-    Basis,
-    FlagKind,
-    Item,
-    Verdict,
-    VerdictChange,
-    passage_lookups,
-)
+from annotations.models import Answer, Basis, Item, Verdict, VerdictChange, passage_lookups
 from annotations.verdicts.acceptance import follow_acceptance
 from annotations.verdicts.ratings import Finding, model_finding, verdict_from_ratings
+from annotations.verdicts.records import flags_of_records
 from annotations.verdicts.rules import FIELDS, VerdictState, prevailing
 from corpus.bulk import insert
-from corpus.models import Paper
-from ml.flags.publication import record_flags
 
 HISTORY_FIELDS = ("label", "reason", "basis", "model_version", "is_current", "is_sent_back")
 _DERIVED_FIELDS = ("flag_kinds", "rank", "updated_at", "acceptance", "is_accepted")
 STORED_FIELDS = [*(each.name for each in FIELDS), *_DERIVED_FIELDS]
-
-_CITED_PAPERS = Paper.objects.annotate(citation_id=F("citations"))
 
 
 def load_scores(items: Iterable[Item]) -> None:
@@ -86,10 +73,9 @@ def write_verdicts(wanted: Sequence[tuple[Verdict, VerdictState]], by: User | No
     history = []
     differing = set(_DERIVED_FIELDS)
     now = timezone.now()
-    of_records = _flags_of_records([verdict for verdict, _ in wanted])
-    for (verdict, derived), of_record in zip(wanted, of_records, strict=True):
+    for (verdict, derived), of_record in zip(wanted, flags_of_records(wanted), strict=True):
         before = VerdictState.of(verdict)
-        state = prevailing(before, derived, of_record)
+        state = prevailing(before, derived, of_record.flags, is_reinstated=of_record.is_reinstated)
         if verdict.pk and before == state:
             continue
         if change := _change(verdict, before, state):
@@ -114,21 +100,6 @@ def event_in_history(
     """An unsaved entry for something that left the verdict as it was."""
     noted = {name: getattr(verdict, name) for name in HISTORY_FIELDS}
     return VerdictChange(verdict=verdict, event=event, changed_by=by, note=note, **noted)
-
-
-def _flags_of_records(verdicts: Sequence[Verdict]) -> list[list[FlagContent]]:
-    """Each verdict's flags from its paper's record. No model is needed, so they count at once."""
-    ids = {it.citation_id for it in verdicts if it.citation_id}
-    cited = _CITED_PAPERS.filter(citation_id__in=ids) if ids else ()
-    papers = {paper.citation_id: paper for paper in cited}
-    found = []
-    for verdict in verdicts:
-        paper = papers.get(verdict.citation_id or 0)
-        flags = record_flags(str(verdict.claim or ""), paper.facts) if paper else []
-        # A link with no claim may have been accepted, and a retraction must still be heard.
-        flags = [flag for flag in flags if verdict.claim_id or flag.kind == FlagKind.RETRACTED]
-        found.append([cast(FlagContent, asdict(flag)) for flag in flags])
-    return found
 
 
 def _change(verdict: Verdict, before: VerdictState, state: VerdictState) -> VerdictChange | None:

@@ -50,15 +50,16 @@ class Service(ABC):
     def fetch(self, scheme: str, values: Sequence[str]) -> list[PaperDraft]:
         """The records for one batch, in any order, perhaps among others. Raises FetchError."""
 
+    @property
+    def client(self) -> Client:
+        return Client(self.name, self.base_url, self.per_second, limits.MAX_REPLY_BYTES, rests=True)
+
     def get(self, path: str, parse: Callable[[bytes], T], params: Mapping[str, str]) -> T:
-        client = Client(
-            self.name, self.base_url, self.per_second, limits.MAX_REPLY_BYTES, rests=True
-        )
         # A blank key is refused where no key is accepted.
         credentials = {name: value for name, value in self.credentials.items() if value}
         url = f"{self.base_url.rstrip('/')}/{path}"
         try:
-            return client.get(
+            return self.client.get(
                 url, lambda reply: parsed(reply.body, parse), {**params, **credentials}
             )
         except FetchError as error:
@@ -69,7 +70,7 @@ class Service(ABC):
                 raise FetchError(f"{error} {remedy}", error.status) from None
             raise
 
-    def get_one(self, path: str, parse: Callable[[bytes], list[PaperDraft]]) -> list[PaperDraft]:
+    def get_one(self, path: str, parse: Callable[[bytes], list[T]]) -> list[T]:
         """Fetch the address of a single record, where 404 means that there is none."""
         try:
             return self.get(path, parse, {})

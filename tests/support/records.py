@@ -15,6 +15,8 @@ class Record:
     title: str = "Tea and sleep"
     abstract: str = "We followed 200 adults. Tea drinkers slept longer."
     is_retracted: bool = False
+    # What Crossref lists as its updates: a type and a year for each.
+    updates: tuple = ()
 
 
 def _named_in(query, records):
@@ -70,7 +72,11 @@ def _crossref(request, records):
             "title": [record.title],
             "abstract": f"<jats:p>{escape(record.abstract)}</jats:p>",
             "alternative-id": [record.pii],
-            "updated-by": [{"type": "retraction"}] * record.is_retracted,
+            "updated-by": [{"type": "retraction"}] * record.is_retracted
+            + [
+                {"type": kind, "DOI": f"10.5555/{kind}", "updated": {"date-parts": [[year, 3, 9]]}}
+                for kind, year in record.updates
+            ],
         }
         for record in _named_in(request.query.get("filter") or request.path[7:], records)
     ]

@@ -28,6 +28,7 @@ class Request:
     path: str
     query: dict
     headers: dict
+    body: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,9 @@ class ReplayServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         parts = urlsplit(self.path)
-        request = Request(unquote(parts.path), dict(parse_qsl(parts.query, True)), self.headers)
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        query = dict(parse_qsl(parts.query, True))
+        request = Request(unquote(parts.path), query, self.headers, sent)
         response = self.server.answer(request)
         if response.hangs:
             self.server.stopped.wait()
@@ -91,6 +94,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
+
+    def do_POST(self):
+        self.do_GET()
 
     def log_message(self, *arguments):
         pass

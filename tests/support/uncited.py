@@ -9,6 +9,7 @@ from corpus.models import Passage
 from tests.support.builders import ratings, suggest
 
 CLAIM = "The Orrin glacier has lost half of its ice since 1990."
+SOURCE = "https://survey.example/orrin"
 STORY = ("What a morning it was.", CLAIM, "We walked home.")
 EVIDENCE = (
     "Since 1990 the Orrin glacier has lost half of its ice.",
@@ -38,14 +39,14 @@ def search_of(item):
     return Search.objects.get(claim=verdict_of(item).claim)
 
 
-def find_evidence(item, texts=EVIDENCE, *, failures=(), scores=None, contribution=0.0):
+def find_evidence(item, texts=EVIDENCE, *, failures=(), scores=None, contribution=0.0, url=SOURCE):
     """The rating item of the sentence's claim, with `scores` as the model's."""
     passages = Passage.objects.bulk_create(
         Passage(
             project=item.project,
             text=text,
             source_title="Valley survey",
-            source_url="https://survey.example/orrin",
+            source_url=url,
             retrieved_at="2024-03-05T10:00:00Z",
         )
         for text in texts

@@ -19,6 +19,7 @@ from corpus.confidential import make_public
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
 from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.models import WITH_UNCITED, Article, Citation, Project, Scope
+from corpus.notices.asking import ask_for_notices
 from corpus.reading import read_article
 from corpus.resolution import reopen, resolve_project
 from corpus.text import one_line
@@ -148,6 +149,7 @@ def end_confidentiality(article: Article) -> None:
         make_public(article)
         refresh_searches(article)
         try_again(article)
+        ask_for_notices.enqueue()
 
 
 def citations_of(article: Article) -> QuerySet[Citation]:

@@ -9,6 +9,7 @@ from corpus.drafts import ArticleDraft
 from corpus.evidence.sources import chosen_sources
 from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.models import Article, Citation, Project, SourceChoice
+from corpus.notices.asking import ask_about_article
 from corpus.projects import create_project
 from corpus.resolution import resolve_citations
 from jobs.kinds import jobs_suppressed
@@ -63,4 +64,8 @@ def check_now(
     for work in (run_steps, gather, run_steps):
         for _ in work(project, on_progress):
             pass
+    # Last, since evidence brings papers too. The models read again what a notice changes.
+    ask_about_article(article)
+    for _ in run_steps(project, on_progress):
+        pass
     return article

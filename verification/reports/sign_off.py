@@ -13,6 +13,7 @@ from annotations.items.searches import live_searches
 from annotations.models import Search, Verdict
 from corpus.files.problems import counted
 from corpus.models import WITH_CITED, Article, Citation, Project
+from corpus.notices.asking import awaiting_notices
 from verification.pipeline.steps import articles_with_work
 from verification.reports.attention import ATTENTION_FIELDS, Attention, attention_of
 
@@ -174,5 +175,6 @@ def _unfinished(project: Project, ids: list[int]) -> set[int]:
         *waiting.values_list("sentence__article", flat=True),
         *repeated.values_list("claim__sentence__article", flat=True),
         *Article.objects.filter(pk__in=ids, needs_placing=True).values_list("pk", flat=True),
+        *awaiting_notices(ids),
         *articles_with_work(project, ids),
     }
