@@ -13,7 +13,7 @@ from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.footers import note_footer_papers
 from corpus.links import leads_to_research, link_key, url_key
-from corpus.models import Article, Citation, OtherLinkKey, Project, Scope, Sentence
+from corpus.models import Article, CheckRequest, Citation, OtherLinkKey, Project, Scope, Sentence
 from corpus.papers import find_papers
 from corpus.resolution import resolve_project
 from corpus.scopes import want_detection, want_placing, widen
@@ -55,6 +55,8 @@ def store_article(
         article = declare_version(article, replaces)
     if claims:
         widen(article, claims)
+    if added_by and not project.is_demo:
+        CheckRequest.objects.get_or_create(article=article, user=added_by)
     return article, is_new
 
 

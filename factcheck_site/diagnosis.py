@@ -13,6 +13,8 @@ from django.db import DatabaseError, connection
 
 from corpus.confidential import asking_about
 from corpus.evidence.sources import probe_sources
+from corpus.files.problems import counted
+from corpus.mail import has_mail, probe_mail
 from corpus.models import Project
 from corpus.services import probe_services
 from factcheck_site.celery import app
@@ -25,12 +27,13 @@ from ml.cards import PANEL
 from ml.errors import ModelError
 from ml.progress import OnProgress
 from ml.records import EvidenceExample, JudgeExample, SentenceExample, SpanExample, SupportExample
+from notifications.models import Delivery
 from verification.models import ModelVersion, Task
 from verification.registry import serving
 from verification.registry.model_files import local_folder
 from verification.registry.versions import active_version
 
-PARTS = ("database", "workers", "models", "services")
+PARTS = ("database", "workers", "models", "services", "mail")
 LOW_DISK_BYTES = 10**9
 SAMPLES = {
     Task.SPANS.value: SpanExample("A trial found that walking lowers blood sugar.", (2, 7)),
@@ -71,6 +74,11 @@ def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
             with asking_about():
                 probes = [*probe_services(), *(probe_sources() if database.ok else [])]
             yield from (Result(probe.name, probe.ok, probe.detail) for probe in probes)
+
+    if "mail" in parts:
+        yield _attempt("Mail", _mail)
+        if database.ok:
+            yield _attempt("Deliveries", _deliveries)
 
 
 def _attempt(name: str, test: Callable[[], str]) -> Result:
@@ -117,6 +125,20 @@ def _broker() -> str:
         except Exception as error:  # Each transport has its own errors.
             raise UserError(f"{error} Check CELERY_BROKER_URL.") from error
         return str(broker.as_uri())  # Without its password.
+
+
+def _mail() -> str:
+    return probe_mail() if has_mail() else "none is sent, because FACTCHECK_SMTP_URL is not set"
+
+
+def _deliveries() -> str:
+    failing = Delivery.objects.filter(state=Delivery.State.WAITING).exclude(error="")
+    if last := failing.select_related("project").last():
+        raise UserError(
+            f"{counted(failing.count(), 'message')} could not be sent yet. The latest is for "
+            f"“{last.project}”: {last.error}"
+        )
+    return "no mail or webhook is waiting after a failure"
 
 
 def _worker(queue: Queue) -> str:

@@ -3,11 +3,13 @@
 import os
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
+from factcheck_site.addresses import mail_server, site_address
 from factcheck_site.home import open_home, secret_key, shared_cache, storage_at
 from ml.int8 import exports
 
@@ -51,6 +53,20 @@ GOOGLE_API_KEY = env.str("FACTCHECK_GOOGLE_API_KEY", "").strip()
 GOOGLE_ENGINE_ID = env.str("FACTCHECK_GOOGLE_ENGINE_ID", "").strip()
 # `host:port` pairs that users' URLs may reach although they are private, such as an intranet CMS.
 TRUSTED_PRIVATE_HOSTS: list[str] = env.list("FACTCHECK_TRUSTED_PRIVATE_HOSTS", default=[])
+
+SITE_URL = site_address(env.str("FACTCHECK_SITE_URL", ""))
+_MAIL = mail_server(env.str("FACTCHECK_SMTP_URL", "").strip(), SITE_URL)
+# With no host, the site sends no mail.
+EMAIL_HOST = _MAIL.get("EMAIL_HOST", "")
+EMAIL_PORT = _MAIL.get("EMAIL_PORT", 25)
+EMAIL_HOST_USER = _MAIL.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _MAIL.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_USE_TLS = _MAIL.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _MAIL.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = (
+    env.str("FACTCHECK_MAIL_FROM", "") or f"Factcheck <factcheck@{urlsplit(SITE_URL).hostname}>"
+)
 
 JOB_LOST_AFTER_SECONDS = env.float("FACTCHECK_JOB_LOST_AFTER_SECONDS", 45)
 
@@ -168,6 +184,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -190,7 +207,7 @@ AXES_ENABLE_ADMIN = False
 # Axes stores and logs the rest of a failed form. `next` may hold an invitation link.
 AXES_SENSITIVE_PARAMETERS = [
     *("username", "old_password", "new_password1", "new_password2"),
-    *("next", "csrfmiddlewaretoken"),
+    *("email", "next", "csrfmiddlewaretoken"),
 ]
 
 REST_FRAMEWORK = {

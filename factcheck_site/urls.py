@@ -31,6 +31,7 @@ urlpatterns = [
     path("projects/<slug:slug>/", include(project_pages)),
     path("", include("corpus.urls")),
     path("", include("corpus.team.urls")),
+    path("", include("notifications.urls")),
 ]
 
 handler500 = errors.server_error

@@ -20,7 +20,8 @@ _SHAPES = (
     _URL_PASSWORD,
     re.compile(r"((?:key|token|secret|password|signature)=)[^&\s\"]+", re.IGNORECASE),
     re.compile(r"(fct_|Bearer )[\w-]{20,}"),
-    re.compile(r"((?:/|%2F)(?:setup|join)(?:/|%2F))[\w-]{20,}"),
+    re.compile(r"(whsec_)[\w+/=]{20,}"),
+    re.compile(r"((?:/|%2F)(?:setup|join|reset(?:/|%2F)[\w-]+)(?:/|%2F))[\w-]{20,}"),
 )
 
 

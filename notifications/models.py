@@ -102,3 +102,8 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_event_display()} for {self.user or self.webhook}"
+
+    @property
+    def title(self) -> str | None:
+        """Of the paper or the article that it is about."""
+        return (self.data.get("paper") or self.data.get("article") or {}).get("title")

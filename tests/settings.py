@@ -14,6 +14,7 @@ for service in ("WIKIPEDIA", "SEARXNG", "BRAVE", "GOOGLE"):
 # The user's own database, broker and storage are never touched.
 os.environ["DATABASE_URL"] = os.environ.get("FACTCHECK_TEST_DATABASE_URL", "")
 os.environ["CELERY_BROKER_URL"] = os.environ["FACTCHECK_STORAGE"] = ""
+os.environ["FACTCHECK_SMTP_URL"] = os.environ["FACTCHECK_SITE_URL"] = ""
 # Playwright keeps an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

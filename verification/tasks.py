@@ -22,6 +22,7 @@ from verification.pipeline.steps import projects_with_work, run_steps, unsynced_
 from verification.registry.dataset_files import DATASETS, fetch_public_data
 from verification.registry.model_files import MODELS
 from verification.registry.stored_folders import delete_abandoned
+from verification.signals import turn_ended
 from verification.training.comparing import compare_with_active
 from verification.training.running import carry_out
 
@@ -51,7 +52,8 @@ def _take_turn(
         for _ in work(project, attempt.on_progress):
             if time.monotonic() > deadline:
                 kind.enqueue(project_id=project_id)
-                return
+                break
+    turn_ended.send(Project, project_id=project_id)
 
 
 @job(Queue.CHECKS, name="verification.tasks.catch_up", every=timedelta(minutes=10))

@@ -34,9 +34,11 @@ def admin_pages(models, pages="changelist add change history delete"):
 
 # "name method" overrides "name".
 DECLARED = {
-    Needs.NOTHING: names("", "login setup team:join admin:login api:schema api:unknown"),
+    Needs.NOTHING: [
+        *names("", "login setup team:join admin:login api:schema api:unknown"),
+    ],
     Needs.ACCOUNT: [
-        *names("", "home logout account new_token"),
+        *names("", "home logout account new_token notifications:mail"),
         *names("api", "browser me projects-list"),
     ],
     Needs.ANY_ADMIN: [
@@ -58,6 +60,7 @@ DECLARED = {
     Needs.REVIEWER: [
         *names("workbench", "review_queue open_round retake review decide gold dismiss"),
         *names("quality", "dashboard pair"),
+        "notifications:notices",
         "api:qualifications-open-round",
         *names("evidence", "library document"),
         *names("api", "documents-list documents-detail documents-search"),
@@ -86,6 +89,7 @@ DECLARED = {
         "revoke_token",  # The token is the admin's own.
         *names("team", "members set_role remove revoke settings"),
         *names("corpus", "feeds change_feed"),
+        *names("notifications", "channels send_test send_again"),
         *names("", "evidence:sources api:evidence-sources"),
         *admin_pages("verification_unlabelledset", "change history"),
         *names("api", "unlabelled-set unlabelled-set-cancel"),
@@ -103,7 +107,7 @@ DECLARED = {
     Needs.SITE_ADMIN: [
         *admin_pages("auth_user auth_group jobs_job corpus_project corpus_membership corpus_feed"),
         *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract"),
-        *admin_pages("corpus_researchdomain corpus_crediblesource"),
+        *admin_pages("corpus_researchdomain corpus_crediblesource corpus_noticefile"),
         *admin_pages("factcheck_site_apitoken axes_accessattempt"),
         *admin_pages("verification_unlabelledset", "delete"),
         *names("api", "credible-sources-list credible-sources-detail"),
@@ -115,7 +119,10 @@ DECLARED = {
 NEEDS = {name: needs for needs, listed in DECLARED.items() for name in listed}
 BY_NAMING_OURS = {"api:training-runs-list", "api:training-runs-check"}
 # These write only what is the caller's own, or nobody's.
-HARMLESS_WRITES = {"new_token", "new_project", "demo", "api:projects-list", "api:datasets-fetch"}
+HARMLESS_WRITES = {
+    *names("", "new_token new_project demo notifications:mail"),
+    *names("api", "projects-list datasets-fetch"),
+}
 SERVE_NOBODY = {
     *names("", "team:join api:unknown admin:unknown"),
     *admin_pages("corpus_article corpus_citation corpus_paper corpus_abstract", "add"),

@@ -13,6 +13,7 @@ from annotations.review.items import review, set_gold
 from corpus.evidence.sources import choose_sources
 from corpus.models import Membership, Project
 from corpus.staleness import MergingForm
+from notifications.webhooks import replace_secret
 from tests.factcheck_site.test_access import name_of, names
 from tests.support.builders import answer, spans
 from tests.support.forms import OpenForm
@@ -35,7 +36,7 @@ class Safe(Enum):
 
 DECLARED = {
     Safe.READS: [
-        *names("", "home project"),
+        *names("", "home project notifications:notices"),
         *names("workbench", "annotate item review_queue review previous"),
         *names("quality", "items pair"),
         *names("fulltext", "paper passage"),
@@ -44,7 +45,7 @@ DECLARED = {
     ],
     Safe.ADDS: [
         *names("", "new_project demo setup team:join team:members corpus:feeds quality:dashboard"),
-        *names("", "evidence:library interchange:files"),
+        *names("", "evidence:library interchange:files notifications:send_test"),
         *names("verification", "check try_again check_all check_link mark_claim report"),
         *names("", "verification:search_again api:claims-search"),
         *names("", "verification:add_about api:articles-about"),
@@ -58,6 +59,7 @@ DECLARED = {
     ],
     Safe.OWN: [
         *names("", "login logout account new_token revoke_token"),
+        *names("", "notifications:mail"),
         *names("workbench", "next unskip open draft answer skip"),
         *names("api", "queue-next queue-unskip tasks-open tasks-draft tasks-answer tasks-skip"),
     ],
@@ -68,6 +70,7 @@ DECLARED = {
         *names("", "verification:make_public api:articles-make-public"),
         # Refused once that story has a newer version.
         *names("", "verification:declare_version api:articles-replaces"),
+        "notifications:send_again",
         *names("", "interchange:undo api:imports-undo"),  # Refused once anybody has answered.
         *names("api", "settings evidence-sources members-detail invitations-detail feeds-detail"),
         *names("api", "documents-detail imports-detail imports-start"),
@@ -80,6 +83,7 @@ DECLARED = {
         *names("", "team:settings team:set_role evidence:sources verification:claim"),
         *names("", "verification:accept api:claims-acceptance"),
         *names("", "verification:place_sentence api:sentences-place"),
+        "notifications:channels",
         *names("workbench", "decide gold dismiss open_round"),
         *names(
             "api", "items-review claims-ruling model-versions-activate model-versions-roll-back"
@@ -205,6 +209,12 @@ STALE = {
         "/role/",
         {"role": "reviewer"},
         lambda room: Membership.objects.filter(user=room.admin).update(role="annotator"),
+    ),
+    "notifications:channels": (
+        in_project("notifications:channels"),
+        "url",
+        {"url": "https://cms.example/other"},
+        lambda room: replace_secret(room.project),
     ),
     "evidence:sources": (
         in_project("evidence:library"),

@@ -16,7 +16,7 @@ from corpus.confidential import make_confidential
 from corpus.evidence import add_documents
 from corpus.feeds import follow_feed
 from corpus.footers import about_copy
-from corpus.models import CredibleSource, ResearchDomain, Role
+from corpus.models import CredibleSource, NoticeFile, ResearchDomain, Role
 from corpus.projects import create_project
 from corpus.tasks import fetch_article
 from corpus.team.invitations import invite
@@ -24,6 +24,7 @@ from factcheck_site.tokens import issue_token
 from jobs import control
 from ml.cards import Card
 from ml.recipes import RECIPES
+from notifications import webhooks
 from tests.support import uncited
 from tests.support.builders import (
     answer,
@@ -64,6 +65,7 @@ def build_newsroom():
     _add_people(room)
     _add_items(room)
     _add_sources(room)
+    _add_notices(room)
     _add_models(room)
     return room
 
@@ -146,6 +148,14 @@ def _add_sources(room):
     room.about.save()
     room.document = project.library_documents.get()
     room.unlabelled_set = prepare(project, OURS)
+
+
+def _add_notices(room):
+    webhooks.set_address(room.project, f"https://{OURS}.example/hook")
+    webhooks.add_test(room.project)
+    room.delivery = room.project.deliveries.get()
+    room.project.alerts.create(paper=room.paper, kind="retracted").articles.add(room.article)
+    room.notice_file = NoticeFile.objects.create(name=f"{OURS}.csv")
 
 
 def _add_models(room):

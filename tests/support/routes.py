@@ -105,6 +105,7 @@ def _values(parameter, route, room):
         "start": OTHER_LINK["start"],
         "token": "not-a-token",
         "token_id": room.admin.api_tokens.get(),
+        "uidb64": "MQ",
         "url": "nowhere/",
     }
     return [others[parameter] if parameter in others else vars(room)[parameter.removesuffix("_id")]]

@@ -7,7 +7,7 @@ from jobs.errors import UserError
 
 
 class Command(FactcheckCommand):
-    help = "Test the database, the storage, the workers, the active models and outside services."
+    help = "Test the database, the storage, the workers, the active models, services and mail."
     requires_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
