@@ -3,8 +3,9 @@
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 
+from axes.handlers.proxy import AxesProxyHandler
 from django.conf import settings
-from django.contrib.auth import authenticate
+from django.contrib.auth import authenticate, user_login_failed
 from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -23,6 +24,22 @@ def client_address(request: HttpRequest) -> str | None:
         # One subscriber has a whole /64 to choose from.
         return str(address.ipv4_mapped or ip_network((address.packed, 64), strict=False)[0])
     return str(address)
+
+
+def is_locked_out(request: HttpRequest, name: str) -> bool:
+    """If so, the middleware answers with the page that says so, whatever the view returns."""
+    credentials = {"username": name}
+    if AxesProxyHandler.is_allowed(request, credentials):
+        return False
+    vars(request).update(axes_locked_out=True, axes_credentials=credentials)
+    return True
+
+
+def count_attempt(request: HttpRequest, name: str) -> bool:
+    """Count it as a wrong password for `name`, and say whether the request may still go on."""
+    if not is_locked_out(request, name):
+        user_login_failed.send(__name__, credentials={"username": name}, request=request)
+    return not is_locked_out(request, name)
 
 
 class CountedPasswordChangeForm(PasswordChangeForm):

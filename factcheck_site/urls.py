@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
-from factcheck_site.views import accounts, errors, projects
+from factcheck_site.views import accounts, errors, passwords, projects
 
 admin.autodiscover()
 
@@ -21,6 +21,8 @@ urlpatterns = [
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("sign-in/", accounts.sign_in, name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("forgot/", passwords.ForgotPassword.as_view(), name="forgot_password"),
+    path("reset/<uidb64>/<token>/", passwords.ResetPassword.as_view(), name="reset_password"),
     path("account/", accounts.ChangePassword.as_view(), name="account"),
     path("account/tokens/", accounts.new_token, name="new_token"),
     path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),

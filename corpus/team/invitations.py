@@ -3,13 +3,17 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.contrib.auth.forms import BaseUserCreationForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Coalesce, Now
+from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 
+from corpus.mail import MailError, in_quotes, send_mail, site_link
 from corpus.models import Invitation, Project, Role
 from jobs.errors import UserError
 
@@ -25,6 +29,38 @@ def invite(project: Project, by: User, *, role: Role, days: int, note: str = "")
         expires_at=timezone.now() + timedelta(days=days),
     )
     return token
+
+
+class NewLink(NamedTuple):
+    invitation: Invitation
+    link: str
+    is_mailed: bool = False
+    mail_error: str = ""
+
+
+def make_link(
+    request: HttpRequest,
+    project: Project,
+    by: User,
+    *,
+    email: str = "",
+    note: str = "",
+    **terms: Any,
+) -> NewLink:
+    """Invite somebody, by mail if there is an address. That goes now, as no token is stored."""
+    token = invite(project, by, note=note or email, **terms)
+    invitation = project.invitations.get(token_digest=_digest(token))
+    link = site_link(reverse("team:join", args=[token]))
+    # A site that sends no mail may have no address set, and its admin is shown the one they used.
+    made = NewLink(invitation, request.build_absolute_uri(link))
+    if not email:
+        return made
+    context = {"invitation": invitation, "project": in_quotes(project), "link": link}
+    try:
+        send_mail(email, f"Join {in_quotes(project)} on Factcheck", "invitation", context)
+    except MailError as error:
+        return made._replace(mail_error=str(error))
+    return made._replace(is_mailed=True)
 
 
 def find_invitation(token: str) -> Invitation | None:

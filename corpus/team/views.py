@@ -8,12 +8,12 @@ from django.contrib.auth.models import User
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from corpus.access import ProjectRequest, project_view, projects_for, role_of
+from corpus.mail import has_mail
 from corpus.models import Invitation, Project, Role
 from corpus.team import invitations
 from corpus.team.forms import InvitationForm, ProjectForm, RoleForm, SignUpForm
@@ -24,11 +24,12 @@ from jobs.errors import UserError
 @never_cache
 @project_view(Role.ADMIN)
 def members(request: ProjectRequest) -> HttpResponse:
-    form, link = InvitationForm(request.POST or None, initial={"days": 7}), None
+    form, made = InvitationForm(request.POST or None, initial={"days": 7}), None
+    if not has_mail():
+        del form.fields["email"]
     if form.is_valid():
         # No redirect follows, as that would mean storing the token somewhere.
-        token = invitations.invite(request.project, request.user, **form.cleaned_data)
-        link = request.build_absolute_uri(reverse("team:join", args=[token]))
+        made = invitations.make_link(request, request.project, request.user, **form.cleaned_data)
     team = request.project.memberships.select_related("user")
     waiting = Invitation.objects.usable().filter(project=request.project)
     context = {
@@ -36,7 +37,8 @@ def members(request: ProjectRequest) -> HttpResponse:
         "invitations": waiting.select_related("created_by").order_by("-pk"),
         "roles": Role.choices,
         "form": form,
-        "link": link,
+        "link": made and made.link,
+        "made": made,
     }
     return render(request, "team/members.html", context)
 

@@ -1,5 +1,4 @@
 from django.db.models import QuerySet
-from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -35,6 +34,8 @@ class InvitationSerializer(serializers.ModelSerializer[Invitation]):
 class NewInvitationSerializer(Serializer):
     invitation = InvitationSerializer()
     link = serializers.CharField(help_text="It lets one person in, and is shown only this once.")
+    is_mailed = serializers.BooleanField()
+    mail_error = serializers.CharField(help_text="Why it did not go to the `email` given.")
 
 
 class Members(mixins.ListModelMixin, ProjectEndpoint):
@@ -68,13 +69,9 @@ class Invitations(mixins.ListModelMixin, ProjectEndpoint):
 
     @extend_schema(request=InviteSerializer, responses={201: NewInvitationSerializer})
     def create(self, request: Request, slug: str) -> Response:
-        """Make a link that lets one person join."""
+        """Make a link that lets one person join, and mail it if there is an `email`."""
         form = valid(InvitationForm(self.body(InviteSerializer)))
-        token = invitations.invite(self.project, self.user, **form.cleaned_data)
-        made = {
-            "invitation": invitations.find_invitation(token),
-            "link": request.build_absolute_uri(reverse("team:join", args=[token])),
-        }
+        made = invitations.make_link(request, self.project, self.user, **form.cleaned_data)
         return Response(NewInvitationSerializer(made).data, 201)
 
     def destroy(self, request: Request, slug: str, pk: int) -> Response:

@@ -36,6 +36,7 @@ def admin_pages(models, pages="changelist add change history delete"):
 DECLARED = {
     Needs.NOTHING: [
         *names("", "login setup team:join admin:login api:schema api:unknown"),
+        *names("", "forgot_password reset_password"),
     ],
     Needs.ACCOUNT: [
         *names("", "home logout account new_token notifications:mail"),

@@ -45,7 +45,7 @@ DECLARED = {
     ],
     Safe.ADDS: [
         *names("", "new_project demo setup team:join team:members corpus:feeds quality:dashboard"),
-        *names("", "evidence:library interchange:files notifications:send_test"),
+        *names("", "evidence:library interchange:files forgot_password notifications:send_test"),
         *names("verification", "check try_again check_all check_link mark_claim report"),
         *names("", "verification:search_again api:claims-search"),
         *names("", "verification:add_about api:articles-about"),
@@ -59,7 +59,7 @@ DECLARED = {
     ],
     Safe.OWN: [
         *names("", "login logout account new_token revoke_token"),
-        *names("", "notifications:mail"),
+        *names("", "reset_password notifications:mail"),
         *names("workbench", "next unskip open draft answer skip"),
         *names("api", "queue-next queue-unskip tasks-open tasks-draft tasks-answer tasks-skip"),
     ],
@@ -96,6 +96,7 @@ NEED_A_KEY = set(names("api", "invitations-list imports-list documents-list trai
 # The walk makes these write nothing: it lacks their secrets, or finds their work done already.
 NOT_REACHED = {
     *names("", "setup login logout account revoke_token team:join workbench:open_round"),
+    *names("", "forgot_password reset_password"),
     *names("api", "feeds-poll unlabelled-set-cancel qualifications-open-round"),
 }
 
