@@ -153,7 +153,7 @@ def _text_lines(found: Finding) -> Iterator[str]:
     is_against = found.is_against
     fields = [
         (verdict.label.upper(), str(verdict.claim or verdict.sentence)),
-        ("  cites", str(verdict.citation or "")),
+        ("  cites", str(verdict.citation or "") or str(found.paper or "")),
         ("  study", " · ".join(found.study.parts.values()) or found.study_type),
         ("  why", f"{found.explanation} {found.decision}"),
         ("  against", str(deciding.passage) if deciding and is_against else ""),

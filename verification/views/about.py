@@ -48,7 +48,7 @@ class PapersField(forms.Field):
     widget = PapersInput
 
     def __init__(self, label: str) -> None:
-        help_text = "One or more, as PDF, JATS or text, or by DOI or address. None needs a DOI."
+        help_text = "One or more, as PDF, JATS or plain text. It need not be published yet."
         super().__init__(label=label, required=False, help_text=help_text)
 
 

@@ -70,7 +70,7 @@ class CheckForm(forms.Form):
     )
     encoding = EncodingField()
     # So that it is cleaned before the files of papers are read.
-    field_order = ["text", "file", "encoding"]
+    field_order = ["text", "file", "encoding", "claim"]
 
     @cached_property
     def notes(self) -> list[str]:
