@@ -21,7 +21,6 @@ class ReferenceDraft:
     text: str = ""
     # The link of that entry.
     url: str = ""
-    origin: str = "reference"
 
 
 @dataclass(frozen=True)

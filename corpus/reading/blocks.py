@@ -1,8 +1,10 @@
 """Blocks are paragraphs, headings and list items: what every format is read into first."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lxml.html import HtmlElement
 
@@ -72,14 +74,39 @@ def sentences_of(blocks: Sequence[Block]) -> Iterator[SentenceDraft]:
         else:
             unbroken = [(0, len(block.text))]
         waiting = sorted([*links, *block.commented], key=lambda link: (link.start, link.end))[::-1]
-        for start, end in _with_trailing_links(block, split_sentences(block.text, unbroken)):
+        spans = _with_trailing_links(block, split_sentences(block.text, unbroken))
+        references = _references_by_sentence(block, spans)
+        for start, end in spans:
             text, own = block.text[start:end], []
             while waiting and waiting[-1].start < end:
                 link = waiting.pop()
                 anchor = trimmed(text, max(link.start - start, 0), max(link.end - start, 0))
                 if anchor[0] < anchor[1]:
                     own.append(Link(*anchor, link.url))
-            yield SentenceDraft(text, tuple(own), paragraph, block.kind)
+            yield SentenceDraft(text, tuple(own), paragraph, block.kind, tuple(references[start]))
+
+
+def _references_by_sentence(block: Block, spans: Sequence[Span]) -> dict[int, list[ReferenceDraft]]:
+    """By where each sentence starts, and with offsets in that sentence."""
+    placed = defaultdict(list)
+    for reference in sorted(block.references, key=lambda each: each.start):
+        at = max(bisect_right(spans, reference.start, key=lambda span: span[0]) - 1, 0)
+        start, end = spans[at]
+        anchor = max(reference.start, start), min(reference.end, end)
+        opening = _BRACKETED.match(block.text, start, end)
+        if (
+            at
+            and opening
+            and anchor[1] <= opening.end()
+            and not block.text[opening.end() : end][:1].islower()
+        ):
+            # In `It helps. (Lee 2020) So…` it cites the sentence before. Stored digests depend on
+            # where sentences end, so it takes that one's last word for its anchor.
+            start, end = spans[at - 1]
+            anchor = max(block.text.rfind(" ", start, end) + 1, start), end
+        if anchor[0] < anchor[1]:
+            placed[start].append(replace(reference, start=anchor[0] - start, end=anchor[1] - start))
+    return placed
 
 
 def _with_trailing_links(block: Block, spans: Sequence[Span]) -> list[Span]:

@@ -189,6 +189,8 @@ def check_size(blocks: list[Block], subject: str) -> None:
         raise too_much(subject, limits.MAX_ARTICLE_CHARACTERS, "characters")
     if sum(len(block.web_links) + len(block.commented) for block in blocks) > limits.MAX_LINKS:
         raise too_much(subject, limits.MAX_LINKS, "links")
+    if sum(len(block.references) for block in blocks) > limits.MAX_LINKS:
+        raise too_much(subject, limits.MAX_LINKS, "references")
     if len(blocks) > limits.MAX_SENTENCES:
         raise too_much(subject, limits.MAX_SENTENCES, "sentences")
 

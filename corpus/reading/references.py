@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from corpus.drafts import Link
+from corpus import limits
+from corpus.drafts import Link, ReferenceDraft
 from corpus.links import leads_to_research
 from corpus.links.journals import DEFAULT_DOMAINS
 from corpus.reading.blocks import Block, link_bare_urls
+from corpus.reading.listed import Entry, Marker, ReferenceList
 from corpus.reading.sentences import NUMBERS
 
 _SURE_LABEL = (
@@ -23,14 +25,19 @@ _LIST_NAMES = re.compile(
     r"(?<![a-z])(?<!has-)(references|ref-?list|footnotes?|endnotes|bibliography|citations|article-?sources)",
     re.IGNORECASE,
 )
-_ENTRY_NUMBER = re.compile(r"\[(\d{1,3})\]:? ?|\(?(\d{1,3})[.)] ")
+_RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}"
+_ENTRY_NUMBER = re.compile(
+    rf"\[(\d{{1,3}})\]:? ?|\(?(\d{{1,3}})[.)] |({_RAISED})|(\d\d?) (?=[A-Z])"
+)
+_FOOTNOTE = re.compile(rf"\[\d{{1,3}}\]:? |{_RAISED} ?[A-Z][a-z]")
+_LEADER = re.compile(rf"^(?:\[\d{{1,3}}\]:?|\(?\d{{1,3}}[.)\]]?(?= )|{_RAISED}|[-*•†‡])")
 _HINT_OF_ENTRY = re.compile(
     r"\bet al\b|\bdoi\b|https?://|\((19|20)\d\d\)|[.,] (19|20)\d\d[.;,]|\b(accessed|retrieved)\b",
     re.IGNORECASE,
 )
 # An entry that needs no heading: it opens with authors and has a year, or closes with its DOI.
 _ENTRY = re.compile(
-    r"(\[?\d{1,3}[.\])] ?)?[A-Z][\w'’-]+(,( ?[A-Z]\.){1,3}| [A-Z]{1,3})(,| &| and| et al|\.| \()"
+    r"(\[?\d{1,3}[.\]) ] ?)?[A-Z][\w'’-]+(,( ?[A-Z]\.){1,3}| [A-Z]{1,3})(,| &| and| et al|\.| \()"
     r".{0,600}(\((19|20)\d\d\)\.|\b(19|20)\d\d( \w{3}( \d+)?)?[;.] ?(\d|(?i:doi)|http))"
     r"|[^.]{3,80}, (19|20)\d\d\. DOI: |(?i:doi): ?(https?://|10\.)\S+$|10\.\d{4,9}/\S+$"
 )
@@ -38,7 +45,7 @@ _PLAIN_MARKER = re.compile(
     rf"\[({NUMBERS})\]|\(({NUMBERS})\)(?=[.,;]|$)|(?<=[.!?] )\(({NUMBERS})\)"
     # A list in brackets is no count or age, wherever it stands. A paste glues its superscripts on.
     rf"|\(\d{{1,3}}(?:, \d{{1,3}}){{1,30}}\)|(?<=[a-z]{{3}}[.,]){NUMBERS}(?= [A-Z]|$)"
-    r"|(?:(?<=[a-z]{4})|(?<=[a-z)][.,]))[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}"
+    rf"|(?:(?<=[a-z]{{4}})|(?<=[a-z)][.,])){_RAISED}"
 )
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
@@ -81,26 +88,47 @@ def mark_references(blocks: Sequence[Block]) -> None:
 
 
 def resolve_markers(blocks: Sequence[Block]) -> None:
-    """Give each marker that points at a reference the link of that reference."""
-    by_place: dict[str, str] = {}
-    by_number: dict[int, str] = {}
-    for entry in _entries(blocks):
-        url = _best_link(entry)
-        by_place |= {f"#{place}": url for block in entry for place in block.places}
-        if url and (number := _number_of(entry[0])):
-            by_number[number] = url
+    """Give each marker that points at a reference the link and the words of that reference."""
+    by_place: dict[str, Entry] = {}
+    by_number: dict[int, Entry] = {}
+    entries, sources = [], set(map(id, _sources(blocks)))
+    for parts in _entries(blocks):
+        entry = Entry(parts[0], _text_of(parts), _best_link(parts), id(parts[0]) in sources)
+        by_place |= {f"#{place}": entry for block in parts for place in block.places}
+        if (number := _number_of(parts[0])) and (entry.url or number not in by_number):
+            by_number[number] = entry
+        entries.append(entry)
+    listed = ReferenceList(entries)
     for block in blocks:
         if block.kind != "body":
             continue
+        markers = [(it.start, it.end, by_place[it.url]) for it in block.links if it.url in by_place]
         block.links = [
-            Link(link.start, link.end, url)
+            Link(link.start, link.end, by_place[link.url].url) if link.url in by_place else link
             for link in block.links
-            if not (url := by_place.get(link.url, link.url)).startswith("#")
+            if link.url in by_place or not link.url.startswith("#")
         ]
         if by_number:
-            block.links += _numbered_links(block, by_number)
+            numbered, missing = _numbered_markers(block, by_number)
+            block.references += missing
+            block.links += [Link(start, end, entry.url) for start, end, entry in numbered]
+            markers += numbered
         # A marker whose own entry has no link must not take that of another with its number.
         block.links = [link for link in block.links if link.url]
+        block.references += listed.cited_in(block, markers)
+    for entry in listed.uncited():
+        whole = ReferenceDraft(0, len(entry.block.text), entry.text, entry.url)
+        entry.block.references.append(whole)
+
+
+def _sources(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Those under a heading that calls them references. Notes may be mere remarks."""
+    are_sources = False
+    for block in blocks:
+        if block.kind != "reference":
+            are_sources = is_reference_label(block.text) and "notes" not in block.text.lower()
+        elif are_sources:
+            yield block
 
 
 def _entries(blocks: Sequence[Block]) -> list[list[Block]]:
@@ -131,22 +159,33 @@ def _is_bare_number(block: Block) -> bool:
     return bool(re.fullmatch(r"\[?\d{1,3}[.\]]?", block.text))
 
 
-def _numbered_links(block: Block, urls: dict[int, str]) -> list[Link]:
-    free, links = block.free_positions(), []
+def _text_of(entry: Sequence[Block]) -> str:
+    """Without its number, or the arrow that leads back to its marker."""
+    text = " ".join(block.text for block in entry)[: limits.MAX_SENTENCE_CHARACTERS]
+    return _LEADER.sub("", text).strip("↩↑^\ufe0e\ufe0f ")
+
+
+def _numbered_markers(
+    block: Block, entries: dict[int, Entry]
+) -> tuple[list[Marker], list[ReferenceDraft]]:
+    """Those that have entries, and then the numbers in square brackets that the list lacks."""
+    free, markers, missing = block.free_positions(), [], []
     for marker in _PLAIN_MARKER.finditer(block.text):
         for found in re.finditer(r"(\d+)(?: ?[–-] ?(\d+))?", marker[0].translate(_LOWERED)):
             start, end = marker.start() + found.start(), marker.start() + found.end()
             numbers = range(int(found[1]), int(found[2] or found[1]) + 1)
             if all(free[start:end]) and len(numbers) <= 30:
-                links += [Link(start, end, urls[each]) for each in numbers if each in urls]
-    return links
+                markers += [(start, end, entries[each]) for each in numbers if each in entries]
+                if marker[1] and not any(each in entries for each in numbers):
+                    missing.append(ReferenceDraft(start, end))
+    return markers, missing
 
 
 def _footnotes(blocks: Sequence[Block]) -> Iterator[Block]:
     """Entries under no heading: those that a marker above points at, and `[3] …` lines."""
     pointed_at: set[str] = set()
     for block in blocks:
-        if not pointed_at.isdisjoint(block.places) or re.match(r"\[\d{1,3}\]:? ", block.text):
+        if not pointed_at.isdisjoint(block.places) or _FOOTNOTE.match(block.text):
             yield block
         pointed_at.update(
             link.url[1:]
@@ -173,7 +212,7 @@ def _looks_like_entry(block: Block) -> bool:
 
 def _number_of(block: Block) -> int | None:
     written = _ENTRY_NUMBER.match(f"{block.text[:10]} ")
-    return int(written[1] or written[2]) if written else block.number
+    return int("".join(written.groups("")).translate(_LOWERED)) if written else block.number
 
 
 def _best_link(entry: Sequence[Block]) -> str:
