@@ -13,6 +13,7 @@ from corpus.domains import research_domains
 from corpus.drafts import ArticleDraft, Link, SentenceDraft
 from corpus.footers import note_footer_papers
 from corpus.links import leads_to_research, link_key, url_key
+from corpus.matching.unlinked import mentions_in, with_references
 from corpus.models import Article, CheckRequest, Citation, OtherLinkKey, Project, Scope, Sentence
 from corpus.papers import find_papers
 from corpus.resolution import resolve_project
@@ -208,15 +209,15 @@ def _store_batch(
             known[digest] = new_article(project, draft, digest, added_by, **fields)
             new.append((known[digest], draft))
         results.append((known[digest], is_new))
-    urls = {link.url for _, draft in new for each in draft.sentences for link in each.links}
+    drafted = [sentence for _, draft in new for sentence in draft.sentences]
+    urls = {link.url for each in drafted for link in each.links}
+    urls |= {reference.url for each in drafted for reference in each.references if reference.url}
     cited = urls if every_link_cites else _research_urls(project, urls)
     texts = add_articles([(article, draft.sentences) for article, draft in new], cited)
     citations = [
-        new_citation(sentence.pk, link)
+        citation
         for (_, draft), sentences in zip(new, texts, strict=True)
-        for each, sentence in zip(draft.sentences, sentences, strict=True)
-        for link in dict.fromkeys(each.links)
-        if link.url in cited
+        for citation in _citations_in(draft, sentences, cited)
     ]
     announce(citation.pk for citation in add_citations(project.pk, citations))
     note_footer_papers([article for article, _ in new])
@@ -231,6 +232,17 @@ def _store_batch(
         if draft.word_file:
             keep_word_file(article, draft.word_file)
     return results
+
+
+def _citations_in(
+    draft: ArticleDraft, sentences: Sequence[Sentence], cited: Collection[str]
+) -> list[Citation]:
+    citations = []
+    for each, sentence in zip(draft.sentences, sentences, strict=True):
+        links = (link for link in dict.fromkeys(each.links) if link.url in cited)
+        own = [new_citation(sentence.pk, link) for link in links]
+        citations += with_references(own, sentence.pk, each, cited)
+    return [*citations, *mentions_in(sentences, {each.sentence_id for each in citations})]
 
 
 def _research_urls(project: Project, urls: set[str]) -> set[str]:

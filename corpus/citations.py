@@ -2,18 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
+from django.utils import timezone
 
 from corpus.bulk import batches
 from corpus.links import id_keys, link_keys
+from corpus.matching.closeness import described, has_another_title
 from corpus.models import Abstract, Citation, Paper
 from corpus.papers import current_abstracts, find_papers, ids_of
 from corpus.signals import citations_changed
 
 NO_ABSTRACT = "The paper was found, but no service holds its abstract. Paste the abstract."
-OUTCOME = ("state", "problem", "paper", "abstract", "retry_at", "failures")
+OUTCOME = ("state", "problem", "paper", "abstract", "retry_at", "failures", "doubt")
+FIRST_RETRY = timedelta(minutes=5)
+LONGEST_RETRY = timedelta(days=1)
 
 
 def announce(citation_ids: Iterable[int]) -> None:
@@ -26,6 +31,22 @@ def give_paper(citation: Citation, paper: Paper, abstract: Abstract | None) -> N
     citation.state = Citation.State.RESOLVED if abstract else Citation.State.NO_ABSTRACT
     citation.problem = "" if abstract else NO_ABSTRACT
     citation.retry_at, citation.failures = None, 0
+    is_other = not citation.chosen_by and has_another_title(citation.reference, paper.title)
+    citation.doubt = described(paper) if is_other else ""
+
+
+def retry_time(failures: int) -> datetime:
+    """When to ask again, after this many earlier failures."""
+    return timezone.now() + min(FIRST_RETRY * (1 << min(failures, 10)), LONGEST_RETRY)
+
+
+def postpone(citation: Citation, reasons: Iterable[str]) -> None:
+    citation.state, citation.retry_at = Citation.State.SERVICE_DOWN, retry_time(citation.failures)
+    citation.failures = min(citation.failures + 1, 1000)
+    citation.problem = (
+        f"{' '.join(reasons)} Factcheck tries again by itself while it runs. To go on now, paste "
+        "the abstract."
+    )
 
 
 def match_stored(project_id: int, citations: Sequence[Citation]) -> list[Citation]:
@@ -58,17 +79,20 @@ def match_stored(project_id: int, citations: Sequence[Citation]) -> list[Citatio
 
 
 def save_outcomes(citations: Iterable[Citation], *, overwrite: bool = False) -> None:
-    """Store and announce outcomes. An abstract pasted during a slow look-up is not overwritten."""
+    """Store and announce outcomes. A slow look-up overwrites nothing that a person has given."""
     for batch in batches(citations):
         alike = defaultdict(list)
         for citation in batch:
-            alike[tuple(getattr(citation, name) for name in OUTCOME)].append(citation.pk)
+            outcome = tuple(getattr(citation, name) for name in OUTCOME)
+            alike[citation.chosen_by, outcome].append(citation.pk)
         rows = Citation.objects.all()
         if not overwrite:
             rows = rows.exclude(state=Citation.State.RESOLVED)
         with transaction.atomic():
-            for values, ids in alike.items():
-                rows.filter(pk__in=ids).update(**dict(zip(OUTCOME, values, strict=True)))
+            for (chosen_by, values), ids in alike.items():
+                rows.filter(pk__in=ids, chosen_by=chosen_by).update(
+                    **dict(zip(OUTCOME, values, strict=True))
+                )
             announce(citation.pk for citation in batch)
 
 

@@ -36,7 +36,8 @@ def note_footer_papers(articles: Sequence[Article]) -> None:
 
 def about_copy(citation: Citation, sentence: Sentence) -> Citation:
     """An unsaved one, which says that the sentence's story is about the citation's paper."""
-    kept = {name: getattr(citation, name) for name in ("url", "key", "reference", *OUTCOME)}
+    names = ("url", "key", "reference", "chosen_by", *OUTCOME)
+    kept = {name: getattr(citation, name) for name in names}
     whole = {"start": 0, "end": len(sentence.text)}
     return Citation(sentence=sentence, origin=Citation.Origin.ABOUT, **whole, **kept)
 

@@ -11,9 +11,11 @@ from corpus.citations import follow_papers, give_paper, match_stored, save_outco
 from corpus.confidential import withhold
 from corpus.drafts import PaperDraft
 from corpus.links import link_key
+from corpus.matching.stored import match_in_project
 from corpus.models import Citation, OtherLinkKey, Paper, PaperKey, Project
 from corpus.papers import current_abstracts, keys_of, save_papers
 from corpus.reading import abstract_passages
+from corpus.resolution import resolve_project
 from jobs.errors import UserError
 from ml.progress import OnProgress, Progress, ignore_progress
 
@@ -26,16 +28,10 @@ _ADDRESS = re.compile(
 
 
 def add_papers(project: Project, drafts: Iterable[PaperDraft]) -> list[Paper]:
-    """The library's paper for each draft. Links that were waiting for one of them get it."""
-    papers: list[Paper] = []
-    for batch in batches(drafts):
-        batch_keys = [key for draft in batch for key in keys_of(draft)]
-        with transaction.atomic():
-            saved = save_papers(project.pk, batch)
-            follow_papers(saved)
-            _resolve_waiting(project, batch_keys)
-            _cite_other_links(project, batch_keys)
-        papers += saved
+    """The library's paper for each draft. Citations that were waiting for one of them get it."""
+    papers = [paper for batch in batches(drafts) for paper in _add_batch(project, batch)]
+    if papers:
+        _match_references(project)
     return papers
 
 
@@ -48,7 +44,9 @@ def add_papers_in_turns(
         if papers:
             let_writers_in()
         on_progress(Progress("papers", len(papers), len(drafts), message="Adding the papers…"))
-        papers += add_papers(project, batch)
+        papers += _add_batch(project, batch)
+    if papers:
+        _match_references(project)
     return papers
 
 
@@ -86,6 +84,27 @@ def paste_abstract(citation: Citation, text: str) -> None:
     withhold([paper], citation.sentence.article)
     give_paper(citation, paper, current_abstracts([paper])[paper.pk])
     save_outcomes([citation], overwrite=True)
+
+
+def _add_batch(project: Project, drafts: Sequence[PaperDraft]) -> list[Paper]:
+    keys = [key for draft in drafts for key in keys_of(draft)]
+    with transaction.atomic():
+        saved = save_papers(project.pk, drafts)
+        follow_papers(saved)
+        _resolve_waiting(project, keys)
+        _cite_other_links(project, keys)
+    return saved
+
+
+def _match_references(project: Project) -> None:
+    """Only once all the papers are in, since a later batch may hold a second that fits."""
+    # By key alone, as below.
+    unmatched = Citation.objects.filter(key="").exclude(reference="")
+    rows = unmatched.select_related("sentence__article").iterator()
+    waiting = [each for each in rows if each.sentence.article.project_id == project.pk]
+    match_in_project(project.pk, waiting)
+    if any(each.url and each.state == Citation.State.PENDING for each in waiting):
+        resolve_project.enqueue(project_id=project.pk)
 
 
 def _resolve_waiting(project: Project, keys: Sequence[str]) -> None:

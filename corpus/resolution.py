@@ -6,18 +6,18 @@ The quickest sources come first, and each result is stored and announced as soon
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpus.bulk import batches
-from corpus.citations import follow_papers, give_paper, match_stored, save_outcomes
+from corpus.citations import follow_papers, give_paper, match_stored, postpone, save_outcomes
 from corpus.confidential import asking_about, confidential_among, shareable
 from corpus.http import FetchError, UnavailableError
 from corpus.links import id_keys, identifiers_in, link_key, url_key
 from corpus.lookups import Lookup, ask_services, merged
+from corpus.matching.references import match_references
 from corpus.models import Citation, Paper, Scope
 from corpus.notices.sources import name_noticed
 from corpus.paper_links import fetch_paper_files
@@ -38,8 +38,8 @@ State = Citation.State
 Progress = Callable[[int, int], None]
 
 CITATIONS_PER_JOB = 200
-FIRST_RETRY = timedelta(minutes=5)
-LONGEST_RETRY = timedelta(days=1)
+# Each takes a second or two, as the services allow no more.
+REFERENCES_PER_JOB = 20
 
 _PASTE = "Paste the abstract, or add the paper to the project's library."
 
@@ -58,6 +58,16 @@ class _Search(Lookup):
 def resolve_citations(citations: Iterable[Citation], *, progress: Progress | None = None) -> None:
     """Find the abstract of each citation that has none. A failing service raises nothing."""
     citations = list(citations)
+    unmatched = [each for each in citations if each.is_unmatched]
+    # The links go first, since “Lee et al. (2020)” may well mean one of their papers.
+    _look_up([each for each in citations if not each.is_unmatched], progress)
+    for done, matched in enumerate(match_references(unmatched)):
+        _look_up(matched, None)
+        if progress and done:
+            progress(sum(each.state != State.PENDING for each in unmatched), len(unmatched))
+
+
+def _look_up(citations: Sequence[Citation], progress: Progress | None) -> None:
     withheld = confidential_among(citations)
     _leave_offline(_match_stored(withheld), "a confidential check looks nothing up")
     others = [each for each in citations if each not in withheld]
@@ -102,7 +112,7 @@ def reopen(citations: QuerySet[Citation]) -> int:
     """Make those with no abstract due again, even where the services' answer was final."""
     lacking = citations.exclude(state=State.RESOLVED)
     Paper.objects.filter(citations__in=lacking).update(checked_at=None)
-    return lacking.update(state=State.PENDING, problem="", retry_at=None, failures=0)
+    return lacking.update(state=State.PENDING, problem="", doubt="", retry_at=None, failures=0)
 
 
 def _match_stored(citations: Iterable[Citation]) -> list[_Search]:
@@ -204,33 +214,29 @@ def _conclude(search: _Search, paper_for: Callable[[int], Paper | None]) -> None
             if citation.paper and (abstract or not search.outages):
                 give_paper(citation, citation.paper, abstract)
             elif search.outages:
-                _postpone(citation, search.outages.values())
+                postpone(citation, search.outages.values())
             else:
                 citation.state, citation.problem = State.NOT_FOUND, _why_not_found(search)
-                citation.retry_at = None
+                citation.retry_at, citation.doubt = None, _doubt(citation, search)
         # With the paper's identifiers known, the library may turn out to hold it after all.
         match_stored(project_id, citations)
         save_outcomes(citations)
 
 
-def retry_time(failures: int) -> datetime:
-    """When to ask again, after this many earlier failures."""
-    return timezone.now() + min(FIRST_RETRY * (1 << min(failures, 10)), LONGEST_RETRY)
+def _no_record(search: _Search) -> str:
+    names = " or ".join(f"{scheme.upper()} {value}" for scheme, value in search.ids.items())
+    return f"No paper service has a record for {names}."
 
 
-def _postpone(citation: Citation, reasons: Iterable[str]) -> None:
-    citation.state, citation.retry_at = State.SERVICE_DOWN, retry_time(citation.failures)
-    citation.failures = min(citation.failures + 1, 1000)
-    citation.problem = (
-        f"{' '.join(reasons)} Factcheck tries again by itself while it runs. To go on now, paste "
-        "the abstract."
-    )
+def _doubt(citation: Citation, search: _Search) -> str:
+    """A reference is in doubt if nobody knows the identifier that it gives."""
+    is_own = citation.reference and not citation.chosen_by
+    return _no_record(search) if is_own and search.ids else ""
 
 
 def _why_not_found(search: _Search) -> str:
     if search.ids:
-        names = " or ".join(f"{scheme.upper()} {value}" for scheme, value in search.ids.items())
-        return f"No paper service has a record for {names}. Check the link. {_PASTE}"
+        return f"{_no_record(search)} Check the link. {_PASTE}"
     reason = search.refusal or "The linked page names no DOI or PubMed id."
     return f"The link does not say which paper it means. {reason} {_PASTE}"
 
@@ -248,10 +254,13 @@ def _leave_offline(searches: Sequence[_Search], why: str) -> None:
 def resolve_project(attempt: Attempt, *, project_id: int) -> None:
     due = due_citations().filter(sentence__article__project=project_id)
     # The newest first: somebody is probably watching those.
-    citations = list(due.select_related("paper").order_by("-pk")[:CITATIONS_PER_JOB])
+    waiting = list(due.select_related("paper").order_by("-pk")[:CITATIONS_PER_JOB])
+    references = list(dict.fromkeys(each.reference for each in waiting if each.is_unmatched))
+    later = references[REFERENCES_PER_JOB:]
+    citations = [each for each in waiting if not (each.is_unmatched and each.reference in later)]
     resolve_citations(
         reversed(citations),
         progress=lambda done, total: attempt.report(done, total, "Looking for the papers…"),
     )
-    if len(citations) == CITATIONS_PER_JOB:
+    if later or len(waiting) == CITATIONS_PER_JOB:
         resolve_project.enqueue(project_id=project_id)

@@ -24,7 +24,7 @@ from corpus.signals import detection_wanted
 def want_detection(project_id: int, articles: Sequence[Article]) -> None:
     """Have the detector read these articles, if their uncited claims are checked."""
     wanted = [each for each in articles if each.claims in WITH_UNCITED and not each.replaced_by_id]
-    cited = Citation.objects.written().filter(sentence=OuterRef("pk"))
+    cited = Citation.objects.filter(origin=Citation.Origin.LINK, sentence=OuterRef("pk"))
     body = Sentence.objects.filter(~Exists(cited), article__in=wanted, kind=Sentence.Kind.BODY)
     if body.update(needs_detection=True):
         transaction.on_commit(partial(detection_wanted.send, Sentence, project_id=project_id))

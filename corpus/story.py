@@ -55,7 +55,7 @@ class StoryPaper:
 
 def papers_of(article: Article) -> list[StoryPaper]:
     """In the order in which the story first cites them."""
-    cited = Citation.objects.filter(sentence__article=article).exclude(MOVABLE)
+    cited = Citation.objects.filter(sentence__article=article, is_withdrawn=False).exclude(MOVABLE)
     same: dict[object, list[Citation]] = defaultdict(list)
     in_order = cited.order_by("sentence__position", "start", "pk")
     for each in in_order.select_related("paper", "sentence"):
@@ -137,6 +137,8 @@ def _story_citation(sentence: Sentence, source: Citation) -> Citation:
         end=len(sentence.text),
         url=source.url,
         key=source.key,
+        # If the paper is not the one that the reference describes, this sentence is in doubt too.
+        reference="" if source.chosen_by else source.reference,
     )
     _take_outcome(citation, source)
     return citation

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from verification.views import about, articles, checks, confidence, reports, story, versions
+from verification.views import (
+    about,
+    articles,
+    checks,
+    confidence,
+    finding,
+    reports,
+    story,
+    versions,
+)
 
 app_name = "verification"
 urlpatterns = [
@@ -20,6 +29,7 @@ urlpatterns = [
     path("articles/<int:article_id>/replaces/", versions.declare, name="declare_version"),
     path("sentences/<int:sentence_id>/claim/", articles.mark_claim, name="mark_claim"),
     path("citations/<int:citation_id>/abstract/", articles.add_abstract, name="add_abstract"),
+    path("citations/<int:citation_id>/paper/", finding.find_paper, name="find_paper"),
     path("sentences/<int:sentence_id>/links/<int:start>/", articles.check_link, name="check_link"),
     path("claims/<int:verdict_id>/", reports.claim, name="claim"),
     path("claims/<int:verdict_id>/accept/", reports.accept, name="accept"),

@@ -23,12 +23,13 @@ from annotations.models import Answer, FlagKind, Verdict
 from annotations.review.verdicts import OUTCOMES
 from corpus.drafts import Link
 from corpus.files.problems import FieldError, quoted
-from corpus.limits import MAX_LINKS
+from corpus.limits import MAX_LINKS, MAX_SENTENCE_CHARACTERS, MAX_URL_CHARACTERS
 from corpus.models import Citation, Scope, Sentence
 from jobs.errors import UserError
 from ml.records import LABELS, STANCE
 
 MAX_NAME = 200
+MAX_REFERENCE = MAX_SENTENCE_CHARACTERS + MAX_URL_CHARACTERS + 1
 # Django builds these lists anew on each use.
 SENTENCE_KINDS, SCOPES, FLAG_KINDS = Sentence.Kind.values, Scope.values, FlagKind.values
 ORIGINS = Citation.Origin.values
@@ -86,8 +87,11 @@ def _check_link(document: Document, link: LinkRecord, path: str) -> None:
     _check_choice(link.origin, ORIGINS, f"{path}.origin")
     if link.origin == Citation.Origin.ABOUT and (link.spans or link.rated):
         raise FieldError(path, "A paper that the story is about has no claims of its own.")
-    if link.is_withdrawn and link.origin not in (Citation.Origin.STORY, Citation.Origin.MENTION):
-        raise FieldError(path, "Only a story sentence's or a mention's citation can be withdrawn.")
+    if link.is_withdrawn and link.origin in (Citation.Origin.LINK, Citation.Origin.ABOUT):
+        raise FieldError(path, "A link, or a paper that the story is about, cannot be withdrawn.")
+    for name, limit in (("reference", MAX_REFERENCE), ("chosen_by", MAX_NAME)):
+        if len(getattr(link, name)) > limit:
+            raise FieldError(f"{path}.{name}", f"It is longer than {limit:,} characters.")
     if link.spans:
         first = max(link.sentence - NEIGHBOURS, 0)
         near = document.sentences[first : link.sentence + NEIGHBOURS + 1]

@@ -129,7 +129,8 @@ def _store(
         links = Citation.objects.filter(sentence__article__in=[article for article, _ in stored])
         sync_citations(links.values_list("pk", flat=True))  # In case a kill lost their signal.
         added["article"] += len(new)
-        added["link"] += Citation.objects.filter(sentence__article__in=new).count()
+        cited = Citation.objects.exclude(origin=Citation.Origin.MENTION)
+        added["link"] += cited.filter(sentence__article__in=new).count()
         advance(len(drafts))
     for documents in _batches(contents.documents):
         with recording():

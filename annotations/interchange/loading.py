@@ -190,6 +190,8 @@ class _Batch:
             sorted(rated, key=lambda each: (each.claim, each.passages)),
             citation.origin,
             citation.is_withdrawn,
+            citation.reference,
+            citation.chosen_by,
         )
 
     def _paper(self, citation: Citation) -> PaperDraft | None:

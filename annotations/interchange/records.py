@@ -123,11 +123,13 @@ class LinkRecord:
     rated: list[RatedClaim] = field(default_factory=list)
     origin: str = "link"
     is_withdrawn: bool = False
+    reference: str = ""
+    chosen_by: str = ""
 
     @property
     def key(self) -> object:
         """With no URL, only the abstracts tell two links on the same words apart."""
-        leads_to = self.url or (self.paper and self.paper.passages)
+        leads_to = self.url or self.reference or (self.paper and self.paper.passages)
         return self.sentence, self.start, self.end, self.origin, leads_to
 
 

@@ -15,8 +15,8 @@ from annotations.items.sync import sync_sentences
 from annotations.models import Answer, Claim, Item, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from corpus.bulk import batches
+from corpus.citations import retry_time
 from corpus.models import Article, Passage
-from corpus.resolution import retry_time
 from corpus.text import storable
 
 State = Search.State

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple, cast
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from annotations.answers.content import FlagContent
 from annotations.models import Evidence, FlagKind, Verdict
 from annotations.verdicts.rules import VerdictState
-from corpus.models import Paper, SourcePaper
+from corpus.models import Citation, SourcePaper
 from corpus.notices.standing import WARNINGS
-from ml.flags.publication import record_flags, retracted
+from ml.flags.publication import doubtful_reference, record_flags, retracted
 from ml.judging.records import CitedClaim, Flag
 
-_CITED_PAPERS = Paper.objects.annotate(citation_id=F("citations"))
+_CITATIONS = Citation.objects.select_related("paper").order_by()
 _NOTICED_SOURCES = SourcePaper.objects.filter(
     Q(paper__notice__in=WARNINGS) | Q(paper__is_reinstated=True)
 )
@@ -29,16 +29,11 @@ class OfRecord(NamedTuple):
 
 def flags_of_records(wanted: Sequence[tuple[Verdict, VerdictState]]) -> list[OfRecord]:
     """For each verdict, from the paper that it cites, or from those among its evidence."""
-    ids = {it.citation_id for it, _ in wanted if it.citation_id}
-    cited = _CITED_PAPERS.filter(citation_id__in=ids) if ids else ()
-    papers = {paper.citation_id: paper for paper in cited}
+    citations = _CITATIONS.in_bulk({it.citation_id for it, _ in wanted if it.citation_id})
     found = []
     for (verdict, _), sources in zip(wanted, _noticed_sources(wanted), strict=True):
-        if paper := papers.get(verdict.citation_id or 0):
-            flags = record_flags(str(verdict.claim or ""), paper.facts)
-            # A link with no claim may have been accepted, and a retraction must still be heard.
-            flags = [flag for flag in flags if verdict.claim_id or flag.kind == FlagKind.RETRACTED]
-            found.append(OfRecord(_as_content(flags), paper.is_reinstated))
+        if citation := citations.get(verdict.citation_id):
+            found.append(_of_citation(citation, verdict))
         elif verdict.claim and sources:
             flags = _source_flags(verdict.claim.text, sources)
             is_reinstated = any(source.paper.is_reinstated for source in sources)
@@ -46,6 +41,16 @@ def flags_of_records(wanted: Sequence[tuple[Verdict, VerdictState]]) -> list[OfR
         else:
             found.append(OfRecord())
     return found
+
+
+def _of_citation(citation: Citation, verdict: Verdict) -> OfRecord:
+    paper = citation.paper
+    flags = record_flags(str(verdict.claim or ""), paper.facts) if paper else []
+    # A link with no claim may have been accepted, and a retraction must still be heard.
+    flags = [flag for flag in flags if verdict.claim_id or flag.kind == FlagKind.RETRACTED]
+    if citation.doubt:
+        flags.append(doubtful_reference(citation.reference, citation.doubt, bool(paper)))
+    return OfRecord(_as_content(flags), bool(paper and paper.is_reinstated))
 
 
 def _noticed_sources(wanted: Sequence[tuple[Verdict, VerdictState]]) -> list[list[SourcePaper]]:

@@ -105,7 +105,9 @@ def prevailing(
        new retraction or concern.
     """
     state = _with_ruling(before, derived)
-    earlier = (it for it in state.flags if not (is_reinstated and it["kind"] == FlagKind.RETRACTED))
+    # A ruling keeps its flags, but the record alone says whether these still hold.
+    lapsed = [FlagKind.DOUBTFUL_REFERENCE, *[FlagKind.RETRACTED] * is_reinstated]
+    earlier = (flag for flag in state.flags if flag["kind"] not in lapsed)
     by_kind = {flag["kind"]: flag for flag in (*earlier, *of_record)}
     kinds = by_kind.keys() - (EXPLANATIONS if state.label == Label.SUPPORTED else set())
     state = replace(state, flags=[by_kind[kind] for kind in FLAG_ORDER if kind in kinds])

@@ -21,7 +21,7 @@ class Paragraph:
     label: str
 
 
-def papers_of(project: Project) -> QuerySet[Paper]:
+def papers_of(project: Project | int) -> QuerySet[Paper]:
     """Those that the project holds or cites."""
     cited = Citation.objects.filter(paper=OuterRef("pk"), sentence__article__project=project)
     attached = FullText.objects.filter(paper=OuterRef("pk"), project=project)

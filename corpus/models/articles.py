@@ -127,6 +127,11 @@ class CitationQuerySet(models.QuerySet["Citation"]):
             .filter(is_withdrawn=False)
         )
 
+    def listed_only(self) -> "CitationQuerySet":
+        """Entries of a list of references at which no sentence points, and so no claim."""
+        entries = self.filter(sentence__kind=Sentence.Kind.REFERENCE, is_withdrawn=False).written()
+        return entries.exclude(reference="").exclude(sentence__article__claims=Scope.UNCITED)
+
     def written(self) -> "CitationQuerySet":
         """Those whose anchors are words with which the author cites something."""
         return self.exclude(origin__in=Citation.UNWRITTEN)
@@ -145,6 +150,8 @@ class Citation(models.Model):
 
     # No words of the sentence cite the paper, so the anchor is the whole sentence.
     UNWRITTEN = (Origin.STORY, Origin.ABOUT)
+    # The sentence names a work and has no link to it. `url` is then that of the paper found.
+    UNLINKED = (Origin.REFERENCE, Origin.MENTION)
 
     class State(models.TextChoices):
         PENDING = "pending", "Looking for the paper"
@@ -176,13 +183,23 @@ class Citation(models.Model):
     failures = models.PositiveSmallIntegerField(default=0, editable=False)
     retry_at = models.DateTimeField(null=True, blank=True, editable=False)
     reference = models.TextField(
-        blank=True, db_default="", help_text="Its entry in the references, else author and year."
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Its entry in the references, else author and year.",
     )
     doubt = models.TextField(
-        blank=True, db_default="", help_text="What was found instead, if it may be invented."
+        blank=True,
+        default="",
+        db_default="",
+        help_text="What was found instead, if it may be invented.",
     )
     chosen_by = models.CharField(
-        max_length=200, blank=True, db_default="", help_text="Who chose its paper, if anyone did."
+        max_length=200,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="Who chose its paper, if anyone did.",
     )
 
     objects = CitationQuerySet.as_manager()
@@ -198,11 +215,22 @@ class Citation(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.url
+        return self.url or self.reference
 
     @property
     def anchor(self) -> str:
         return self.sentence.text[self.start : self.end]
+
+    @property
+    def is_unmatched(self) -> bool:
+        """It has neither a link nor a paper, so its paper must be found from its words."""
+        has_words = self.origin in self.UNLINKED or bool(self.reference)
+        return has_words and not (self.url or self.paper_id)
+
+    @property
+    def takes_chosen_paper(self) -> bool:
+        is_open = not self.is_withdrawn and self.state != self.State.PENDING
+        return self.origin in self.UNLINKED and is_open
 
     @property
     def takes_pasted_abstract(self) -> bool:

@@ -14,12 +14,15 @@ from corpus.about import drop_about
 from corpus.articles import cite_link, declare_version
 from corpus.given_papers import attach
 from corpus.library import paste_abstract
+from corpus.matching.choosing import choose_paper
+from corpus.matching.finding import Query, find_candidates, query_for
 from corpus.models import Article, Citation, Role, Scope, Sentence
 from corpus.scopes import widen
 from corpus.versions import story_named, versions_of
 from factcheck_site.api.base import JSON_OR_FILES, ProjectEndpoint
 from factcheck_site.api.claims import ClaimSerializer
 from factcheck_site.api.fields import AboutField, Serializer, serializer_of, shaped, valid
+from factcheck_site.api.finding import CandidatesSerializer, ChoiceSerializer, QuerySerializer
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.papers import AbstractSerializer, PaperSerializer
 from verification.pipeline import checks
@@ -50,7 +53,7 @@ class CitationSerializer(serializers.ModelSerializer[Citation]):
         model = Citation
         fields = [
             *("id", "sentence", "start", "end", "anchor", "url", "state", "problem", "paper"),
-            *("origin", "is_withdrawn"),
+            *("origin", "is_withdrawn", "reference", "doubt", "chosen_by"),
         ]
 
 
@@ -311,6 +314,7 @@ class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):
     """A link to research, with its paper and the abstract that it is checked against."""
 
     needs = Role.REVIEWER
+    costly = ["candidates"]
     serializer_class = CitationDetailSerializer
 
     def get_queryset(self) -> QuerySet[Citation]:
@@ -322,3 +326,25 @@ class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):
         """Supply the abstract. The project's other links to the same paper get it too."""
         paste_abstract(self.get_object(), self.body(PastedAbstractSerializer)["text"])
         return self.show(self.get_object())
+
+    @extend_schema(parameters=[QuerySerializer])
+    @action(detail=True, serializer_class=CandidatesSerializer)
+    def candidates(self, request: Request, slug: str, pk: int) -> Response:
+        """Papers that a reference or a mention may mean, from the project and from Europe PMC.
+
+        With no parameter, the search goes by what the story says of the paper.
+        """
+        citation, asked = self.get_object(), self.query(QuerySerializer)
+        return self.show(
+            find_candidates(citation, Query(**asked) if asked else query_for(citation))
+        )
+
+    @extend_schema(request=ChoiceSerializer)
+    @action(["post"], detail=True)
+    def paper(self, request: Request, slug: str, pk: int) -> Response:
+        """Choose the paper of a reference or a mention.
+
+        One that had another paper's abstract is withdrawn, and the reply is its successor.
+        """
+        given = self.body(ChoiceSerializer)
+        return self.show(choose_paper(self.get_object(), self.user, **given))

@@ -82,6 +82,8 @@ class ClaimSerializer(Serializer):
     sentence = serializers.CharField()
     spans = shaped(list[list[int]])
     url = serializers.CharField(allow_null=True)
+    citation = serializers.IntegerField(allow_null=True, help_text="The id of its citation.")
+    reference = serializers.CharField(allow_null=True, help_text="As the story gives it.")
     origin = serializers.ChoiceField(ORIGINS, help_text="What ties the claim to its paper.")
     verdict = serializers.ChoiceField(Verdict.Label.values)
     reason = serializers.ChoiceField(Verdict.Reason.choices, allow_null=True)

@@ -66,6 +66,9 @@ MOVED: dict[str, str] = {
     "corpus.reading.articles:SHORT_FRAGMENT_CHARACTERS": (
         "corpus.reading.readers:SHORT_FRAGMENT_CHARACTERS"
     ),
+    "corpus.resolution:FIRST_RETRY": "corpus.citations:FIRST_RETRY",
+    "corpus.resolution:LONGEST_RETRY": "corpus.citations:LONGEST_RETRY",
+    "corpus.resolution:retry_time": "corpus.citations:retry_time",
     "corpus.tasks:CITATIONS_PER_JOB": "corpus.resolution:CITATIONS_PER_JOB",
     "corpus.tasks:poll_feed": "corpus.feeds:poll_feed",
     "corpus.tasks:read_feed_entry": "corpus.feeds:read_feed_entry",

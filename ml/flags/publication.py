@@ -2,7 +2,7 @@
 
 import re
 
-from ml.flags.kinds import PREPRINT, RETRACTED
+from ml.flags.kinds import DOUBTFUL_REFERENCE, PREPRINT, RETRACTED
 from ml.judging.records import CitedClaim, Flag
 from ml.papers import PaperFacts
 
@@ -85,6 +85,16 @@ def record_flags(claim: str, paper: PaperFacts) -> list[Flag]:
     """The flags that need no abstract either."""
     cited = CitedClaim(claim, (), paper=paper)
     return [flag for rule in (retracted, preprint) if (flag := rule(cited))]
+
+
+def doubtful_reference(reference: str, found: str, has_paper: bool) -> Flag:
+    """`found` is the paper that the reference's link leads to, or else what a search gave."""
+    detail = (
+        "The reference’s link leads to a paper with another title."
+        if has_paper
+        else "No paper on record matches this reference. Books and reports often have no record."
+    )
+    return Flag(DOUBTFUL_REFERENCE, detail, reference, found)
 
 
 def study_type(paper: PaperFacts) -> str:

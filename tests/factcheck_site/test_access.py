@@ -76,6 +76,7 @@ DECLARED = {
         *names("", "verification:accept api:claims-acceptance api:articles-sign-off"),
         *names("", "verification:declare_version api:articles-replaces api:articles-versions"),
         *names("api", "articles-check-all sentences-mark claims-search"),
+        *names("", "verification:find_paper api:citations-candidates api:citations-paper"),
         *names("api", "checks-list articles-list articles-detail articles-claims articles-retry"),
         *names("api", "sentences-cite citations-detail citations-abstract jobs-detail"),
         *names("api", "papers-list papers-detail export export-download"),

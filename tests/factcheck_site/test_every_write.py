@@ -11,6 +11,7 @@ from django.urls import reverse
 from annotations.items.story import place_sentence
 from annotations.review.items import review, set_gold
 from corpus.evidence.sources import choose_sources
+from corpus.matching.choosing import choose_paper
 from corpus.models import Membership, Project
 from corpus.staleness import MergingForm
 from notifications.webhooks import replace_secret
@@ -85,6 +86,7 @@ DECLARED = {
         *names("", "verification:place_sentence api:sentences-place"),
         "notifications:channels",
         *names("workbench", "decide gold dismiss open_round"),
+        *names("", "verification:find_paper api:citations-paper"),
         *names(
             "api", "items-review claims-ruling model-versions-activate model-versions-roll-back"
         ),
@@ -241,6 +243,12 @@ STALE = {
         {"citation": 0},
         lambda room: place_sentence(room.unlinked_sentence, room.citation.pk, room.reviewer),
     ),
+    "verification:find_paper": (
+        in_project("verification:find_paper", "mention"),
+        "url",
+        {"url": "10.1000/walnuts"},
+        lambda room: choose_paper(room.mention, room.reviewer, url="10.1000/pecans"),
+    ),
     "workbench:gold": (
         in_project("workbench:review", "half_answered"),
         "gold",
@@ -288,6 +296,7 @@ STALE_BODIES = {
     "workbench:decide": {"seen": 99},
     "api:items-review": {"seen": 99},
     "api:sentences-place": {"seen": 99},
+    "api:citations-paper": {"seen": "https://doi.org/10.1000/pecans"},
     "api:claims-ruling": {"seen": "2020-01-01T00:00:00Z"},
     "api:claims-acceptance": {"seen": "2020-01-01T00:00:00Z"},
     "api:model-versions-activate": {"replacing": 0},

@@ -131,6 +131,9 @@ def _add_sources(room):
     room.sentence.other_links = [list(OTHER_LINK.values())]
     room.sentence.save()
     room.unlinked_sentence = room.article.sentences.create(position=1, text=f"A {OURS} forgets.")
+    room.mention = room.skipped.sentence.citations.create(
+        start=0, end=4, origin="mention", state="not_found"
+    )
     room.feed = follow_feed(project, f"https://{OURS}.example/feed")
     room.feed.entries.create(key="story", url=f"https://{OURS}.example/story")
     room.upload = uploads.receive(project, a_file(), room.reviewer)

@@ -17,6 +17,27 @@ class Record:
     is_retracted: bool = False
     # What Crossref lists as its updates: a type and a year for each.
     updates: tuple = ()
+    # Family names.
+    authors: tuple[str, ...] = ()
+    journal: str = ""
+    year: int | None = None
+
+
+def _ranked(query, records):
+    """As a search by words ranks them: even one that shares none is a hit."""
+    words = set(re.findall(r"\w+", query.lower()))
+
+    def shared(record):
+        return len(words.intersection(f"{record.title} {' '.join(record.authors)}".lower().split()))
+
+    return sorted(records, key=shared, reverse=True)
+
+
+def _has_fields(record, term):
+    """Whether it has each title word and first author in a PubMed query."""
+    fields = {"ti": record.title, "1au": "".join(record.authors[:1])}
+    asked = re.findall(r"(\w+)\[(ti|1au)\]", term)
+    return asked and all(word in fields[name].lower() for word, name in asked)
 
 
 def _named_in(query, records):
@@ -31,9 +52,13 @@ def _named_in(query, records):
 def pubmed_xml(records):
     def article(record):
         abstract = f"<Abstract><AbstractText>{escape(record.abstract)}</AbstractText></Abstract>"
+        names = (f"<Author><LastName>{name}</LastName></Author>" for name in record.authors)
         return f"""<PubmedArticle><MedlineCitation><PMID>{record.pmid}</PMID><Article>
             <ArticleTitle>{escape(record.title)}</ArticleTitle>{abstract if record.abstract else ""}
-            <PublicationTypeList>
+            <AuthorList>{"".join(names)}</AuthorList>
+            <Journal><Title>{escape(record.journal)}</Title>
+              <JournalIssue><PubDate><Year>{record.year or ""}</Year></PubDate></JournalIssue>
+            </Journal><PublicationTypeList>
               <PublicationType UI="{"D016441" if record.is_retracted else "D016428"}"/>
             </PublicationTypeList></Article></MedlineCitation><PubmedData><ArticleIdList>
             <ArticleId IdType="doi">{escape(record.doi)}</ArticleId>
@@ -47,30 +72,41 @@ def _pubmed(request, records):
     if "efetch" in request.path:
         return pubmed_xml(_named_in(request.query["id"], records))
     found = _named_in(request.query["term"], records)
+    found += [each for each in records if _has_fields(each, request.query["term"])]
     return json.dumps({"esearchresult": {"idlist": [record.pmid for record in found]}})
 
 
 def _europepmc(request, records):
+    query = request.query["query"]
+    is_by_id = re.search(r"(?:EXT_ID|PMCID|DOI):", query)
     results = [
         {
             "pmid": record.pmid,
             "doi": record.doi.lower(),
             "pmcid": record.pmcid,
             "title": record.title,
+            "authorString": ", ".join(record.authors),
+            "journalTitle": record.journal,
+            "pubYear": record.year,
             "abstractText": record.abstract,
             "pubTypeList": {"pubType": ["Retracted Publication"] * record.is_retracted},
         }
-        for record in _named_in(request.query["query"], records)
+        for record in (_named_in if is_by_id else _ranked)(query, records)
     ]
     return json.dumps({"hitCount": len(results), "resultList": {"result": results}})
 
 
 def _crossref(request, records):
+    words = request.query.get("query.bibliographic")
+    named = _named_in(request.query.get("filter") or request.path[7:], records)
     works = [
         {
             "DOI": record.doi,
             "title": [record.title],
             "abstract": f"<jats:p>{escape(record.abstract)}</jats:p>",
+            "author": [{"family": name} for name in record.authors],
+            "container-title": [record.journal],
+            "issued": {"date-parts": [[record.year]]},
             "alternative-id": [record.pii],
             "updated-by": [{"type": "retraction"}] * record.is_retracted
             + [
@@ -78,9 +114,9 @@ def _crossref(request, records):
                 for kind, year in record.updates
             ],
         }
-        for record in _named_in(request.query.get("filter") or request.path[7:], records)
+        for record in (_ranked(words, records) if words else named)
     ]
-    if "filter" in request.query:
+    if words or "filter" in request.query:
         return json.dumps({"message": {"items": works}})
     return json.dumps({"message": works[0]}) if works else None
 

@@ -85,6 +85,8 @@ def _values(parameter, route, room):
         return [room.uncited_verdict]
     if route.name in ("verification:place_sentence", "api:sentences-place"):
         return [room.unlinked_sentence]
+    if route.name in ("verification:find_paper", "api:citations-candidates", "api:citations-paper"):
+        return [room.mention]
     if route.name in ("interchange:undo", "api:imports-undo"):
         return [room.imported]
     if route.name.endswith(("remove_about", "remove-about", "make_public", "make-public")):
@@ -132,6 +134,7 @@ def api_body(name, method, room):
         "articles-replaces": {"replaces": room.skipped.sentence.article_id},
         "checks-list": {"text": "https://news.example/story"},
         "citations-abstract": {"text": "Walnuts did nothing."},
+        "citations-paper": {"url": "10.1000/walnuts"},
         "credible-sources-list": {"address": "another.example"},
         "claims-ruling": {"outcome": "uncertain"},
         "evidence-sources": {"sources": ["library"]},

@@ -113,7 +113,7 @@ def work_on(article: Article) -> list[Job]:
     """The jobs that this article is waiting for, or that failed it."""
     searches = searches_in(article).filter(due_at__isnull=False)
     waits_for = {
-        resolve_project: citations_of(article).filter(state=Citation.State.PENDING).exists(),
+        resolve_project: sought_in(article).filter(state=Citation.State.PENDING).exists(),
         gather_evidence: searches.filter(
             state__in=[Search.State.PENDING, Search.State.AGAIN]
         ).exists(),
@@ -128,16 +128,15 @@ def work_on(article: Article) -> list[Job]:
 def can_try_again(article: Article, work: Sequence[Job]) -> bool:
     is_stuck = any(job.state in (Job.State.FAILED, Job.State.CANCELLED) for job in work)
     missed = (Citation.State.SERVICE_DOWN, Citation.State.NOT_FOUND)
+    sought = sought_in(article).exclude(origin=Citation.Origin.MENTION, url="")
     return (
-        is_stuck
-        or citations_of(article).filter(state__in=missed).exists()
-        or fruitless_searches(article).exists()
+        is_stuck or sought.filter(state__in=missed).exists() or fruitless_searches(article).exists()
     )
 
 
 def try_again(article: Article) -> None:
     """Look once more for the abstracts and evidence that are missing, and restart failed work."""
-    reopen(citations_of(article))
+    reopen(sought_in(article))
     search_again(article)
     for kind in (resolve_project, gather_evidence, run_pipeline):
         kind.enqueue(project_id=article.project_id)
@@ -150,6 +149,11 @@ def end_confidentiality(article: Article) -> None:
         refresh_searches(article)
         try_again(article)
         ask_for_notices.enqueue()
+
+
+def sought_in(article: Article) -> QuerySet[Citation]:
+    """Those whose papers are looked for. A reference with no claim may still be invented."""
+    return citations_of(article) | Citation.objects.listed_only().filter(sentence__article=article)
 
 
 def citations_of(article: Article) -> QuerySet[Citation]:

@@ -44,6 +44,8 @@ def unclaimed(sentences: Sequence[Sentence]) -> list[Sentence]:
     """The sentences that have no item yet, and in which no link's claim lies."""
     items = Item.objects.filter(sentence__in=sentences, citation=None)
     verdicts = Verdict.objects.filter(sentence__in=sentences, is_current=True)
+    # A study that is only mentioned gives nothing to check against.
+    verdicts = verdicts.exclude(citation__origin=Citation.Origin.MENTION, citation__paper=None)
     taken = {pk for rows in (items, verdicts) for pk in rows.values_list("sentence", flat=True)}
     return [sentence for sentence in sentences if sentence.pk not in taken]
 

@@ -8,6 +8,7 @@ from corpus.citations import match_stored, save_outcomes
 from corpus.drafts import ArticleDraft
 from corpus.evidence.sources import chosen_sources
 from corpus.given_papers import NO_PAPERS, GivenPapers
+from corpus.matching.stored import match_in_project
 from corpus.models import Article, Citation, Project, SourceChoice
 from corpus.notices.asking import ask_about_article
 from corpus.projects import create_project
@@ -16,7 +17,7 @@ from jobs.kinds import jobs_suppressed
 from ml.progress import OnProgress
 from ml.records import CHECKWORTHY_THRESHOLD
 from verification.models import Task
-from verification.pipeline.checks import citations_of
+from verification.pipeline.checks import sought_in
 from verification.pipeline.gathering import gather
 from verification.pipeline.intake import Check, store_story
 from verification.pipeline.steps import run_steps
@@ -58,9 +59,10 @@ def check_now(
     check = Check(claims, about=about, is_confidential=is_confidential)
     article = store_story(project, None, draft, check)[0]
     if papers_of:
-        lacking = citations_of(article).exclude(state=Citation.State.RESOLVED)
+        lacking = sought_in(article).exclude(state=Citation.State.RESOLVED)
         save_outcomes(match_stored(papers_of.pk, list(lacking)))
-    resolve_citations(citations_of(article))
+        match_in_project(papers_of.pk, lacking.all())
+    resolve_citations(sought_in(article))
     for work in (run_steps, gather, run_steps):
         for _ in work(project, on_progress):
             pass

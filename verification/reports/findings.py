@@ -178,7 +178,7 @@ class Finding:
         search = None if citation else getattr(verdict.claim, "search", None)
         of_search = search.explanation if search and not verdict.is_ruling else ""
         if verdict.label == Label.UNCHECKED:
-            is_lookup = citation and verdict.reason == citation.state
+            is_lookup = citation and (verdict.reason == citation.state or citation.is_unmatched)
             problem = citation.problem if citation and is_lookup else of_search
             return problem or f"{verdict.get_reason_display()}."
         return f"{of_search} {self._meaning} {self.other_side}".strip()
@@ -298,6 +298,8 @@ class Finding:
             "sentence": verdict.sentence.text,
             "spans": verdict.claim.fragments if verdict.claim else [],
             "url": url,
+            "citation": verdict.citation_id,
+            "reference": (citation and citation.reference) or None,
             "origin": self.origin,
             "verdict": verdict.label,
             "reason": verdict.reason or None,

@@ -110,6 +110,7 @@ def _as_a_whole(report: Report | None) -> dict[str, object]:
         "sign_off": signed and signed.as_record(),
         "coverage": report and report.coverage and report.coverage.as_record(),
         "article_verdict": whole and whole.as_record(),
+        "references": [each.as_record() for each in report.references] if report else [],
     }
 
 
@@ -122,6 +123,9 @@ def _lines_of_report(report: Report) -> Iterator[str]:
     yield from (report.title, *report.filters, "")
     for found in report.findings():
         yield from _text_lines(found)
+    for listed in report.references:
+        outcome = f"{listed.heading}. {listed.explanation}"
+        yield from _labelled([("LISTED", listed.citation.reference), ("  outcome", outcome)])
     yield from report.coverage_lines
     yield from (report.summary(), CAVEAT)
     if report.article_verdict:
@@ -148,12 +152,13 @@ def _sign_off_lines(signed: SignOff) -> Iterator[str]:
 
 
 def _text_lines(found: Finding) -> Iterator[str]:
-    verdict, deciding = found.verdict, found.deciding
+    verdict, deciding, citation = found.verdict, found.deciding, found.verdict.citation
     score = f" ({found.score:.1f} of 5)" if found.score else ""
     is_against = found.is_against
     fields = [
         (verdict.label.upper(), str(verdict.claim or verdict.sentence)),
-        ("  cites", str(verdict.citation or "") or str(found.paper or "")),
+        ("  cites", (citation and citation.url) or str(found.paper or "")),
+        ("  reference", citation.reference if citation else ""),
         ("  study", " · ".join(found.study.parts.values()) or found.study_type),
         ("  why", f"{found.explanation} {found.decision}"),
         ("  against", str(deciding.passage) if deciding and is_against else ""),
@@ -165,9 +170,14 @@ def _text_lines(found: Finding) -> Iterator[str]:
         ("  where", deciding.place if deciding and found.read == FULL_TEXT else ""),
         ("  since", str(verdict.opposing or "")),
         *(("  flag", f"{flag['kind']}: {flag['detail']}") for flag in verdict.flags),
+        ("  found", citation.doubt if citation else ""),
         ("  note", verdict.note),
         ("  accepted", found.acceptance),
     ]
+    return _labelled(fields)
+
+
+def _labelled(fields: Iterable[tuple[str, str]]) -> Iterator[str]:
     for label, text in fields:
         yield from textwrap.wrap(
             text,

@@ -11,6 +11,7 @@ from verification.reports.article_verdict import ArticleVerdict, article_verdict
 from verification.reports.coverage import Coverage, coverage_in, coverage_of
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import Finding, finding
+from verification.reports.references import Listed, listed_references
 from verification.reports.sign_off import SignOff, sign_off
 
 
@@ -62,6 +63,10 @@ class Report:
             return list(filter(None, [self.article, *(story.article for story in self.stories)]))
         with_claims = self.verdicts.order_by().values("sentence__article")
         return list(Article.objects.filter(pk__in=with_claims).order_by("pk"))
+
+    @cached_property
+    def references(self) -> list[Listed]:
+        return listed_references(self.article) if self.article else []
 
     @property
     def sign_off_lines(self) -> list[str]:

@@ -57,6 +57,8 @@ class SignOff:
     # It links to research, but only its uncited claims were checked.
     skips_links: bool
     is_replaced: bool
+    # They have no claims, so nobody could accept one that is merely a book. They hold nothing up.
+    doubtful_references: int = 0
 
     @property
     def claims(self) -> int:
@@ -85,7 +87,8 @@ class SignOff:
         if self.is_replaced:
             return "This story has a newer version."
         if self.status == Status.NOTHING_CHECKED:
-            return "No claim was found, so nothing says that this story is ready."
+            nothing = "No claim was found, so nothing says that this story is ready."
+            return f"{nothing} {self._doubts}".strip()
         said = []
         if self.obstacles:
             whys = Counter(each.why for each in self.obstacles)
@@ -101,7 +104,12 @@ class SignOff:
             said.append(f"Nothing is in the way, among {counted(self.claims, 'claim')}.")
         if self.accepted:
             said.append(f"A reviewer accepted {counted(self.accepted, 'claim')} as written.")
-        return " ".join(said)
+        return " ".join([*said, self._doubts]).strip()
+
+    @property
+    def _doubts(self) -> str:
+        listed = counted(self.doubtful_references, "listed reference")
+        return f"{listed} may be invented." if self.doubtful_references else ""
 
     def as_record(self) -> SignOffRecord:
         return {
@@ -126,8 +134,12 @@ def sign_offs(project: Project, articles: Sequence[Article]) -> dict[int, SignOf
     # Read first: work that ends in between has then left its verdicts.
     unfinished = _unfinished(project, ids)
     narrow = [article.pk for article in articles if article.claims not in WITH_CITED]
-    linked = Citation.objects.filter(sentence__article__in=narrow)
+    linked = Citation.objects.filter(sentence__article__in=narrow).exclude(
+        origin=Citation.Origin.MENTION
+    )
     skipping = set(linked.values_list("sentence__article", flat=True))
+    listed = Citation.objects.listed_only().filter(sentence__article__in=ids).exclude(doubt="")
+    doubts = Counter(pk for pk, _ in set(listed.values_list("sentence__article", "reference")))
     verdicts = _verdicts_by_article(ids)
     found = {}
     for article in articles:
@@ -142,6 +154,7 @@ def sign_offs(project: Project, articles: Sequence[Article]) -> dict[int, SignOf
             is_pending=article.pk in unfinished or len(held) > len(obstacles),
             skips_links=article.pk in skipping,
             is_replaced=article.replaced_by_id is not None,
+            doubtful_references=doubts[article.pk],
         )
     return found
 

@@ -25,6 +25,7 @@ from verification.reports.balance import bars
 from verification.reports.coverage import coverage_of
 from verification.reports.filters import current_articles
 from verification.reports.findings import CAVEAT
+from verification.reports.references import listed_references
 from verification.reports.report import Report
 from verification.reports.revision import revision_of
 from verification.reports.sign_off import Status, sign_off, sign_offs
@@ -88,6 +89,7 @@ def article(request: ProjectRequest, article_id: int) -> HttpResponse:
             for sentence in shown.sentences.exclude(other_links=[])
             for start, end, url in sentence.other_links
         ],
+        "references": listed_references(shown),
         "caveat": CAVEAT,
     }
     return render(request, "verification/article.html", context)

@@ -52,7 +52,7 @@ def store_citations(
             )
             free = [each for each in known[place] if record.url or id(each) not in taken]
             same_link = _same_link(record, free, words)
-            citation = same_link or _new_citation(*place)
+            citation = same_link or _new_citation(place[0], record)
             if not same_link:
                 known[place].append(citation)
             taken.add(id(citation))
@@ -90,6 +90,8 @@ def _same_link(
 ) -> Citation | None:
     if record.url:
         return next(iter(stored), None)
+    # One marker, such as “[2-4]”, can stand for several references.
+    stored = [each for each in stored if each.reference == storable(record.reference)]
     # With no URL the abstract tells them apart, and one that has none yet takes the file's.
     wanted = words_of(record.paper.passages) if record.paper else ()
     same = [each for each in stored if words[each.abstract_id] == wanted]
@@ -97,10 +99,11 @@ def _same_link(
     return next(iter(same + open_to_it), None)
 
 
-def _new_citation(sentence_id: int, start: int, end: int, url: str, origin: str) -> Citation:
-    citation = new_citation(sentence_id, Link(start, end, url))
-    citation.origin = origin
-    if not url:
+def _new_citation(sentence_id: int, record: LinkRecord) -> Citation:
+    citation = new_citation(sentence_id, Link(record.start, record.end, record.url))
+    citation.origin = record.origin
+    citation.reference, citation.chosen_by = storable(record.reference), storable(record.chosen_by)
+    if not (record.url or citation.is_unmatched):
         citation.state, citation.problem = Citation.State.NOT_FOUND, NO_URL
     return citation
 

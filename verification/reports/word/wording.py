@@ -1,5 +1,6 @@
 """What a comment says of a claim, and which words it lies on."""
 
+from annotations.models import FlagKind
 from corpus.models import Sentence
 from corpus.reading.sentences import Span
 from corpus.reading.word.comments import OWN_OPENING
@@ -48,6 +49,8 @@ def _outcome(found: Finding) -> str:
 
 
 def _difference(flag: dict[str, str]) -> str:
+    if flag["kind"] == FlagKind.DOUBTFUL_REFERENCE:
+        return f"{flag['detail']} {flag['evidence_words']}"
     said = flag["unquoted"] and f"The source says {_quoted(flag['unquoted'])}"
     return f"{flag['detail']} {said}"
 
