@@ -130,6 +130,7 @@ def changed(old, new):
         (changed(b"</w:body>", b""), r"is damaged \(document.xml"),
         (changed(b"<w:document", b"<!DOCTYPE a><w:document"), "declares a document type"),
         (changed(b"document.main", b"template.main"), "is a template"),
+        (word_file(paragraph("<w:hyperlink>" * 250, "</w:hyperlink>" * 250)), "nesting"),
         (zipped({"a.txt": "Text."}), "holds no Word document"),
         (word_file(paragraph(deleted("Gone."))), "has no text"),
         (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), r"old \.doc format"),

@@ -59,7 +59,7 @@ def run(text, look=""):
 
 
 def runs(*pieces):
-    return "".join(piece if piece.startswith("<w:") else run(piece) for piece in pieces)
+    return "".join(piece if piece.startswith(("<w:", "</w:")) else run(piece) for piece in pieces)
 
 
 def paragraph(*pieces):

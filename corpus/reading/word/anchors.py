@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple
 
 from corpus.reading.sentences import Span
@@ -28,6 +28,7 @@ class Anchors:
     def __init__(self, pieces: Iterable[Piece], sentences: Iterable[tuple[int, str]]) -> None:
         self._pieces = list(pieces)
         texts = [_kept(piece.text) for piece in self._pieces]
+        self._offsets: dict[int, list[int]] = {}
         self._starts = [0, *accumulate(map(len, texts))]
         whole, at = "".join(texts), 0
         self._sentences: dict[int, tuple[str, int]] = {}
@@ -49,8 +50,9 @@ class Anchors:
     def _before(self, character: int) -> Point:
         character = min(character, self._starts[-1] - 1)
         piece = bisect_right(self._starts, character) - 1
-        kept = _KEPT.finditer(self._pieces[piece].text)
-        return Point(piece, next(islice(kept, character - self._starts[piece], None)).start())
+        if piece not in self._offsets:
+            self._offsets[piece] = [it.start() for it in _KEPT.finditer(self._pieces[piece].text)]
+        return Point(piece, self._offsets[piece][character - self._starts[piece]])
 
 
 def _kept(text: str) -> str:

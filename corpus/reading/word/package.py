@@ -149,6 +149,8 @@ class Package:
                 raise self._damaged(f"{name.filename}: {error.msg}") from error
             if root.getroottree().docinfo.doctype:
                 raise self._damaged(f"{name.filename} declares a document type")
+            if root.find("/".join("*" * limits.MAX_WORD_DEPTH)) is not None:
+                raise self._too_much(f"{limits.MAX_WORD_DEPTH} levels of nesting")
             self._parsed[name] = root
         return self._parsed[name]
 

@@ -24,6 +24,7 @@ from tests.support.builders import (
     spans,
     suggest,
 )
+from tests.support.word import comments_in
 from verification.reports.findings import current_verdicts
 from verification.reports.sign_off import sign_off
 
@@ -233,6 +234,13 @@ def test_verify_gives_the_same_answer_as_an_exit_status(verify):
     assert statuses == {"good": [0, 0], "bad": [3, 3], "bare": [0, 3]}
     status, printed = verify("bad.md")
     assert (status, "SIGN-OFF     Not ready." in printed) == (0, True)
+
+
+def test_verify_writes_a_word_file_and_still_gives_the_status(verify, tmp_path):
+    arguments = ["--format", "docx", "--output", "out.docx", "--fail-on", "unready"]
+    assert verify("bad.md", *arguments) == (3, "")
+    [(_, words, lines)] = comments_in((tmp_path / "out.docx").read_bytes())
+    assert (words, "unsupported" in lines[0]) == ("Oats ease cramp", True)
 
 
 def test_one_bad_file_loses_no_other_files_result(verify):
