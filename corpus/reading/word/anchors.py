@@ -44,10 +44,16 @@ class Anchors:
         last = self._before(max(first, end - 1))
         return self._before(first), Point(last.piece, last.offset + 1)
 
-    def node(self, point: Point) -> Element:
-        return self._pieces[point.piece].node
+    def node(self, point: Point, *, is_start: bool) -> Element:
+        """A comment inside a citation or a date would be lost when the field is next updated."""
+        piece = self._pieces[point.piece]
+        if piece.computed and len(piece.computed.edges) == 2:
+            return piece.computed.edges[0 if is_start else 1]
+        return piece.node
 
     def _before(self, character: int) -> Point:
+        if not self._starts[-1]:
+            return Point(0, 0)
         character = min(character, self._starts[-1] - 1)
         piece = bisect_right(self._starts, character) - 1
         if piece not in self._offsets:

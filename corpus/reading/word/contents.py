@@ -21,6 +21,8 @@ _CHARACTERS = {
 # Without these, an equation's half would read as 12.
 _BEFORE_IN_MATH = {f"{MATH}den": "/", f"{MATH}sup": "^"}
 _NOT_TEXT = {f"{W}{name}" for name in ("pPr", "rPr", "sdtPr", "tblPr", "tcPr", "sectPr", "rt")}
+# These content controls can hold no comment.
+_PLAIN_CONTROLS = {f"{W}{name}" for name in ("text", "date", "comboBox", "dropDownList")}
 _REMOVED = (f"{W}del", f"{W}moveFrom")
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 
@@ -38,6 +40,10 @@ class Field:
     is_bibliography: bool = False
     # The one that says where its text leads: itself, or one around it.
     link: "Field | None" = None
+    # The outermost whose text is computed: itself, or one around it. A comment must lie outside.
+    computed: "Field | None" = None
+    # The marks at which it begins and ends.
+    edges: list[Element] = field(default_factory=list)
 
     def show(self, targets: tuple[Target, ...] = ()) -> "Field":
         instruction, outer = "".join(self.instruction), self.outer or Field(is_shown=True)
@@ -46,6 +52,8 @@ class Field:
         self.targets = targets or targets_of(f"{instruction} {self.data}".strip())
         self.is_bibliography = outer.is_bibliography or is_bibliography(instruction)
         self.link = _link_of(outer.link, self if self.targets else None)
+        is_typed = not instruction or instruction.lstrip().upper().startswith("HYPERLINK")
+        self.computed = outer.computed or (None if is_typed else self)
         return self
 
 
@@ -59,6 +67,7 @@ class Piece(NamedTuple):
     # The number of the note whose mark it is.
     note: int = 0
     comments: frozenset[str] = frozenset()
+    computed: Field | None = None
 
 
 @dataclass(eq=False)
@@ -199,14 +208,14 @@ class _Walk:
         self, element: Element, instruction: str = "", targets: tuple[Target, ...] = ()
     ) -> None:
         outer = self._wrapper
-        self._wrapper = Field(outer, [instruction]).show(targets)
+        self._wrapper = Field(outer, [instruction], edges=[element, element]).show(targets)
         self._visit_children(element)
         self._wrapper = outer
 
     def _content_control(self, element: Element) -> None:
         holder, tag = self._holder, element.find(f"{W}sdtPr/{W}tag")
-        # One that takes only plain text can hold no comment.
-        if holder is None and self._open and element.find(f"{W}sdtPr/{W}text") is not None:
+        is_plain = any(each.tag in _PLAIN_CONTROLS for each in element.iterfind(f"{W}sdtPr/*"))
+        if holder is None and self._open and is_plain:
             self._holder = element
         instruction = "" if tag is None else tag.get(VALUE, "")
         if instruction.startswith("MENDELEY_"):
@@ -271,10 +280,12 @@ class _Walk:
     def _field_edge(self, element: Element) -> None:
         edge = element.get(f"{W}fldCharType")
         if edge == "begin":
-            self._field = Field(self._field, data=decoded(element.findtext(f"{W}fldData", "")))
+            data = decoded(element.findtext(f"{W}fldData", ""))
+            self._field = Field(self._field, data=data, edges=[element])
         elif self._field and edge == "separate":
             self._field.show()
         elif self._field and edge == "end":
+            self._field.edges.append(element)
             self._field = self._field.outer
 
     def _note_mark(self, kind: str, element: Element) -> None:
@@ -316,7 +327,10 @@ class _Walk:
         around = self._field or self._wrapper
         link = _link_of(around.link, self._wrapper.link)
         is_raised, is_bold = (look.is_raised, look.is_bold) if look else (False, False)
-        self._open.pieces.append(Piece(text, node, link, is_raised, is_bold, note, self._comments))
+        computed = (around.computed or self._wrapper.computed) if self._holder is None else None
+        self._open.pieces.append(
+            Piece(text, node, link, is_raised, is_bold, note, self._comments, computed)
+        )
         self._open.is_bibliography |= around.is_bibliography or self._wrapper.is_bibliography
         self._open.bookmarks |= self._bookmarks_since_text
         self._bookmarks_since_text.clear()

@@ -27,6 +27,7 @@ from tests.support.word import (
     commented,
     comments_in,
     deleted,
+    field,
     inserted,
     link,
     note,
@@ -136,6 +137,16 @@ def test_a_comment_that_was_resolved_is_made_again_if_it_still_holds():
     assert (count(done=0), count(done=1)) == (1, 2)
 
 
+def test_a_comment_lies_around_a_field_that_word_would_write_anew():
+    draft = word_file(paragraph("It helps ", field("ADDIN ZOTERO_ITEM {}", "(Lee 2030)"), "."))
+    on_lee = [Comment(1, (10, 13), [("Wrong:", "yes")])]
+    content = with_comments(draft, "", [(1, "It helps (Lee 2030).")], on_lee)
+    marks = re.findall(
+        rb'RangeStart|RangeEnd|"begin"|"end"', parts_of(content)["word/document.xml"]
+    )
+    assert marks == [b"RangeStart", b'"begin"', b'"end"', b"RangeEnd"]
+
+
 def test_an_article_in_another_form_becomes_a_word_file(project, download):
     text = f"# Drinks\n\nTea helps, [Ng]({TEA}) says. <b>A &amp; B.</b>\n\n## More\n\nThe end."
     content = download(checked(project, UNSUPPORTED, draft=text, name="a.md")).getvalue()
@@ -197,7 +208,7 @@ def test_every_sample_takes_comments_on_any_words_and_stays_as_it_was(shared):
         assert characters_in(after) == characters_in(before), file
         old, found = comments_in(before), comments_in(after)
         assert found[: len(old)] == old, file
-        # A comment lies around the whole of a text box or a plain-text control.
-        is_boxed = re.search(rb"txbxContent|<w:text\b", b"".join(parts_of(before).values()))
+        # A comment lies around the whole of a text box, a field or a plain control.
+        is_boxed = re.search(rb"txbxContent|fld|<w:sdt>", b"".join(parts_of(before).values()))
         for (_, word), (_, words, _) in zip(wanted, found[len(old) :], strict=True):
             assert word[0] in words if is_boxed else word[0] == words, file

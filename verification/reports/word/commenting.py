@@ -83,12 +83,13 @@ def _add(package: Package, anchors: Anchors, comments: Sequence[Comment]) -> Non
         marks[end, False].append(key)
     # From the end, so that cutting a run moves no text that a later mark counts on.
     for (point, is_start), keys in sorted(marks.items(), reverse=True):
+        node = anchors.node(point, is_start=is_start)
         if is_start:
-            first = _beginning_at(anchors.node(point), point.offset, free)
+            first = _beginning_at(node, point.offset, free)
             for key in keys:
                 first.addprevious(first.makeelement(_START, {ID: key}))
         else:
-            _end_comments(_ending_at(anchors.node(point), point.offset, free), keys)
+            _end_comments(_ending_at(node, point.offset, free), keys)
 
 
 def _write_comment(listed: Element, key: str, comment: Comment) -> None:
