@@ -11,7 +11,7 @@ from corpus.text import storable
 from jobs.errors import UserError
 from verification.reports.article import verdicts_of
 from verification.reports.coverage import coverage_of
-from verification.reports.formats import for_a_pipe
+from verification.reports.formats import WRITERS, for_a_pipe
 from verification.reports.report import Report, Story, report_on
 
 T = TypeVar("T")
@@ -47,15 +47,19 @@ class Batch:
         ]
 
 
-def check_output(output: Path | None, format_name: str, sources: Sequence[str]) -> None:
-    """Refuse before a long check what would fail after it, or would cost the user a draft."""
+def check_output(output: Path | None, format_name: str, given: Sequence[str | Path]) -> None:
+    """Refuse before a long check what would fail after it, or would cost the user a file."""
     if output is None:
         if format_name == "docx" and sys.stdout.isatty():
             raise UserError("A Word file cannot be shown in a terminal. Add --output FILE.")
     elif not output.parent.is_dir():
         raise UserError(f"Cannot write {output}: its folder does not exist.")
-    elif os.path.realpath(output) in map(os.path.realpath, sources):
-        raise UserError(f"{output} is the story itself. Give --output another name.")
+    elif os.path.realpath(output) in map(os.path.realpath, given):
+        raise UserError(f"{output} is one of the files to be read. Give --output another name.")
+
+
+def written(report: Report, format_name: str, output: Path | None) -> Iterable[bytes]:
+    return WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
 
 
 def article_report(article: Article, format_name: str) -> Iterable[bytes]:

@@ -16,6 +16,7 @@ from tests.support.files import exported, load
 from verification.pipeline.judging import judge_items, save_judged
 from verification.pipeline.predicting import read_examples
 from verification.reports.findings import current_verdicts, finding
+from verification.reports.word.wording import comment_on
 
 ABSTRACT = ("We followed 900 women.", "Coffee was popular.")
 BODY = (
@@ -86,6 +87,8 @@ def test_the_chosen_passages_follow_the_abstract_and_the_verdict_says_where_it_r
     assert '#passage">Results, page 4</a>' in page.text
     assert "&lt;b&gt;gout" in page.text
     assert "full text" in page.text
+    comment = comment_on(finding(current_verdicts(project).get()))
+    assert f"Evidence: “{BODY[1].text}” (Results, page 4)" in comment.texts
 
 
 def test_a_full_text_that_arrives_has_the_claim_judged_again(

@@ -11,11 +11,12 @@ from annotations.review.accepting import accept
 from annotations.review.verdicts import rule
 from corpus import limits
 from corpus.articles import store_article
-from corpus.models import Citation, Passage
+from corpus.models import Citation, Paper
 from corpus.reading import read_article
 from tests.support.builders import (
     flagged,
     make_abstract,
+    make_article,
     rating_item,
     ratings,
     span_items,
@@ -82,9 +83,9 @@ def test_a_comment_lies_on_the_words_at_fault_and_nothing_else_changes(project, 
     sams, (author, words, lines) = comments_in(content)
     assert (sams, author, words) == (SAMS, "Factcheck", "lowers")
     assert lines[0].startswith("Factcheck verdict: unsupported. Contradicted by")
-    assert "Flagged as number_mismatch." in lines[2]
-    assert lines[3].startswith("Evidence: “Coffee drinkers had a lower risk of gout.”")
-    assert lines[4] == f"Source: Coffee and gout {GOUT}"
+    assert "Flagged as number_mismatch." in lines[1]
+    assert lines[2] == "Evidence: “Coffee drinkers had a lower risk of gout.” (Abstract)"
+    assert lines[3:5] == [f"Source: Coffee and gout {GOUT}", f"Claim: “{CLAIMS[1]}”"]
     assert lines[5].endswith("No person has confirmed it.")
     assert characters_in(content) == characters_in(DRAFT)
     changed = parts_of(content).items() - parts_of(DRAFT).items()
@@ -96,12 +97,13 @@ def test_a_ruling_gives_its_note_and_its_reviewer_as_text(project, reviewer, dow
         checked(project, SUPPORTED, SUPPORTED),
         '</w:t><w:br/> &amp; ]]> {INCLUDE "a"}',
     )
-    Passage.objects.update(text=f"{hostile}\x0b\uffff")
     verdict = current_verdicts(project).get(claim__text=CLAIMS[1])
     rule(verdict, reviewer, outcome="unrelated", note=hostile)
+    Paper.objects.update(title=f"{hostile}\x0b\uffff")
     _, (_, words, lines) = comments_in(download(article).getvalue())
     assert words == CLAIMS[1]
     assert f"Reviewer’s note: {hostile}" in lines
+    assert f"Source: {hostile} \ufffd {GOUT}" in lines
     assert lines[-1].startswith(f"Decision: Decided by reviewer {reviewer.username} on")
 
 
@@ -135,6 +137,14 @@ def test_a_comment_that_was_resolved_is_made_again_if_it_still_holds():
         return len(comments_in(with_comments(draft, "", [(1, "Oats.")], again)))
 
     assert (count(done=0), count(done=1)) == (1, 2)
+
+
+def test_a_replaced_version_keeps_its_comments(project, download):
+    old = checked(project, SUPPORTED, UNSUPPORTED)
+    project.verdicts.filter(is_current=True).update(is_current=False, is_final=True)
+    old.replaced_by = make_article(project)
+    old.save()
+    assert [words for _, words, _ in comments_in(download(old).getvalue())] == list(CLAIMS)
 
 
 def test_a_comment_lies_around_a_field_that_word_would_write_anew():
@@ -180,7 +190,7 @@ def test_the_api_and_export_give_the_same_file(project, reviewer, client_of, tmp
 
 
 @pytest.mark.parametrize(
-    ("output", "cause"), [("./draft.docx", "the story itself"), ("no/a.docx", "does not exist")]
+    ("output", "cause"), [("./draft.docx", "files to be read"), ("no/a.docx", "does not exist")]
 )
 def test_verify_refuses_an_output_before_it_checks(db, tmp_path, monkeypatch, output, cause):
     monkeypatch.chdir(tmp_path)

@@ -12,7 +12,8 @@ from jobs.errors import UserError
 from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
 from verification.reports.findings import current_verdicts
-from verification.reports.formats import WRITERS, for_a_pipe
+from verification.reports.formats import WRITERS
+from verification.reports.printing import written
 from verification.reports.report import Report, filtered_report
 
 FORMATS = {**exporting.FORMATS, "report": list(WRITERS)}
@@ -57,9 +58,7 @@ class Command(FactcheckCommand):
         chunks: Iterable[bytes]
         if what == "report":
             report = self._report(project, options)
-            chunks = (
-                WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
-            )
+            chunks = written(report, format_name, output)
         else:
             made = exporting.export(project, what, format_name, only=options["only"])
             self.note("\n".join(made.notes))

@@ -23,8 +23,8 @@ from jobs.commands import read_file
 from jobs.errors import UserError
 from verification.pipeline.checks import progress_of
 from verification.pipeline.scratch import borrow_library, check_now, scratch_project
-from verification.reports.formats import WRITERS, for_a_pipe, printable
-from verification.reports.printing import Batch, check_output, joint_report
+from verification.reports.formats import WRITERS, printable
+from verification.reports.printing import Batch, check_output, joint_report, written
 from verification.reports.report import Story
 from verification.reports.sign_off import SignOff
 
@@ -106,7 +106,8 @@ class Command(ReadingCommand):
         settings.OFFLINE |= options["offline"] or options["confidential"]
         like = find_project(options["project"]) if options["project"] else None
         format_name, output = options["format"], options["output"]
-        check_output(output, format_name, source)
+        given = [*source, *options["about"], *options["library"], *filter(None, [papers])]
+        check_output(output, format_name, given)
         batch = Batch(source)
         drafts = batch.each(read_source)
         if about := from_arguments(options["about"]):
@@ -137,10 +138,9 @@ class Command(ReadingCommand):
 
             stories = batch.stories(batch.each(check))
             report = joint_report(stories)
-            chunks = (
-                WRITERS[format_name].write(report) if output else for_a_pipe(report, format_name)
-            )
-            self.emit(chunks, output)
+            # With no story there is no Word file, and `finish` says why.
+            if report.articles or format_name != "docx":
+                self.emit(written(report, format_name, output), output)
             if report.coverage and format_name in ONLY_CLAIMS:
                 self.note(str(report.coverage))
         self.finish(stories, options["fail_on"])

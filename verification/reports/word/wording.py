@@ -15,15 +15,16 @@ UNFINISHED = (
 
 
 def comment_on(found: Finding) -> Comment:
+    """A margin shows only the first lines, so they say what to change."""
     verdict = found.verdict
     lines = [
         (OWN_OPENING, f"{_outcome(found)}. {found.explanation}"),
-        ("Claim:", _quoted(verdict.claim.text if verdict.claim else "")),
         *((f"{flag['name']}:", _difference(flag)) for flag in found.flags),
+        ("Reviewer’s note:", verdict.note),
         ("Evidence:", _evidence(found)),
         ("Later evidence:", _quoted(verdict.opposing.text if verdict.opposing else "")),
         ("Source:", _source(found)),
-        ("Reviewer’s note:", verdict.note),
+        ("Claim:", _quoted(verdict.claim.text if verdict.claim else "")),
         ("Decision:", found.decision),
     ]
     return Comment(verdict.sentence_id, _at_fault(found), [line for line in lines if line[1]])
@@ -58,7 +59,8 @@ def _difference(flag: dict[str, str]) -> str:
 def _evidence(found: Finding) -> str:
     if not (deciding := found.deciding):
         return ""
-    return _quoted(deciding.passage.text)
+    place = deciding.place and f"({deciding.place})"
+    return f"{_quoted(deciding.passage.text)} {place}"
 
 
 def _source(found: Finding) -> str:
