@@ -147,7 +147,7 @@ class Package:
                 root = parse(self._xml(name))
             except etree.XMLSyntaxError as error:
                 raise self._damaged(f"{name.filename}: {error.msg}") from error
-            if root.getroottree().docinfo.doctype:
+            if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
                 raise self._damaged(f"{name.filename} declares a document type")
             if root.find("/".join("*" * limits.MAX_WORD_DEPTH)) is not None:
                 raise self._too_much(f"{limits.MAX_WORD_DEPTH} levels of nesting")

@@ -20,7 +20,8 @@ from corpus.reading.word.package import ID, VALUE, Element, Package, W
 from corpus.text import one_line
 
 AUTHOR, INITIALS = "Factcheck", "FC"
-_KEEPS_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_KEEPS_SPACES = {_SPACE: "preserve"}
 _START, _END, _REFERENCE = (f"{W}comment{it}" for it in ("RangeStart", "RangeEnd", "Reference"))
 _W14, _W15 = (f"{{http://schemas.microsoft.com/office/word/{it}/wordml}}" for it in (2010, 2012))
 _ON = ("1", "true")
@@ -146,7 +147,7 @@ def _ending_at(node: Element, offset: int, free: Iterator[str]) -> Element:
 def _cut_text(node: Element, offset: int) -> Element:
     text, rest = node.text or "", node.makeelement(f"{W}t", _KEEPS_SPACES)
     node.text, rest.text = text[:offset], text[offset:]
-    node.attrib.update(_KEEPS_SPACES)
+    node.set(_SPACE, "preserve")
     node.addnext(rest)
     return rest
 
@@ -154,7 +155,7 @@ def _cut_text(node: Element, offset: int) -> Element:
 def _cut_run(first: Element, free: Iterator[str]) -> Element:
     """Move this and what follows it into a run of their own, with the same formatting."""
     run = _parent(first)
-    rest = run.makeelement(f"{W}r", dict(run.attrib))
+    rest = run.makeelement(f"{W}r", run.attrib)
     rest.extend([*map(deepcopy, run.iterchildren(f"{W}rPr")), first, *first.itersiblings()])
     for change in rest.iterfind(f"{W}rPr/{W}rPrChange"):
         change.set(ID, next(free))
