@@ -103,14 +103,14 @@ def filtered_report(project: Project, chosen: VerdictFilter, site: str) -> Repor
     article_id = chosen.form.cleaned_data["article"]
     article = project.articles.filter(pk=article_id).first() if article_id else None
     whole, signed = (article_verdict(article), sign_off(article)) if article else (None, None)
+    filters, verdicts = chosen.in_words(), chosen.qs
     if article and article.replaced_by_id:
         # None of its verdicts is current, and it must not pass for a story with no faults.
-        chosen = VerdictFilter(chosen.data, verdicts_of(article))
-    filters = chosen.in_words()
+        verdicts = VerdictFilter(chosen.data, verdicts_of(article)).qs
     # A selection of claims from many articles covers nothing in particular.
     coverage = None if filters else coverage_in(project.articles.all())
     if article:
         coverage = coverage_of(article)
     return Report(
-        project.name, chosen.qs, filters, site, whole, signed, coverage=coverage, article=article
+        project.name, verdicts, filters, site, whole, signed, coverage=coverage, article=article
     )
