@@ -22,7 +22,7 @@ def doi_in(lines: Iterable[str]) -> str:
         if (found := _DOI.search(line)) and not _OF_OTHER_WORK.search(line):
             doi = clean_ids({"doi": plain_doi(found[0])}).get("doi", "").lower()
             # A proof has noughts or crosses where its number will be.
-            is_whole = re.search(r"/.*[1-9].*\w$", doi) and not re.search("xxx|0{6}", doi)
+            is_whole = re.search(r"/(?=.*[1-9]).*\w$", doi) and not re.search("xxx|0{6}", doi)
             if is_whole and not doi.startswith(_OF_DATA):
                 return doi
     return ""

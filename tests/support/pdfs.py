@@ -30,7 +30,7 @@ def pdf_of(pages, *, encrypted=False):
     """Each page is a list of `Text`, or of PDF operators."""
     fonts = "".join(
         f"/F{number}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
-        for number, name in enumerate(["Times-Roman", "Times-Bold"])
+        for number, name in enumerate(["Times-Roman", "Times-Bold", "Courier"])
     )
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]

@@ -100,10 +100,12 @@ def _is_split(band: Sequence[Line], gutter: float, *, after_split: bool) -> bool
     left, right = _sides(pieces, gutter)
     if not (left and right):
         return after_split or bool(right)
-    if all(sum(it.is_prose for it in side) >= 0.5 * len(side) for side in (left, right)):
+    prose = [sum(it.is_prose for it in side) for side in (left, right)]
+    if prose[0] >= min(len(left) / 2, 8) and prose[1] >= min(len(right) / 2, 8):
+        return True
+    if len(pieces) == 2 and after_split:
         return True
     passes = sum(one.left < gutter <= other.left for one, other in pairwise(pieces))
     is_drawn_together = pieces[-1].turn - pieces[0].turn < len(pieces)
-    if len(pieces) == 2 and after_split:
-        return True
-    return not (passes > max(1, len(band) / 6) or (is_drawn_together and len(band) <= 4))
+    is_one_row = is_drawn_together and len(band) <= 4 and not all(prose)
+    return not (is_one_row or passes > max(1, len(band) / 12))

@@ -7,6 +7,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _WORD = re.compile(r"[^\W\d]{2,}")
+# In type sizes. The spaces of a line are narrower, and those between columns are wider.
+WIDE_GAP = 0.8
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: str
+    # In quarter turns. None for a slant, as of a watermark.
+    direction: int | None
+    after_space: bool
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from corpus import limits
+from corpus.fulltext.passages import HEADING_NUMBER
 from corpus.fulltext.pdf.geometry import Line, Piece
 from corpus.fulltext.tables import row_texts, split_caption
 
@@ -16,7 +17,7 @@ _FIGURE = re.compile(r"[^\w]{0,3}\d[^A-Za-z]*(?:\^?[a-z]{1,2}|to [^A-Za-z]+)?")
 _LIST_MARKER = re.compile(r"[^\w\s]|[\[(]?(?:\d{1,3}|[a-z]|[ivx]+)[.)\]]")
 # In type sizes, from one baseline to the next.
 WIDEST_ROW_GAP = 4.5
-MOST_LINES_OF_ONE_CELL = 4
+MOST_LINES_BETWEEN_ROWS = 4
 MOST_HEAD_LINES = 5
 
 
@@ -37,6 +38,9 @@ class Grid:
         with_figures = (n for n, it in enumerate(self.lines) if n and _has_figure(it, columns[0]))
         heads = next(with_figures, 1)
         heads = heads if heads <= MOST_HEAD_LINES else 1
+        # Where a table goes on without its headings, its first results must not pass for them.
+        if any(re.match(r"\W?\d+\.\d", cell.text) for cell in self.lines[0].cells[1:]):
+            heads = 0
         # A line with only a first cell names a group of the rows below it.
         while heads > 1 and self.lines[heads - 1].right < columns[min(1, len(columns) - 1)][0]:
             heads -= 1
@@ -57,12 +61,15 @@ def with_grids(lines: Sequence[Line]) -> Iterator[Line | Grid]:
 
 
 def _is_row(line: Line) -> bool:
-    """An item of a list has cells too, and so has a line that was stretched to fill its column."""
+    """A list item or a numbered heading has cells too, as has a line stretched to its column."""
     cells = line.cells
     if len(cells) < 2 or _LIST_MARKER.fullmatch(cells[0].text) or split_caption(line.text)[0]:
         return False
+    if len(cells) == 2 and HEADING_NUMBER.match(line.text) and " " not in cells[0].text:
+        return False
+    has_phrase = any(cell.text.count(" ") > 1 for cell in cells)
     widest = max(after.left - before.right for before, after in pairwise(cells))
-    return widest > 2.5 * line.size or _has_figure(line)
+    return widest > (1.2 if has_phrase else 2.5) * line.size or _has_figure(line)
 
 
 def _has_figure(line: Line, first_column: Span | None = None) -> bool:
@@ -76,12 +83,11 @@ def _end_of_grid(lines: Sequence[Line], start: int) -> int:
         line = lines[index]
         if not 0 < line.drop_from(lines[index - 1]) < WIDEST_ROW_GAP or split_caption(line.text)[0]:
             break
-        if line.size > 1.12 * lines[start].size or index - end >= MOST_LINES_OF_ONE_CELL:
+        if line.size > 1.12 * lines[start].size or index - end >= MOST_LINES_BETWEEN_ROWS:
             break
         last = lines[end - 1]
-        is_wrapped_cell = any(abs(line.left - cell.left) < line.size for cell in last.cells[1:])
-        is_close = end == index and line.drop_from(last) < 1.5
-        if _is_row(line) or (is_close and (is_wrapped_cell or line.left > (left + right) / 2)):
+        is_wrapped_cell = end == index and line.drop_from(last) < 1.5
+        if _is_row(line) or (is_wrapped_cell and line.left > left + 4 * line.size):
             end, left, right = index + 1, min(left, line.left), max(right, line.right)
         elif line.main.is_prose and line.right - line.left > 0.75 * (right - left):
             break

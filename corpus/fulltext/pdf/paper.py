@@ -3,18 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from corpus.fulltext.drafts import WholePaper
 from corpus.fulltext.identity import doi_in, licence_in
 from corpus.fulltext.outline import REFERENCES, is_usual_heading, outlined
 from corpus.fulltext.passages import heading_words
 from corpus.fulltext.pdf.columns import in_reading_order
-from corpus.fulltext.pdf.extraction import Extract, extract
+from corpus.fulltext.pdf.extraction import extract
 from corpus.fulltext.pdf.furniture import without_furniture
-from corpus.fulltext.pdf.geometry import Line, commonest_type, same_size
+from corpus.fulltext.pdf.geometry import Line, Sheet, commonest_type, same_size
 from corpus.fulltext.pdf.grids import with_grids
 from corpus.fulltext.pdf.paragraphs import Paragraph, Speller, paragraphs_of
+from corpus.fulltext.pdf.pieces import sheets_of
 from corpus.fulltext.pdf.roles import Part, Typesetting
 from jobs.errors import UserError
 
@@ -24,9 +25,10 @@ _REMEDY = "Give a PDF whose text can be selected and copied, or paste the text."
 
 def read_pdf(name: str, content: bytes) -> WholePaper:
     pdf = extract(name, content)
-    sheets = without_furniture(pdf.sheets)
+    printed = list(sheets_of(pdf.pages))
+    sheets = without_furniture(printed)
     lines = [line for sheet in sheets for line in in_reading_order(sheet.pieces, sheet.page)]
-    _check_legible(name, lines, pdf.pages)
+    _check_legible(name, lines, len(pdf.pages))
     # A long list of references may have more letters than the body.
     main = list(takewhile(lambda it: not REFERENCES.fullmatch(heading_words(it.text)), lines))
     size, font = commonest_type(cell for line in main or lines for cell in line.cells)
@@ -36,12 +38,12 @@ def read_pdf(name: str, content: bytes) -> WholePaper:
     blocks = Typesetting(size, font, speller).blocks(
         parts[parts.index(title) + 1 :] if title else parts
     )
-    small_print = _small_print(pdf, lines[len(main) :], size)
+    small_print = _small_print(printed[0], lines[len(main) :], size)
     return replace(
         outlined(speller.joined(title.lines) if title else "", blocks),
-        doi=doi_in([pdf.metadata["Subject"], *small_print]),
+        doi=doi_in([pdf.metadata["Subject"], *small_print, *_how_to_cite(lines)]),
         licence=licence_in("".join(small_print)),
-        pages=pdf.pages,
+        pages=len(pdf.pages),
     )
 
 
@@ -81,12 +83,17 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text.lower()))
 
 
-def _small_print(pdf: Extract, references: Sequence[Line], body_size: float) -> list[str]:
+def _small_print(first: Sheet, references: Sequence[Line], body_size: float) -> list[str]:
     """The first page with its head and foot, less the prose and references that name other DOIs."""
-    cited = {cell for line in references if line.page == 1 for cell in line.cells}
+    cited = {cell for line in references if line.page == first.page for cell in line.cells}
     return [
         piece.text
-        for piece in pdf.sheets[0].pieces
+        for piece in first.pieces
         if piece not in cited
         and not (same_size(piece.size, body_size) and len(re.findall(r" [a-z]+\b", piece.text)) > 3)
     ]
+
+
+def _how_to_cite(lines: Sequence[Line]) -> list[str]:
+    """Some journals print the DOI only at the end, above the way to cite the paper."""
+    return [it.text for it, below in pairwise(lines) if below.text.startswith("Cite this article")]

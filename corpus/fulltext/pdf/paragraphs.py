@@ -15,7 +15,7 @@ from corpus.fulltext.pdf.geometry import Line, same_size
 from corpus.fulltext.pdf.grids import Grid
 from corpus.fulltext.tables import split_caption
 
-_ENDS_SENTENCE = re.compile(rf"[.!?:][\"”’)\]{MARK} ]*$")
+_ENDS_SENTENCE = re.compile(rf"[.!?][\"”’)\]{MARK} ]*$")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d]+)[-‐]$")
 
@@ -82,28 +82,39 @@ def _starts_anew(line: Line, held: Sequence[Line], leading: float) -> bool:
     above, drop = held[-1], line.drop_from(held[-1])
     if drop <= 0 or line.left > above.right or not same_size(line.size, above.size):
         return True
-    if line.text[:1].islower() and not ends_sentence(above.text):
-        return drop > max(1.6 * leading, 2.5)
-    if drop > 1.2 * leading + 0.05:
-        return True
+    # Whether the line's first word would have fitted on the line above.
     right = max(each.right for each in (*held[-3:], line))
-    first_word = len(line.text.partition(" ")[0]) + 2
-    has_room = right - above.right > first_word * 0.55 * line.size
-    changes_font = above.main.font != line.main.font
-    if len(held) == 1 and is_usual_heading(above.text) and (has_room or changes_font):
-        return True
+    has_room = right - above.right > (len(line.text.partition(" ")[0]) + 2) * 0.55 * line.size
+    is_apart = drop > 1.2 * leading + 0.05
     if ends_sentence(above.text):
         is_indented = 0.6 * line.size < line.left - above.left < 5 * line.size and len(held) > 1
         opens = is_usual_heading(line.text) or bool(split_caption(line.text)[0])
-        is_set_apart = changes_font and bool(line.main.font and above.main.font)
-        return has_room or is_indented or opens or is_set_apart
-    if len(held) > 3:
-        return has_room and changes_font
-    is_one_font = above.main.font and all(it.main.font == above.main.font for it in held)
-    is_numbered = HEADING_NUMBER.match(held[0].text) or held[0].text.isupper()
-    is_bare_label = len(held) == 1 and split_caption(above.text)[0] and len(above.text) < 12
-    ends_heading = is_one_font and changes_font and (has_room or line.main.font)
-    return bool(ends_heading or (has_room and is_numbered)) and not is_bare_label
+        return is_apart or has_room or is_indented or opens or _changes_font(above, line)
+    if line.text[:1].islower():
+        return drop > max(1.6 * leading, 2.5)
+    # A superscript or a formula pushes a line down a little.
+    if drop > 1.5 * leading or (is_apart and (has_room or _changes_font(above, line))):
+        return True
+    return _is_heading_of(held, line, has_room=has_room)
+
+
+def _changes_font(above: Line, line: Line) -> bool:
+    return "" != above.main.font != line.main.font != ""
+
+
+def _is_heading_of(held: Sequence[Line], line: Line, *, has_room: bool) -> bool:
+    """For lines with no stop at their end, and no space below them."""
+    first, above = held[0], held[-1]
+    if len(held) == 1 and split_caption(first.text)[0] and len(first.text) < 12:
+        return False
+    is_half_a_line = line.main.is_prose and above.right - above.left < (line.right - line.left) / 2
+    if len(held) == 1 and (is_usual_heading(first.text) or is_half_a_line):
+        return True
+    if has_room:
+        is_marked = HEADING_NUMBER.match(first.text) or first.text.isupper()
+        return above.main.font != line.main.font or (len(held) <= 3 and bool(is_marked))
+    is_one_font = all(each.main.font == above.main.font for each in held[-3:])
+    return len(held) <= 3 and is_one_font and _changes_font(above, line)
 
 
 class Speller:

@@ -51,7 +51,7 @@ class Typesetting:
                 look += " capitals" * words.isupper()
                 self._found.append(Block(words, Kind.HEADING, part.page, look=look))
                 self._open = self._section_size = None
-            else:
+            elif not _FLOAT_DOI.fullmatch(part.text):
                 self._add_text(part)
         return [
             Block(self.speller.joined(it.lines), page=it.lines[0].page)
@@ -64,7 +64,7 @@ class Typesetting:
         if label or grid.has_figures:
             page = grid.lines[0].page
             self._found += (Block(row, Kind.TABLE_ROW, page, label=label) for row in grid.rows())
-        elif same_size(grid.lines[0].size, self.size):
+        else:
             self._add_text(Paragraph(grid.lines))
 
     def _add_text(self, paragraph: Paragraph) -> None:
@@ -100,7 +100,8 @@ class Typesetting:
                 or (below.is_prose and not split_caption(below.text)[0])
             )
             is_usual = is_usual_heading(part.text) and part.size > 0.7 * self.size
-            if is_usual or (is_near and heads_text and self._looks_like_heading(part)):
+            is_placed = is_near and heads_text and not _is_in_list(part, [parts[index - 1], below])
+            if is_usual or (is_placed and self._looks_like_heading(part)):
                 found.add(index)
         return found
 
@@ -111,7 +112,7 @@ class Typesetting:
             paragraph.size > 1.08 * self.size
             or paragraph.font not in (self.font, "")
             or text.isupper()
-            or (len(paragraph.lines) == 1 and not ends_sentence(text) and not paragraph.is_prose)
+            or (len(paragraph.lines) == 1 and text[-1] not in ".:?!" and not paragraph.is_prose)
         )
         is_sentence = text.endswith(".") and text.count(" ") > 6
         return (
@@ -156,11 +157,21 @@ class Typesetting:
             yield index
 
 
+def _is_in_list(paragraph: Paragraph, neighbours: Sequence[Part]) -> bool:
+    """Item 4 follows item 3 at once, while section 4 follows the text of section 3."""
+    if not (number := re.match(r"(\d{1,2})\.? ", paragraph.text)):
+        return False
+    adjacent = re.compile(rf"(?:{int(number[1]) - 1}|{int(number[1]) + 1})\.? [A-Z]")
+    return any(adjacent.match(part.lines[0].text) for part in neighbours)
+
+
 def _goes_on(text: _Text, paragraph: Paragraph) -> bool:
     last, first = text.lines[-1], paragraph.lines[0]
-    if not same_size(text.size, paragraph.size) or ends_sentence(last.text):
+    if not same_size(text.size, paragraph.size):
         return False
+    if ends_sentence(last.text):
+        return first.text[:1].islower() and not re.match(r"\w{1,3}[.)]", first.text)
     is_next_column = first.drop_from(last) <= 0 or first.left > last.right
     return first.text[:1].islower() or (
-        last.main.is_prose and (is_next_column or len(text.lines) > 2)
+        len(last.text) > 20 and (is_next_column or len(text.lines) > 2)
     )
