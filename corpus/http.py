@@ -119,6 +119,8 @@ class Client:
     retries: bool = True
     # Seconds to wait for a connection, and then for each part of the reply, in place of the usual.
     timeout: float | None = None
+    # These concern the page asked for, so they are not retried and do not rest the host.
+    final_statuses: tuple[int, ...] = ()
 
     def get(
         self,
@@ -231,7 +233,7 @@ class Client:
 
     def _check_status(self, url: str, response: requests.Response) -> None:
         name, status = self._name(url), response.status_code
-        if status in _TRANSIENT_STATUSES:
+        if status in _TRANSIENT_STATUSES and status not in self.final_statuses:
             trouble = "is limiting requests" if status == 429 else "has a fault"
             error = UnavailableError(f"{name} {trouble} (HTTP {status}).", status)
             error.retry_after = _seconds(response.headers.get("Retry-After", ""))

@@ -14,6 +14,14 @@ def ask_about_cited_papers(citation_ids: Sequence[int], **_: Any) -> None:
     _ask_if_new(citations__in=citation_ids)
 
 
+@receiver(citations_changed)
+def fetch_cited_full_texts(citation_ids: Sequence[int], **_: Any) -> None:
+    from corpus.fulltext.fetching import queue_full_texts
+    from corpus.models import Citation
+
+    queue_full_texts(Citation.objects.filter(pk__in=citation_ids))
+
+
 @receiver(sources_found)
 def ask_about_found_papers(paper_ids: Sequence[int], **_: Any) -> None:
     _ask_if_new(pk__in=paper_ids)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 import corpus.evidence.uploads
+import corpus.fulltext.fetching
 import corpus.notices.asking
 import corpus.notices.retraction_watch  # noqa: F401 - they declare their jobs
 from corpus import feeds, refreshing, resolution

@@ -23,11 +23,13 @@ from corpus.files.json_rows import looks_like_json
 from corpus.files.papers import (
     PAPER_FIELDS,
     csl_papers,
+    is_paper_file,
     is_pubmed_xml,
     listed_papers,
     papers_in,
     pubmed_papers,
     required_of_papers,
+    whole_paper,
 )
 from corpus.files.problems import Problem, Row, quoted
 from corpus.files.tables import JSON_SUFFIXES, Fields, Table, column_key, table_in
@@ -40,7 +42,7 @@ from jobs.errors import UserError
 PAGE_SUFFIXES = ARTICLE_SUFFIXES
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", *JSON_SUFFIXES)
 # In a zip or a folder, files with any other ending are left out.
-SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, *kinds.SUFFIXES, ".txt", ".xml", ".conll")
+SUFFIXES = (*PAGE_SUFFIXES, *TABLE_SUFFIXES, *kinds.SUFFIXES, ".txt", ".xml", ".nxml", ".conll")
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ FORMATS = {
     "papers": Format(
         "Table of papers", lambda rows, reading: papers_in(rows, reading.notes.count), PAPER_FIELDS
     ),
+    "paper": Format("Whole paper, as PDF or JATS"),
     "pubmed": Format("PubMed XML"),
     **{kind: Format(label) for kind, label in kinds.LABELS.items()},
     "csl-json": Format("CSL-JSON", lambda rows, reading: csl_papers(rows, reading.notes.count)),
@@ -85,6 +88,8 @@ class Source:
         if self.table:
             return self._from_rows(self.table, reading, row_limit)
         data, name = self.member.read(), self.member.name
+        if self.format == "paper":
+            return iter([whole_paper(data, name, reading.notes.count)])
         if self.format == "pubmed":
             return iter(pubmed_papers(data, name))
         if self.format in kinds.LABELS:
@@ -121,6 +126,8 @@ def open_source(member: Member, options: ImportOptions) -> Source:
 def _format_of_text(member: Member, options: ImportOptions) -> str:
     """Empty for a file of rows, whose format only its columns can tell."""
     start = member.start()
+    if is_paper_file(start, member.name):
+        return "paper"
     if is_pubmed_xml(start):
         return "pubmed"
     if kind := kinds.bibliography_kind(start, member.name):
@@ -128,7 +135,9 @@ def _format_of_text(member: Member, options: ImportOptions) -> str:
     if member.suffix in PAGE_SUFFIXES or (is_zip(start) and is_word(member.read())):
         return "article"
     if member.suffix == ".xml":
-        raise UserError(f"“{member.name}” is not PubMed XML. Export it from PubMed, or as a table.")
+        raise UserError(
+            f"“{member.name}” is not PubMed XML or JATS. Export it from PubMed, or as a table."
+        )
     if is_zip(start) or member.suffix in (".xls", ".xlsx", *JSON_SUFFIXES):
         return ""
     text = Text(member).start

@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from annotations.interchange.detection import FORMATS, PAGE_SUFFIXES, SUFFIXES, open_source
+from annotations.interchange.detection import (
+    FORMATS,
+    PAGE_SUFFIXES,
+    SUFFIXES,
+    TABLE_SUFFIXES,
+    open_source,
+)
 from annotations.interchange.formats import brat
 from annotations.interchange.merging import merge
 from annotations.interchange.reading import Entry, ImportOptions, Notes, Reading
@@ -109,11 +115,14 @@ def _entries(
 
 
 def _readable(members: Sequence[Member], name: str, reading: Reading) -> list[Member]:
+    # Beside pages or tables, a PDF is more often a report or a printed page than a paper.
+    has_others = any(member.suffix in (*PAGE_SUFFIXES, *TABLE_SUFFIXES) for member in members)
+    wanted = SUFFIXES if has_others else (*SUFFIXES, ".pdf")
     readable = []
     for member in members:
         # A browser keeps a saved page's frames and images in a folder with this ending.
         is_part_of_page = any(p.endswith("_files") for p in PurePosixPath(member.name).parts[:-1])
-        if member.suffix in SUFFIXES and not is_part_of_page and reading.options.format != "brat":
+        if member.suffix in wanted and not is_part_of_page and reading.options.format != "brat":
             readable.append(member)
         else:
             reading.notes.count("Files of other kinds, left out", Place(member.name))

@@ -1,4 +1,4 @@
-"""Files of papers: a table, PubMed XML, or a list of references."""
+"""Files of papers: a table, PubMed XML, a list of references, or one whole paper."""
 
 import re
 import unicodedata
@@ -25,10 +25,11 @@ from corpus.files.problems import (
 )
 from corpus.files.records import NO_ABSTRACT_YET, Addresses, authors_of, passages_of
 from corpus.files.tables import Fields, Table, read_table
+from corpus.fulltext.reading import is_whole_paper, read_paper
 from corpus.links import identifiers_in
 from corpus.links.dois import plain_doi
 from corpus.models import Paper
-from corpus.papers import gravest_notice
+from corpus.papers import gravest_notice, keys_of
 from corpus.reading.tagged import without_markup
 from corpus.services.pubmed import parse_pubmed_xml
 from corpus.text import plain_line_ends, visible
@@ -56,6 +57,8 @@ PAPER_FIELDS: Fields = {
     "species": ("species", "mesh", "meshterms"),
     "publication_types": ("publicationtypes", "publicationtype", "pubtypes", "studytype"),
 }
+
+NO_IDENTIFIER = "Papers that give no DOI, so that only a story marked as about them finds them"
 
 # For each identifier: its form with the prefixes that people leave on, and an example.
 _IDENTIFIERS = {
@@ -85,6 +88,8 @@ def _ignore(what: str, place: Place) -> None: ...
 
 def read_papers(data: bytes, name: str, note: Note = _ignore) -> list[PaperDraft]:
     """Every paper in the file, or a UserError that lists the rows that cannot be read."""
+    if is_paper_file(data, name):
+        return [whole_paper(data, name, note)]
     if is_pubmed_xml(data):
         entries: list[PaperDraft | Problem] = [*pubmed_papers(data, name)]
     elif kind := bibliography_kind(data, name):
@@ -99,6 +104,18 @@ def read_papers(data: bytes, name: str, note: Note = _ignore) -> list[PaperDraft
     if not entries:
         raise UserError(f"“{name}” holds no papers. Give one on each row, with its abstract.")
     return [entry for entry in entries if isinstance(entry, PaperDraft)]
+
+
+def is_paper_file(data: bytes, name: str) -> bool:
+    """A file that only claims to be one counts too, and is then refused for what it is."""
+    return is_whole_paper(data) or name.lower().endswith((".pdf", ".nxml"))
+
+
+def whole_paper(data: bytes, name: str, note: Note) -> PaperDraft:
+    paper = read_paper(name, data)
+    if not keys_of(paper):
+        note(NO_IDENTIFIER, Place(name))
+    return paper
 
 
 def is_pubmed_xml(data: bytes) -> bool:

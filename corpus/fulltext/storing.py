@@ -25,11 +25,12 @@ def full_texts_for(project: Project) -> QuerySet[FullText]:
 
 
 def full_texts_of(papers: Iterable[Paper], project: Project) -> dict[int, FullText]:
-    """The newest full text that the project has of each paper, by the paper's id."""
+    """Each paper's newest full text, by the paper's id. A supplied one outranks a fetched one."""
+    ranked = full_texts_for(project).order_by(F("project").asc(nulls_first=True), "pk")
     return {
         full_text.paper_id: full_text
         for batch in batches({paper.pk for paper in papers})
-        for full_text in full_texts_for(project).filter(paper__in=batch).order_by("pk")
+        for full_text in ranked.filter(paper__in=batch)
     }
 
 

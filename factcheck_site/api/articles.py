@@ -12,6 +12,7 @@ from annotations.items.story import place_sentence, story_citation
 from annotations.review.items import mark_as_claim
 from corpus.about import drop_about
 from corpus.articles import cite_link, declare_version
+from corpus.fulltext.supplied import attach_paper_file
 from corpus.given_papers import attach
 from corpus.library import paste_abstract
 from corpus.matching.choosing import choose_paper
@@ -182,6 +183,10 @@ class AboutSerializer(Serializer):
     about = AboutField(required=True)
 
 
+class PaperFileSerializer(Serializer):
+    file = serializers.FileField()
+
+
 class Articles(ProjectEndpoint):
     needs = Role.REVIEWER
     costly = ["about"]
@@ -314,7 +319,7 @@ class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):
     """A link to research, with its paper and the abstract that it is checked against."""
 
     needs = Role.REVIEWER
-    costly = ["candidates"]
+    costly = ["candidates", "full_text"]
     serializer_class = CitationDetailSerializer
 
     def get_queryset(self) -> QuerySet[Citation]:
@@ -348,3 +353,11 @@ class Citations(mixins.RetrieveModelMixin, ProjectEndpoint):
         """
         given = self.body(ChoiceSerializer)
         return self.show(choose_paper(self.get_object(), self.user, **given))
+
+    @extend_schema(request={"multipart/form-data": PaperFileSerializer})
+    @action(["put"], detail=True, url_path="full-text", parser_classes=JSON_OR_FILES)
+    def full_text(self, request: Request, slug: str, pk: int) -> Response:
+        """Attach the cited paper, as a PDF, JATS or text. It stays within the project."""
+        upload = self.body(PaperFileSerializer)["file"]
+        attach_paper_file(self.get_object(), upload.name, upload.read())
+        return self.show(self.get_object())

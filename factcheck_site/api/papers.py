@@ -129,6 +129,8 @@ class Papers(ProjectEndpoint):
     def create(self, request: Request, slug: str) -> Response:
         """Add papers, as JSON or as a file: a table, a PubMed export, RIS, BibTeX or CSL-JSON.
 
+        A PDF or JATS file gives one paper, with its full text.
+
         One bad row stops all. Links that wait for a paper's `url`, `doi`, `pmid` or `pmcid` get it.
         A paper with an identifier needs no `abstract`, which is then looked up. An entry of a
         reference list that no link could lead to is left out.

@@ -67,6 +67,7 @@ DECLARED = {
         *names("api", "documents-list documents-detail documents-search"),
         *names("interchange", "files export upload discard undo"),
         *names("verification", "check fetching articles article try_again add_abstract check_link"),
+        *names("", "verification:attach_paper api:citations-full-text"),
         *names("verification", "report export_report claim confidence"),
         *names("verification", "check_all mark_claim search_again"),
         *names("verification", "add_about remove_about make_public"),

@@ -51,6 +51,7 @@ DECLARED = {
         *names("", "verification:search_again api:claims-search"),
         *names("", "verification:add_about api:articles-about"),
         *names("", "verification:check_story api:articles-check-story"),
+        *names("", "verification:attach_paper api:citations-full-text"),
         "verification:add_abstract",  # Abstracts have versions, and people's verdicts stay.
         *names("api", "projects-list invitations-list checks-list papers-list documents-list"),
         *names("api", "articles-retry articles-check-all sentences-cite sentences-mark agreement"),

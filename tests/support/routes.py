@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
@@ -14,6 +15,7 @@ from django.urls import get_resolver
 
 from tests.support.builders import ratings
 from tests.support.newsroom import OTHER_LINK, RECIPE, a_file, objects_by_resource
+from tests.support.papers import paper_jats
 
 PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "(\w+)"')
@@ -165,6 +167,9 @@ def api_body(name, method, room):
 def body_for(route, method, room, more_json=None, **more_fields):
     """What a member would send, so that a missing check of the role would let it through."""
     namespace, _, name = route.name.rpartition(":")
+    if name in ("attach_paper", "citations-full-text"):
+        paper = SimpleUploadedFile("paper.xml", paper_jats(doi=""))
+        return encode_multipart(BOUNDARY, {"file": paper} | more_fields), MULTIPART_CONTENT
     if namespace == "api" and name not in ("imports-list", "documents-list"):
         return json.dumps(api_body(name, method, room) | (more_json or {})), "application/json"
     if namespace == "workbench" and name in JSON_PAGES:

@@ -17,6 +17,7 @@ from annotations.items.searches import (
 from annotations.models import Search, Verdict
 from corpus.confidential import make_public
 from corpus.drafts import ArticleDraft, PaperDraft, SentenceDraft
+from corpus.fulltext.fetching import awaiting_full_text, fetch_full_texts, queue_full_texts
 from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.models import WITH_UNCITED, Article, Citation, Project, Scope
 from corpus.notices.asking import ask_for_notices
@@ -114,6 +115,7 @@ def work_on(article: Article) -> list[Job]:
     searches = searches_in(article).filter(due_at__isnull=False)
     waits_for = {
         resolve_project: sought_in(article).filter(state=Citation.State.PENDING).exists(),
+        fetch_full_texts: awaiting_full_text(citations_of(article)).exists(),
         gather_evidence: searches.filter(
             state__in=[Search.State.PENDING, Search.State.AGAIN]
         ).exists(),
@@ -137,6 +139,7 @@ def can_try_again(article: Article, work: Sequence[Job]) -> bool:
 def try_again(article: Article) -> None:
     """Look once more for the abstracts and evidence that are missing, and restart failed work."""
     reopen(sought_in(article))
+    queue_full_texts(citations_of(article))
     search_again(article)
     for kind in (resolve_project, gather_evidence, run_pipeline):
         kind.enqueue(project_id=article.project_id)

@@ -18,6 +18,7 @@ from corpus.citations import announce
 from corpus.confidential import asking_about, make_confidential, withhold
 from corpus.drafts import ArticleDraft, PaperDraft
 from corpus.files.shapes import from_json, to_json
+from corpus.fulltext.drafts import WholePaper
 from corpus.given_papers import NO_PAPERS, GivenPapers, attach
 from corpus.library import add_papers, add_papers_in_turns
 from corpus.models import WITH_UNCITED, Article, Citation, Paper, Project
@@ -58,6 +59,8 @@ def take_in(project: Project, user: User, check: Check) -> Article | Job:
     if len(check.papers) > MOST_PAPERS_AT_ONCE or (check.url and (check.about or check.replaces)):
         content = json.dumps(to_json(check))
         with transaction.atomic():
+            # They would come back from the JSON without their bodies.
+            add_papers(project, [it for it in check.papers if isinstance(it, WholePaper)])
             waiting = WaitingCheck.objects.create(project=project, content=content)
             return take_in_later.enqueue(
                 project_id=project.pk, check_id=waiting.pk, user_id=user.pk

@@ -7,6 +7,7 @@ from uuid import uuid4
 from corpus.citations import match_stored, save_outcomes
 from corpus.drafts import ArticleDraft
 from corpus.evidence.sources import chosen_sources
+from corpus.fulltext.fetching import fetch_full_texts_of
 from corpus.given_papers import NO_PAPERS, GivenPapers
 from corpus.matching.stored import match_in_project
 from corpus.models import Article, Citation, Project, SourceChoice
@@ -63,6 +64,7 @@ def check_now(
         save_outcomes(match_stored(papers_of.pk, list(lacking)))
         match_in_project(papers_of.pk, lacking.all())
     resolve_citations(sought_in(article))
+    fetch_full_texts_of(sought_in(article))
     for work in (run_steps, gather, run_steps):
         for _ in work(project, on_progress):
             pass

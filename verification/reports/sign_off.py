@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from annotations.items.searches import live_searches
 from annotations.models import Search, Verdict
 from corpus.files.problems import counted
+from corpus.fulltext.fetching import awaiting_full_text
 from corpus.models import WITH_CITED, Article, Citation, Project
 from corpus.notices.asking import awaiting_notices
 from verification.pipeline.steps import articles_with_work
@@ -186,6 +187,7 @@ def _unfinished(project: Project, ids: list[int]) -> set[int]:
     repeated = live_searches().filter(claim__sentence__article__in=ids, state=Search.State.AGAIN)
     return {
         *waiting.values_list("sentence__article", flat=True),
+        *awaiting_full_text(cited).values_list("sentence__article", flat=True),
         *repeated.values_list("claim__sentence__article", flat=True),
         *Article.objects.filter(pk__in=ids, needs_placing=True).values_list("pk", flat=True),
         *awaiting_notices(ids),

@@ -66,7 +66,7 @@ class CheckForm(forms.Form):
     papers = forms.FileField(
         label="Abstracts of your own (optional)",
         required=False,
-        help_text="A table, a PubMed export, RIS, BibTeX or CSL-JSON. They are tried first.",
+        help_text="A table, a PubMed export, RIS, BibTeX, CSL-JSON, PDF or JATS. Tried first.",
     )
     encoding = EncodingField()
     # So that it is cleaned before the files of papers are read.

@@ -115,7 +115,11 @@ def test_an_import_whose_worker_died_resumes_with_no_duplicates(
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "The file is empty"), (b"%PDF-1.7", "is a PDF"), (b"x" * 101, "larger than the limit")],
+    [
+        (b"", "The file is empty"),
+        (b"%PDF-1.7", "incomplete PDF"),
+        (b"x" * 101, "larger than the limit"),
+    ],
 )
 def test_an_unusable_file_gets_a_message(send, monkeypatch, content, message):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100)

@@ -67,7 +67,10 @@ class Command(ReadingCommand):
         parser.add_argument(
             "--papers",
             type=Path,
-            help="abstracts: a table, a PubMed export, RIS, BibTeX or CSL-JSON",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="a table, a PubMed export, RIS, BibTeX, CSL-JSON, PDF or JATS; may be repeated",
         )
         parser.add_argument(
             "--library",
@@ -100,9 +103,7 @@ class Command(ReadingCommand):
         with clearance(Clearance.CONFIDENTIAL if options["confidential"] else Clearance.UNDECLARED):
             return super().run(*args, **options)
 
-    def handle(
-        self, *, source: list[str], claims: str, papers: Path | None, **options: Any
-    ) -> None:
+    def handle(self, *, source: list[str], claims: str, papers: list[Path], **options: Any) -> None:
         settings.OFFLINE |= options["offline"] or options["confidential"]
         like = find_project(options["project"]) if options["project"] else None
         format_name, output = options["format"], options["output"]
@@ -113,7 +114,7 @@ class Command(ReadingCommand):
         if about := from_arguments(options["about"]):
             claims = joined(claims, Scope.STORY)
         with scratch_project(like) as project:
-            add_papers_in_turns(project, self.read_papers(papers) if papers else [])
+            add_papers_in_turns(project, [it for file in papers for it in self.read_papers(file)])
             if claims in WITH_UNCITED:
                 self.prepare_sources(project, like, options["library"])
             elif options["library"]:
