@@ -145,8 +145,9 @@ def _story_citation(sentence: Sentence, source: Citation) -> Citation:
 
 
 def _take_outcome(citation: Citation, source: Citation) -> None:
-    for field in map(Citation._meta.get_field, OUTCOME):
-        setattr(citation, field.attname, getattr(source, field.attname))
+    for field in Citation._meta.concrete_fields:
+        if field.name in OUTCOME:
+            setattr(citation, field.attname, getattr(source, field.attname))
 
 
 def _standing(citation: Citation) -> tuple[object, ...]:

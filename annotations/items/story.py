@@ -69,7 +69,8 @@ def place_sentence(
     _check_movable(article, sentence)
     paper = _paper_cited_by(article, citation_id) if citation_id else None
     current = story_citation(sentence)
-    if not (paper.is_that_of(current) if paper and current else paper is current):
+    stays = paper.is_that_of(current) if paper and current else not (paper or current)
+    if not stays:
         check_unchanged(seen, current.pk if current else 0, "The sentence's paper")
         if current and current.items.filter(is_gold=True).exists():
             raise UnavailableError("This would retire a gold item. Remove it from gold first.")

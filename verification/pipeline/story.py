@@ -132,7 +132,7 @@ def _lines(
 
 def _sources(papers: Sequence[StoryPaper]) -> list[Source]:
     passages = Passage.objects.filter(abstract__in=[it.citation.abstract_id for it in papers])
-    abstracts = defaultdict(list)
+    abstracts: dict[int | None, list[str]] = defaultdict(list)
     for abstract_id, text in passages.values_list("abstract", "text"):
         abstracts[abstract_id].append(text)
     return [
