@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from corpus.bulk import batches
-from corpus.citations import follow_papers
+from corpus.citations import follow_papers, retry_time
 from corpus.confidential import asking_about, confidential_among, shareable
 from corpus.drafts import PaperDraft
 from corpus.fulltext.drafts import WholePaper
@@ -18,7 +18,6 @@ from corpus.fulltext.storing import add_full_text
 from corpus.http import UnavailableError
 from corpus.models import Citation, FullText, Paper
 from corpus.papers import save_papers
-from corpus.resolution import retry_time
 from corpus.services.open_texts import closed_at_europe_pmc, open_text
 from jobs.kinds import job
 from jobs.models import Queue
