@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from corpus.bulk import batches
 from corpus.models import Article, Citation, Paper, Sentence
@@ -32,7 +32,7 @@ def _cited(*, is_confidential: bool) -> Exists:
     return Exists(current.filter(sentence__article__is_confidential=is_confidential))
 
 
-_IS_CONFIDENTIAL: dict[type[Subject], Q] = {
+_IS_CONFIDENTIAL: dict[type[Model], Q] = {
     Article: Q(is_confidential=True),
     Sentence: Q(article__is_confidential=True),
     Citation: Q(sentence__article__is_confidential=True) | Q(paper__is_confidential=True),

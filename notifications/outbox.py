@@ -37,11 +37,11 @@ def post(
     users = readers(project.pk, event) if has_mail() else User.objects.none()
     if only is not None:
         users = users.filter(pk__in=only)
-    receivers = [
-        *({"webhook": webhook} for webhook in Webhook.objects.filter(project=project)),
-        *({"user": user} for user in users),
-    ]
-    Delivery.objects.bulk_create(delivery(project, event, data, **each) for each in receivers)
+    webhooks = Webhook.objects.filter(project=project)
+    Delivery.objects.bulk_create(
+        [delivery(project, event, data, webhook=webhook) for webhook in webhooks]
+        + [delivery(project, event, data, user=user) for user in users]
+    )
 
 
 def delivery(

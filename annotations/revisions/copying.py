@@ -154,7 +154,7 @@ def _copy_verdicts(
     work: Work, span_item: Item, claims: Mapping[int, Claim], items: Mapping[int, Item]
 ) -> None:
     stored = _verdicts_beside(span_item)
-    ids = dict(stored.values_list("claim", "pk"))
+    ids: dict[int | None, int] = dict(stored.values_list("claim", "pk"))
     stored.update(is_current=False)
     for source in work.verdicts:
         claim = claims[source.claim_id] if source.claim_id else None

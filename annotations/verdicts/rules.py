@@ -27,7 +27,6 @@ class VerdictState:
     passage_id: int | None = None
     score: float | None = None
     is_current: bool = True
-    is_final: bool = False
     confidence: float | None = None
     flags: list[FlagContent] = field(default_factory=list)
     decided_by: str = ""
@@ -38,6 +37,7 @@ class VerdictState:
     rested_on: str = ""
     opposing_id: int | None = None
     is_unproven: bool = False
+    is_final: bool = False
 
     @classmethod
     def of(cls, verdict: Verdict) -> "VerdictState":

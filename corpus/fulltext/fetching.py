@@ -37,8 +37,9 @@ def wanting_full_text(citations: QuerySet[Citation]) -> QuerySet[Citation]:
         Q(project=None) | Q(project=OuterRef("sentence__article__project")), paper=OuterRef("paper")
     )
     is_due = Q(paper__full_text_due_at=None) | Q(paper__full_text_due_at__lte=timezone.now())
+    needed = Citation.objects.checked() | Citation.objects.filter(origin=Citation.Origin.ABOUT)
     return (
-        shareable(citations.checked() | citations.filter(origin=Citation.Origin.ABOUT))
+        shareable(citations & needed)
         .filter(is_due, ~Exists(held), paper__pmcid__gt="", sentence__article__replaced_by=None)
         .filter(sentence__article__project__is_demo=False)
     )

@@ -91,7 +91,8 @@ def _placed(
     """The second judgement, with an entry for each passage of the abstract and each chosen one."""
     count = len(claim.passages)
     places = [*range(count), *(count + chosen.index(number) for number in read)]
-    scores, stances = (dict(zip(places, it, strict=True)) for it in (second.scores, second.stances))
+    scores = dict(zip(places, second.scores, strict=True))
+    stances = dict(zip(places, second.stances, strict=True))
     judgement = first if any(flag.kind in OF_THE_STUDY for flag in first.flags) else second
     every = range(count + len(chosen))
     return replace(

@@ -75,7 +75,11 @@ def lay_out(article: Article) -> list[Paragraph]:
     return paragraphs
 
 
-def verdicts_of(*articles: Article) -> QuerySet[Verdict]:
+def verdicts_of(article: Article) -> QuerySet[Verdict]:
+    return verdicts_in([article])
+
+
+def verdicts_in(articles: Sequence[Article]) -> QuerySet[Verdict]:
     """In reading order. A replaced version has those that stood when it was replaced."""
     standing = Verdict.objects.filter(
         Q(is_current=True) | Q(is_final=True), sentence__article__in=articles

@@ -9,7 +9,7 @@ from typing import TypeVar
 from corpus.models import Article
 from corpus.text import storable
 from jobs.errors import UserError
-from verification.reports.article import verdicts_of
+from verification.reports.article import verdicts_in
 from verification.reports.coverage import coverage_of
 from verification.reports.formats import WRITERS, for_a_pipe
 from verification.reports.report import Report, Story, report_on
@@ -71,5 +71,5 @@ def joint_report(stories: Sequence[Story]) -> Report:
     if len(stories) == 1 and stories[0].report:
         return stories[0].report
     articles = [story.article for story in stories if story.article]
-    title, verdicts = f"{len(stories)} articles", verdicts_of(*articles)
+    title, verdicts = f"{len(stories)} articles", verdicts_in(articles)
     return Report(title, verdicts, stories=stories, coverage=coverage_of(*articles))

@@ -1,9 +1,9 @@
 """Whether a story is ready. One claim in the way holds it up, however good the others are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -161,7 +161,7 @@ def sign_offs(project: Project, articles: Sequence[Article]) -> dict[int, SignOf
 
 
 def _verdicts_by_article(ids: list[int]) -> dict[int, list[tuple[Verdict, str]]]:
-    rows = (
+    rows: Iterable[Any] = (
         Verdict.objects.filter(sentence__article__in=ids, is_current=True)
         .with_review_cause()
         .only(*ATTENTION_FIELDS)

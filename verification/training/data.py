@@ -128,7 +128,7 @@ def _first_digests(project: Project) -> dict[int, str]:
     uncited = project.items.filter(citation=None).order_by("sentence__article")
     digests: dict[int, str] = {}
     for pk, source, own in uncited.values_list("pk", "carried_from", "sentence__article__digest"):
-        digests[pk] = digests.get(source, own)
+        digests[pk] = digests.get(source, own) if source else own
     return digests
 
 

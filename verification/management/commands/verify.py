@@ -107,7 +107,7 @@ class Command(ReadingCommand):
         settings.OFFLINE |= options["offline"] or options["confidential"]
         like = find_project(options["project"]) if options["project"] else None
         format_name, output = options["format"], options["output"]
-        given = [*source, *options["about"], *options["library"], *filter(None, [papers])]
+        given = [*source, *options["about"], *options["library"], *papers]
         check_output(output, format_name, given)
         batch = Batch(source)
         drafts = batch.each(read_source)

@@ -155,7 +155,8 @@ def _cut_text(node: Element, offset: int) -> Element:
 def _cut_run(first: Element, free: Iterator[str]) -> Element:
     """Move this and what follows it into a run of their own, with the same formatting."""
     run = _parent(first)
-    rest = run.makeelement(f"{W}r", run.attrib)
+    rest = run.makeelement(f"{W}r")
+    rest.attrib.update(run.attrib)
     rest.extend([*map(deepcopy, run.iterchildren(f"{W}rPr")), first, *first.itersiblings()])
     for change in rest.iterfind(f"{W}rPr/{W}rPrChange"):
         change.set(ID, next(free))
