@@ -11,9 +11,11 @@ from django.db import transaction
 from corpus import limits
 from corpus.about import add_about, given_about
 from corpus.confidential import withhold
+from corpus.decoding import decode_text
 from corpus.files.bibliographies.kinds import bibliography_kind
 from corpus.files.papers import is_pubmed_xml
 from corpus.files.problems import quoted
+from corpus.files.tables import JSON_SUFFIXES
 from corpus.fulltext.drafts import WholePaper
 from corpus.fulltext.reading import check_size, is_whole_paper, read_paper
 from corpus.library import add_papers
@@ -80,11 +82,17 @@ def _check_count(count: int) -> None:
 
 
 def _from_file(name: str, content: bytes) -> GivenPapers:
-    if not is_whole_paper(content) and (is_pubmed_xml(content) or bibliography_kind(content, name)):
+    if is_whole_paper(content):
+        return GivenPapers((read_paper(name, content),))
+    is_table = name.lower().endswith((".csv", ".tsv", ".xlsx", *JSON_SUFFIXES))
+    if is_table or is_pubmed_xml(content) or bibliography_kind(content, name):
         raise UserError(
-            f"“{name}” is a list of references. Give the paper itself or its DOI. Such a list "
-            "belongs under “Abstracts of your own”, or after --papers."
+            f"“{name}” is a table or a list of references. Give the paper itself or its DOI. "
+            "Such a list belongs under “Abstracts of your own”, or after --papers."
         )
+    words = decode_text(content, name).split() if len(content) <= LONGEST_REFERENCE else []
+    if words and all(map(_urls_in, words)):
+        return _from_text("\n".join(words))
     return GivenPapers((read_paper(name, content),))
 
 

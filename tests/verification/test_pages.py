@@ -40,6 +40,7 @@ def test_pages_are_accessible(page_of, project, owner, make_version, screen):
         ("home",),
         ("verification:check", project.slug),
         ("verification:article", project.slug, item.sentence.article_id),
+        ("verification:add_about", project.slug, item.sentence.article_id),
         ("verification:articles", project.slug),
         ("verification:report", project.slug),
         ("admin:verification_trainingrun_add",),

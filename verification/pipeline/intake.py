@@ -54,7 +54,8 @@ class Check:
 
 def take_in(project: Project, user: User, check: Check) -> Article | Job:
     """The stored article, or the job that will store it."""
-    if check.url and check.is_confidential:
+    revised = project.articles.filter(pk=check.replaces or 0, is_confidential=True)
+    if check.url and (check.is_confidential or revised.exists()):
         raise UserError(NOT_FETCHED)
     if len(check.papers) > MOST_PAPERS_AT_ONCE or (check.url and (check.about or check.replaces)):
         content = json.dumps(to_json(check))

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from corpus import limits
 from corpus.articles import store_article
+from corpus.fulltext.supplied import store_paper_file
 from corpus.library import paste_abstract
 from corpus.models import Article, Citation, Paper, Scope
 from corpus.reading import read_article
@@ -79,6 +80,7 @@ def test_files_addresses_and_text_can_be_mixed_and_each_paper_counts_once(check)
         (SimpleUploadedFile("proof.pdf", b"<html>Sign in</html>"), "“proof.pdf” is not a PDF"),
         (SimpleUploadedFile("empty.txt", b""), "“empty.txt”"),
         (SimpleUploadedFile("a.ris", b"TY  - JOUR\nTI  - Tea\nER  - \n"), "a list of references"),
+        (SimpleUploadedFile("a.csv", b"doi,abstract\n10.5555/a1,Tea helps."), "is a table"),
         ("\n".join(f"10.5555/tea.{number}" for number in range(11)), "10 papers at most"),
     ],
 )
@@ -87,6 +89,11 @@ def test_what_is_no_paper_is_refused_and_the_story_is_kept_in_the_form(check, gi
     assert cause in page.context["form"].errors["about"][0]
     assert "night porters" in page.text
     assert not Article.objects.exists()
+
+
+def test_a_file_that_holds_only_a_doi_is_not_taken_for_the_papers_text(check):
+    check(about=SimpleUploadedFile("paper.txt", f"{DOI}\r\n".encode("utf-8-sig")))
+    assert papers_of(Article.objects.get()) == [LINK]
 
 
 def test_an_address_may_lead_to_a_record_or_to_the_file_itself(run_jobs, check, server, services):
@@ -180,9 +187,12 @@ def test_a_footer_names_the_storys_papers_unless_it_lists_background(project, fo
     assert article.about.count() == count
 
 
-def test_a_story_is_checked_against_the_paper_in_its_footer(run_jobs, check, services):
-    services.hold(Record(pmid="7", doi=DOI, title=TITLE, abstract=ABSTRACT))
-    check(f"{STORY}\n\nJournal reference: Invented Medicine, DOI: {DOI}", claims="story")
+@pytest.mark.parametrize("reference", [f"DOI: {DOI}", f"Quill A, et al. {TITLE}. Inv Med. 2031."])
+def test_a_story_is_checked_against_the_paper_in_its_footer(
+    project, run_jobs, check, services, reference
+):
+    check(f"{STORY}\n\nJournal reference: {reference}", claims="story")
+    store_paper_file(project, "proof.xml", paper_jats())
     run_jobs(Queue.INTAKE)
     found = reported(Article.objects.get())
     assert len(found) >= 3

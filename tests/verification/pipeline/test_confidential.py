@@ -12,12 +12,13 @@ from corpus.evidence.library import newest_abstracts
 from corpus.evidence.sources import choose_sources
 from corpus.models import Article, Paper
 from corpus.projects import create_project
+from jobs.errors import UserError
 from jobs.kinds import KINDS
 from jobs.models import Job, Queue
 from tests.support.papers import DOI, STORY, paper_jats
 from tests.support.replay import Record, server, services
 from tests.support.search import set_up_services
-from verification.pipeline.checks import try_again
+from verification.pipeline.checks import start_check, try_again
 
 __all__ = ["server", "services"]
 
@@ -86,7 +87,7 @@ def test_nothing_is_sent_until_the_check_is_made_public(project, check, do_all_w
     ids = [project.slug, Article.objects.get().pk]
     page.client.post(reverse("verification:make_public", args=ids))
     do_all_work()
-    for subject in ("4242", DOI, "footer.1", "/supplement.pdf", "ninety", "/wikipedia"):
+    for subject in ("4242", DOI, "footer.1", "/supplement.pdf", "ninety", "Marlow", "/wikipedia"):
         assert subject in heard()
 
 
@@ -110,7 +111,10 @@ def test_a_public_check_beside_it_gives_nothing_of_it_away(check, run_jobs, hear
     assert not any(subject in heard() for subject in ("4242", "10.5555", "Marlow", "supplement"))
 
 
-def test_the_story_itself_is_not_fetched(check, server, tmp_path, heard):
+def test_the_story_itself_is_not_fetched(project, reviewer, check, server, heard):
+    check(confidential=True)
+    with pytest.raises(UserError, match="fetches nothing"):
+        start_check(project, reviewer, f"{server.url}/preview", replaces=Article.objects.get().pk)
     assert "fetches nothing" in check(f"{server.url}/preview", confidential=True).text
     with pytest.raises(CommandError, match="fetches nothing"):
         call_command("verify", f"{server.url}/preview", "--confidential")
