@@ -11,10 +11,10 @@ from ml.flags.kinds import (
     OTHERS_WORK,
     POPULATION_MISMATCH,
 )
-from ml.judging.choosing import abbreviations_of, choose_passages
+from ml.judging.choosing import abbreviations_of, choose_passages, has_figures
 from ml.judging.records import Ask, CitedClaim, Flag, Judgement
 from ml.judging.roles import is_others_work
-from ml.records import LOWEST_SCORE, NOT_ENOUGH_INFO, SELECTION
+from ml.records import LOWEST_SCORE, NOT_ENOUGH_INFO, SELECTION, SUPPORTS
 from ml.stems import stems
 from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN
 
@@ -45,7 +45,8 @@ def with_body(
     own_work = {
         it: [n for n in own if not is_others_work(it.body[n])] for it, own in chosen.items()
     }
-    second = read([_extended(it, own) for it, own in own_work.items()])
+    extended = [_extended(it, own) for it, own in own_work.items()]
+    second = map(_resting_on_figures, extended, read(extended))
     for claim, judgement in zip(own_work, second, strict=True):
         found[claim] = _placed(claim, found[claim], judgement, own_work[claim], chosen[claim])
     cited = [
@@ -83,6 +84,18 @@ def _extended(claim: CitedClaim, numbers: Sequence[int]) -> CitedClaim:
         abbreviations=abbreviations_of(claim) if added else (),
         body=(),
     )
+
+
+def _resting_on_figures(claim: CitedClaim, found: Judgement) -> Judgement:
+    """A table's caption may be most like the claim, but its row is what bears the figures out."""
+    if found.verdict != SUPPORTED or found.deciding is None:
+        return found
+    holding = [at for at, text in enumerate(claim.passages) if has_figures(claim, text)]
+    if not holding or found.deciding in holding:
+        return found
+    deciding, stances = max(holding, key=lambda at: found.scores[at]), list(found.stances)
+    stances[found.deciding], stances[deciding] = NOT_ENOUGH_INFO, SUPPORTS
+    return replace(found, deciding=deciding, stances=tuple(stances))
 
 
 def _placed(

@@ -84,13 +84,14 @@ def _best(claim: CitedClaim, ranked: list[int]) -> list[int]:
     """Its own work, but also the best passage with the claim's figures, and one that it cites."""
     own = [number for number in ranked if not is_others_work(claim.body[number])]
     cited = [number for number in ranked[:MOST_CHOSEN] if number not in own][:1]
-    with_figures = [number for number in own if _has_figures(claim, claim.body[number])][:1]
+    with_figures = [number for number in own if has_figures(claim, claim.body[number].text)][:1]
     return [*dict.fromkeys([*with_figures, *own])][: MOST_CHOSEN - len(cited)] + cited
 
 
-def _has_figures(claim: CitedClaim, passage: BodyText) -> bool:
+def has_figures(claim: CitedClaim, passage: str) -> bool:
+    """Whether the claim gives figures, and the passage has them all."""
     text = claim.assertion.statement.translate(PLAIN)
-    claimed, given = claimed_figures(text), stated_in(passage.text)
+    claimed, given = claimed_figures(text), stated_in(passage)
     return bool(claimed) and all(any(agree(it, text, own) for own in given) for it in claimed)
 
 

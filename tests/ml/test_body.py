@@ -48,6 +48,16 @@ def test_a_figure_that_only_the_body_gives_passes_but_never_skips_review():
 
 
 @pytest.mark.models
+def test_a_tables_row_decides_a_figure_and_not_its_caption():
+    table = (
+        BodyText("Women who reported each side effect during the trial.", "Results: Table 1"),
+        BodyText("Rash — Birch drops: 21 (14%); Placebo: 6 (4%)", "Results: Table 1"),
+    )
+    found = judge("In the trial, 14% of the women on birch drops reported a rash", body=table)
+    assert found.from_body[found.deciding - 3] == 1
+
+
+@pytest.mark.models
 def test_what_the_paper_only_cites_is_flagged_and_does_not_pass():
     found = judge("Pine tar ointment heals chapped lips", body=BODY)
     assert found.verdict == "uncertain"

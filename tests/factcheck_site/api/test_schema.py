@@ -73,6 +73,8 @@ def real_paths(operation, room):
         resource = operation.path.split("/{id}")[0].rpartition("/")[2]
         answerable = {"tasks": [room.skipped, room.blind, room.half_rated]}
         real["id"] = [each.pk for each in (objects_by_resource(room) | answerable)[resource]]
+    if "{about_id}" in operation.path:
+        real |= {"id": [room.about.sentence.article_id], "about_id": [room.about.pk]}
     return {name: values for name, values in real.items() if f"{{{name}}}" in operation.path}
 
 
