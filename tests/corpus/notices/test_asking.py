@@ -1,7 +1,9 @@
+import json
 from dataclasses import replace
 from datetime import date
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from annotations.items.sources import trace_older_evidence
@@ -10,7 +12,7 @@ from annotations.review.verdicts import rule
 from corpus.drafts import PaperDraft
 from corpus.library import add_papers
 from corpus.models import Article, Citation, JournalNotice, Paper, SourcePaper
-from corpus.notices.asking import ASK_AFTER, RETRY_AFTER, ask_about_article
+from corpus.notices.asking import ASK_AFTER, RETRY_AFTER
 from corpus.notices.standing import standing
 from corpus.refreshing import refresh_papers
 from corpus.resolution import resolve_citations
@@ -76,12 +78,16 @@ def test_crossref_being_down_holds_up_no_check_and_it_is_asked_again(project, se
     assert warnings_on(article) == [RETRACTED]
 
 
-def test_a_check_with_no_worker_asks_too(project, services, work):
+@pytest.mark.models
+def test_verify_asks_too(services, work, tmp_path, capsys):
     services.crossref.records = [replace(TEA, updates=(RETRACTION,))]
-    article = write_story(project)
-    resolve_citations(Citation.objects.all())
-    ask_about_article(article)
-    assert Paper.objects.get().notice == "retracted"
+    draft = tmp_path / "draft.md"
+    draft.write_text(f"Tea drinkers slept longer, [a study]({LINK}) found.")
+    call_command("verify", str(draft), "--claims", "cited", "--format", "json")
+    report = json.loads(capsys.readouterr().out)
+    [claim] = report["claims"]
+    assert (claim["verdict"], claim["flags"][0]["detail"]) == ("uncertain", RETRACTED)
+    assert report["sign_off"]["status"] == "not_ready"
 
 
 def test_a_projects_own_paper_is_asked_about(project, services, work):
