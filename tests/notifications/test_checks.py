@@ -1,5 +1,7 @@
 import pytest
 
+from corpus.articles import store_article
+from corpus.drafts import ArticleDraft, SentenceDraft
 from corpus.models import Article, CheckRequest
 from jobs.models import Queue
 from tests.support.notices import find_supported, write_story
@@ -33,7 +35,7 @@ def test_whoever_asked_hears_once_when_a_check_has_finished(
 
 
 def test_a_check_that_needs_no_work_finishes_too(project, owner, inbox, work):
-    write_story(project, url="https://blog.example/tea", by=owner)
+    store_article(project, ArticleDraft((SentenceDraft("We walked home."),)), added_by=owner)
     work()
     assert "No claim was found" in inbox[0].get_content()
 
