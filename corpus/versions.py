@@ -69,14 +69,18 @@ def _keep_chosen_papers(earlier: Article, article: Article) -> None:
     chosen = {_naming(each): each for each in theirs}
     if not chosen:
         return
-    fields, changed = ["url", "key", "chosen_by", *OUTCOME], []
-    for citation in rows.filter(sentence__article=article, chosen_by="", abstract=None):
-        if source := chosen.get(_naming(citation)):
-            for name in fields:
-                setattr(citation, name, getattr(source, name))
-            changed.append(citation)
-    Citation.objects.bulk_update(changed, fields, batch_size=100)
-    announce(each.pk for each in changed)
+    for citation in rows.filter(sentence__article=article, chosen_by=""):
+        if not (source := chosen.get(_naming(citation))):
+            continue
+        if citation.abstract_id and citation.paper_id != source.paper_id:
+            # A verdict on the paper that it was matched with must not stand for the chosen one.
+            Citation.objects.filter(pk=citation.pk).update(is_withdrawn=True)
+            announce([citation.pk])
+            citation.pk = None
+        for name in ("url", "key", "chosen_by", *OUTCOME):
+            setattr(citation, name, getattr(source, name))
+        citation.save()
+        announce([citation.pk])
 
 
 def _naming(citation: Citation) -> tuple[object, ...]:

@@ -33,6 +33,7 @@ class Outcome(models.TextChoices):
     # Its sentence is still in the story, so to call it fixed would hide a link that was dropped.
     UNCHECKED = "no_longer_checked", "No longer checked"
     FIXED = "fixed", "Fixed"
+    LET_STAND = "let_stand", "Let stand"
     # It was not in the way, and is not now.
     CLEAR = "clear", "Still clear"
 
@@ -98,9 +99,20 @@ class Change:
             return Outcome.NEW
         if self.verdict is None and self.edit != Edit.CUT:
             return Outcome.UNCHECKED
-        if attention_of(self.earlier):
-            return Outcome.OPEN if self.attention else Outcome.FIXED
-        return Outcome.NEW if self.attention else Outcome.CLEAR
+        if not attention_of(self.earlier):
+            return Outcome.NEW if self.attention else Outcome.CLEAR
+        if self.attention:
+            return Outcome.OPEN
+        return Outcome.LET_STAND if self._is_let_stand else Outcome.FIXED
+
+    @property
+    def _is_let_stand(self) -> bool:
+        """People's word took it out of the way, and no change of the reporter's."""
+        if self.verdict is None:
+            return False
+        if self.edit == Edit.NONE and self.verdict.basis in PEOPLE:
+            return True
+        return self.verdict.is_accepted and self.verdict.label != Verdict.Label.SUPPORTED
 
     @property
     def is_carried(self) -> bool:
@@ -172,7 +184,7 @@ class Revision:
     def summary(self) -> str:
         counts = {outcome: len(changes) for outcome, changes in self.groups.items()}
         named = [Outcome.FIXED, Outcome.OPEN, Outcome.NEW]
-        named += [Outcome.UNCHECKED] * (Outcome.UNCHECKED in counts)
+        named += [outcome for outcome in counts if outcome not in named]
         return ", ".join(f"{counts.get(each, 0)} {each.label.lower()}" for each in named) + "."
 
 

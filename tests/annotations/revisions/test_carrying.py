@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from annotations.interchange import undoing
 from annotations.interchange.exporting import export
 from annotations.items.story import place_sentence, story_citation
 from annotations.items.sync import sync_citations
@@ -11,12 +12,16 @@ from annotations.review.items import review
 from annotations.review.verdicts import rule
 from corpus.articles import declare_version
 from corpus.drafts import PaperDraft, PassageDraft
+from corpus.given_papers import from_uploads
 from corpus.library import add_papers
 from corpus.models import Citation, Paper
+from corpus.projects import create_project
 from ml.judging.assertion import refers_back
 from tests.support import uncited
 from tests.support.builders import answer, configure, rating_item, ratings, span_items, spans
-from tests.support.desk import FIXED_OATS, OATS, TEA, verdict_on
+from tests.support.desk import FIXED_OATS, OATS, TEA, markdown, verdict_on
+from tests.support.files import exported, load
+from verification.pipeline.checks import start_check
 from verification.reports.sign_off import sign_off
 from verification.training import data
 
@@ -217,14 +222,15 @@ def test_a_reviewers_placing_is_kept(desk, reviewer):
     assert placed == [False, False, True, False]
 
 
-def test_a_reference_keeps_the_paper_that_a_person_chose(desk, reviewer):
-    first, second = desk.check(OATS), desk.check(OATS, "More.")
+@pytest.mark.parametrize("is_mismatched", [False, True])
+def test_a_reference_keeps_the_paper_that_a_person_chose(desk, reviewer, is_mismatched):
+    first, second = desk.check(OATS), desk.check(OATS.replace("(oats)", "(tea)"), "More.")
     rule(verdict_on(first, "Oats"), reviewer, outcome="supported")
     Citation.objects.update(origin="reference", reference="Lind 2029")
     Citation.objects.filter(sentence__article=first).update(chosen_by="reviewer")
-    Citation.objects.filter(sentence__article=second).update(
-        url="", key="", paper=None, abstract=None, state="pending"
-    )
+    if not is_mismatched:
+        unmatched = {"url": "", "key": "", "paper": None, "abstract": None, "state": "pending"}
+        Citation.objects.filter(sentence__article=second).update(**unmatched)
     with desk.committing():
         declare_version(second, first)
     kept = verdict_on(second, "Oats")
@@ -242,3 +248,45 @@ def test_saying_it_afterwards_overwrites_no_work_on_the_new_version(desk, review
     assert verdict_on(second, "Oats").pk == shown.pk
     assert standing(second, "Oats") == ("uncertain", "reviewer")
     assert verdict_on(second, "Tea").decided_by == "owner"
+
+
+@pytest.mark.parametrize("is_given_again", [False, True])
+def test_an_embargoed_story_keeps_its_paper_and_its_secret(desk, project, reviewer, is_given_again):
+    paper = "Barley and sleep\n\n" + "Barley lengthened deep sleep in shift workers. " * 12
+    said = "Barley always lengthened deep sleep in shift workers, the researchers found."
+
+    def check(*paragraphs, **options):
+        with desk.committing():
+            article = start_check(project, reviewer, markdown(*paragraphs), **options)
+        desk.work()
+        return article
+
+    about = {"about": from_uploads([paper])}
+    first = check(said, is_confidential=True, **about)
+    rule(verdict_on(first, "always"), reviewer, outcome="uncertain")
+    second = check(said, "More.", replaces=first.pk, **(about if is_given_again else {}))
+    assert (second.is_confidential, second.about.count()) == (True, 1)
+    assert standing(second, "always") == ("uncertain", "reviewer")
+
+
+def test_an_export_of_both_versions_counts_once_where_it_is_imported(desk, project, annotator):
+    first = desk.check(OATS)
+    [item] = span_items(first)
+    answer(item, annotator, spans(item, "ease leg cramp"))
+    desk.check(OATS, "More.", replaces=first)
+    other = create_project("Archive")
+    with desk.committing():
+        load(other, exported(project, "jsonl"), "all.jsonl")
+    assert [len(item.answers) for item in _answered_items(other)] == [1]
+
+
+def test_an_import_that_only_inherited_work_can_be_undone(desk, project, reviewer):
+    first = desk.check(OATS)
+    review(verdict_on(first, "Oats").item, reviewer, ratings(1, 5))
+    upload = project.uploads.create(name="revised.md")
+    with undoing.recording(upload):
+        second = desk.store(OATS, "More.", replaces=first)
+    assert standing(second, "Oats") == ("supported", "reviewer")
+    undoing._undo(upload, lambda *progress: None)
+    restored = project.verdicts.get()
+    assert (restored.is_current, restored.is_final, restored.basis) == (True, False, "reviewer")

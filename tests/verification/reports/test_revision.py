@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from django.urls import reverse
 
+from annotations.review.accepting import accept
 from annotations.review.verdicts import rule
 from corpus.articles import declare_version
 from corpus.projects import create_project
@@ -41,17 +44,24 @@ def test_what_became_of_each_claim(desk, before, after, changes):
     assert [(change.outcome, change.edit) for change in revision.changes] == changes
 
 
+def test_a_claim_that_is_let_stand_is_not_called_fixed(desk, reviewer):
+    second = desk.check(OATS, BAD_TEA, "More.", replaces=desk.check(OATS, BAD_TEA))
+    accept(verdict_on(second, "Oats"), reviewer)
+    rule(verdict_on(second, "Tea"), reviewer, outcome="supported")
+    assert revision_of(second).summary == "0 fixed, 0 still open, 0 new, 2 let stand."
+
+
 def test_both_versions_are_readable_and_linked(desk, reviewer, client):
     first = desk.check(OATS, TEA)
     rule(verdict_on(first, "Oats"), reviewer, outcome="contradicted", note="<i>Not always</i>")
     second = desk.check(FIXED_OATS, TEA, replaces=first)
     old, new = page_of(client, first), page_of(client, second)
     assert "1 fixed, 0 still open, 0 new." in new
-    assert "<del>always </del>" in new or "<del> always</del>" in new
+    assert re.search(r"<del> ?always ?</del>", new)
     for shown, other in ((old, second), (new, first)):
         assert "&lt;i&gt;Not always" in shown
         assert f'/articles/{other.pk}/"' in shown
-    assert "Decided by reviewer" in old or "Confirmed by reviewer" in old
+    assert "Decided by reviewer" in old
     assert [it for it in ("Override", "Change the claim", "data-busy") if it in old] == []
 
 
