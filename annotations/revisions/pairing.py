@@ -34,19 +34,18 @@ def pair_versions(earlier: Article, later: Article) -> Pairing:
     old, new = (list(it.sentences.exclude(kind=Sentence.Kind.REFERENCE)) for it in (earlier, later))
     before = _sentences_before(old) | _sentences_before(new)
     pairing = Pairing(old, new, _with_same_words(old, new, before))
-    is_intact = True
     for sentence in new:
         was, previous = pairing.same.get(sentence.pk), before.get(sentence.pk)
         if was is None:
             continue
-        follows = before.get(was.pk) == (previous and pairing.same.get(previous.pk, previous))
-        if not follows:
+        is_disturbed = before.get(was.pk) != (previous and pairing.same.get(previous.pk, previous))
+        if is_disturbed:
             pairing.moved.add(sentence.pk)
-        # What it refers to may stand anywhere earlier in its paragraph, or refer back in its turn.
-        opens = previous is None or previous.paragraph != sentence.paragraph
-        is_shaken = previous is not None and previous.pk in pairing.unsettled
-        is_intact = follows and not is_shaken and (opens or is_intact)
-        if not is_intact and any(_leans(it, before.get(it.pk)) for it in (was, sentence)):
+        elif previous:
+            # It may refer to the last sentence but one, or to one that refers back in its turn.
+            reaches = previous.pk in pairing.moved and previous.paragraph == sentence.paragraph
+            is_disturbed = reaches or previous.pk in pairing.unsettled
+        if is_disturbed and any(_leans(it, before.get(it.pk)) for it in (was, sentence)):
             pairing.unsettled.add(sentence.pk)
     return pairing
 

@@ -288,5 +288,9 @@ def test_an_import_that_only_inherited_work_can_be_undone(desk, project, reviewe
         second = desk.store(OATS, "More.", replaces=first)
     assert standing(second, "Oats") == ("supported", "reviewer")
     undoing._undo(upload, lambda *progress: None)
-    restored = project.verdicts.get()
-    assert (restored.is_current, restored.is_final, restored.basis) == (True, False, "reviewer")
+    restored = project.verdicts.get(is_current=True)
+    assert (restored.sentence.article, restored.is_final, restored.basis) == (
+        first,
+        False,
+        "reviewer",
+    )
