@@ -13,9 +13,10 @@ from ml.story.subjects import OPENING, subjects_of
 from ml.story.topics import content_of, topics_of
 from ml.story.wording import Wording, read_wording
 
+# The weight at which a sentence is taken to report a study.
 ENOUGH = 2
-# A study's link may come so many sentences after the one that brings it in.
-LINK_WITHIN = 3
+# So many later sentences bear on one: they may hold its study's link, or show it to be background.
+LOOK_AHEAD = 3
 # The story may come back to so many of the papers that it cited last.
 REMEMBERED = 6
 # A sentence must fit another paper better by so many terms to be taken from the one in mind.
@@ -72,7 +73,9 @@ class _Reader:
             return None
         content = content_of(line.text)
         source = self._best_fit(content)
-        if source is None or self._weight(at, wording, content, source) < ENOUGH:
+        if source is None:
+            return None
+        if wording.weight + self._flow(at, source) + self._fit(at, content, source) < ENOUGH:
             return None
         self._turn_to(source, at, is_aside=self.is_aside or source != self.in_mind)
         self.topics[source].hear(line.text)
@@ -149,7 +152,7 @@ class _Reader:
 
     def _link_ahead(self, at: int) -> int | None:
         """The paper of a sentence just ahead that goes on about this one's study."""
-        for wording in self.wordings[at + 1 : at + 1 + LINK_WITHIN]:
+        for wording in self.wordings[at + 1 : at + 1 + LOOK_AHEAD]:
             if wording.has(cues.INTRODUCES) or wording.is_other_work:
                 return None
             if cites := wording.line.cites:
@@ -172,25 +175,32 @@ class _Reader:
         best = max([*self.subjects, *self.cited, self.in_mind], key=margin)
         return best if margin(best) >= 0 else self.in_mind
 
-    def _weight(self, at: int, wording: Wording, content: frozenset[str], source: int) -> float:
-        """How much speaks for the sentence's reporting this source."""
-        if wording.credits_study:
-            return ENOUGH
-        topic = self.topics[source]
-        is_next = self.last == at - 1 and source == self.in_mind
-        echo = topic.is_echoed(content) * (2 if topic.abstract else 1)
-        if source not in self.subjects and (self.is_aside or source != self.in_mind):
+    def _flow(self, at: int, source: int) -> float:
+        """What its neighbours say. A paragraph tends to be all report or all background."""
+        wording = self.wordings[at]
+        paragraph = wording.line.paragraph
+        is_within = at > 0 and self.wordings[at - 1].line.paragraph == paragraph
+        if self.last == at - 1 and source == self.in_mind:
+            weight = (3.0 if is_within else 1.0) + wording.has(cues.CONTINUES)
+        else:
+            weight = -1.5 * is_within
+        ahead = self.wordings[at + 1 : at + 1 + LOOK_AHEAD]
+        weight -= 3 * any(it.is_background for it in ahead if it.line.paragraph == paragraph)
+        # A story ends on outlook and comment.
+        return weight - 1.5 * (at > max(OPENING, 0.75 * len(self.wordings)))
+
+    def _fit(self, at: int, content: frozenset[str], source: int) -> float:
+        """What its subject matter says, beside the paper's and the headline's."""
+        topic, wording = self.topics[source], self.wordings[at]
+        weight = 3 * topic.is_echoed(content) - 1.5 * topic.is_far_from_abstract(content)
+        if not wording.credits_study:
+            weight -= 1.5 * topic.has_stranger(wording.line.text)
+        if source not in self.subjects:
             # A paper that is cited in passing seldom has more than its one sentence.
-            return wording.gives_detail + (wording.is_past + is_next) / 2 + 0.75 * echo
-        if at >= OPENING and not topic.heard:
-            return echo  # The story opens with an anecdote, and has yet to come to its study.
-        weight = wording.weight + (echo or (topic.shared(content) >= 2) / 2)
-        if is_next:
-            before = self.wordings[self.last]
-            is_beside = before.line.paragraph == wording.line.paragraph
-            weight += 0.5 + is_beside + (before.credits_study or wording.has(cues.CONTINUES)) / 2
-        if source in self.subjects and at < OPENING and not self.is_subject_told:
-            # A lead says what the headline says.
-            repeated = len(content & self.headline)
-            weight += min(repeated - 1, 2) if repeated else 0
-        return weight
+            return weight - (3 if self.is_aside or source != self.in_mind else 2)
+        if not (self.is_subject_told or wording.credits_study):
+            # Until the story has come to its study, past events are an anecdote or history.
+            weight -= 1.5 * wording.has(cues.PAST)
+        # A lead says what the headline says.
+        is_lead = at < OPENING and not topic.heard
+        return weight + min(len(content & self.headline), 3) * (1.5 if is_lead else 0.25)

@@ -23,3 +23,5 @@ class Source:
     abstract: str = ""
     # Somebody said that the story is about it.
     is_subject: bool = False
+    # False for a reference that matched nothing, which may be one of the others by another name.
+    is_known: bool = True

@@ -8,15 +8,16 @@ from ml.story.wording import IS_NEW, LISTS, NAMES_VENUE, Wording
 
 # A news story names its study within so many sentences.
 OPENING = 8
-# A text that presents more studies than this, and opens with none, is about none of them.
-MOST_STUDIES = 3
+# A text that cites more papers than this, and opens with no study, is about none of them.
+MOST_PAPERS = 2
 
 
 def subjects_of(
     wordings: Sequence[Wording], sources: Sequence[Source], topics: Sequence[Topic]
 ) -> list[int]:
     """Those that it is said to be about, else the one that it presents as its news, if any."""
-    if said := [number for number, source in enumerate(sources) if source.is_subject]:
+    said = [number for number, source in enumerate(sources) if source.is_subject]
+    if any(sources[number].is_known for number in said):
         return said
     headline = content_of(" ".join(it.line.text for it in wordings if it.line.is_headline))
     billing: dict[int, int] = {}
@@ -24,17 +25,18 @@ def subjects_of(
         for source in wording.line.cites:
             billing[source] = max(billing.get(source, -9), _billing(wording))
     if not billing or any(it.line.is_headline and it.has(LISTS) for it in wordings):
-        return []
+        return said
     # Of equals, the first.
     best = max(billing, key=lambda it: billing[it] + min(topics[it].shared(headline), 4) / 3)
-    if billing[best] <= 0:
-        # A lone link is the story's study, unless the story says where another was published.
-        has_unlinked = any(it.has(NAMES_VENUE) and not it.line.cites for it in wordings)
-        return [best] if list(billing.values()) == [0] and not has_unlinked else []
     opens_with_study = any(it.credits_study and not it.is_other_work for it in wordings[:OPENING])
-    presented = sum(each > 0 for each in billing.values())
-    is_news = opens_with_study or (presented <= MOST_STUDIES and len(billing) <= 2 * MOST_STUDIES)
-    return [best] if is_news else []
+    if billing[best] <= 0:
+        # A lone link is the study that the story opens with, unless another has a venue.
+        has_unlinked = said or any(it.has(NAMES_VENUE) and not it.line.cites for it in wordings)
+        is_news = opens_with_study and list(billing.values()) == [0] and not has_unlinked
+    else:
+        # A feature presents several studies, and neither opens with one nor calls one new.
+        is_news = opens_with_study or billing[best] > 2 or len(billing) <= MOST_PAPERS
+    return [best] if is_news else said
 
 
 def _billing(wording: Wording) -> int:

@@ -22,6 +22,10 @@ def content_of(text: str) -> frozenset[str]:
     return frozenset(term for term in terms(text) if len(term) > 1) - _COMMON
 
 
+def _names_in(text: str) -> frozenset[str]:
+    return content_of(" ".join(_NAME.findall(text)))
+
+
 @dataclass
 class Topic:
     """Sets of terms."""
@@ -36,13 +40,20 @@ class Topic:
 
     def hear(self, text: str) -> None:
         self.heard |= content_of(text)
-        self.names |= content_of(" ".join(_NAME.findall(text)))
+        self.names |= _names_in(text)
 
     def shared(self, content: frozenset[str]) -> int:
         return sum(term in self.told or term in self.abstract for term in content)
 
     def is_echoed(self, content: frozenset[str]) -> bool:
         return self.shared(content) >= max(3, len(content) / 2)
+
+    def is_far_from_abstract(self, content: frozenset[str]) -> bool:
+        return bool(self.abstract) and self.shared(content) < len(content) / 5
+
+    def has_stranger(self, text: str) -> bool:
+        """Whether it names a person, place or body that has had no part in the study so far."""
+        return bool(_names_in(text) - self.heard - self.told - self.abstract)
 
     def lead_over(self, other: "Topic", content: frozenset[str]) -> int:
         """By how many terms a sentence fits this better. A figure counts twice.

@@ -13,9 +13,10 @@ _WORD = r"[\w'’,.-]+\ "
 _STUDY = r"""(?:study|research|paper|trial|(?:meta-?)?analysis|review|survey|report
     |investigation|preprint|poll)"""
 _RESULTS = r"""(?:findings?|results|data|work|experiments?|analyses|simulations?|model(?:l?ing|s)?
-    |discovery|observations|measurements|calculations|tests|scans|trials|studies)"""
+    |discovery|observations|measurements|calculations|tests|scans|trials|studies|evidence)"""
 _WORKERS = r"""(?:researchers|scientists|(?:co-?)?authors|team|investigators|colleagues|academics
-    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists|doctors)"""
+    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists
+    |(?<=the\ )doctors)"""
 _FINDS = r"""(?:f[io]u?nds?|show(?:s|ed|n)?|saw|learn(?:ed|t)|identified|detected|noticed|linked
     |(?:suggest|reveal|confirm|discover|demonstrat|indicat|conclud|estimat|observ|calculat|determin
     |uncover|predict)(?:e|es|s|ed)?)"""
@@ -30,12 +31,18 @@ _SHARE = r"""(?:\d\ ?%|per\ ?cent(?:age\ points?)?
     |(?:\d|two|three|four|five|six|ten)[\ -]?(?:times|fold)
     |twice|doubled?|tripled?|halved|(?:a|one|two|three)[\ -](?:third|quarter|fifth|tenth)s?
     |(?:by|than|nearly|almost|about|over)\ half)"""
+# As in "Naps help, the authors say".
+_ATTRIBUTION = rf""",\W*\ (?:(?:\w+\ ){{0,3}}(?:{_WORKERS}|{_STUDY})\ (?:\w+\ )?
+    (?:{_SAYS}|{_FINDS}|claims?) | according\ to\ (?:{_WORD}){{0,3}}(?:{_WORKERS}|{_STUDY}))"""
 
-# The study or those who did it.
+# The study or those who did it. "Scientists think" may be any scientists.
 CREDITS = words(
-    rf"""(?:the|its|their|his|her|and|{_SAYS}|according\ to)\ (?:{_WORD}){{0,3}}?{_WORKERS}
-    | {_WORKERS},?\ (?:{_WORD}){{0,16}}?
-      (?:{_FINDS}|{_DOES}|{_SAYS}|(?-i:[a-z]{{3,}}ed)|took|gave|built)
+    rf"""(?:the|its|their|his|her|and|{_SAYS}|according\ to)\ (?:{_WORD}){{0,2}}?{_WORKERS}
+    | {_WORKERS},?\ (?:{_WORD}){{0,16}}?(?:{_FINDS}|{_DOES}|took|gave|built)
+    | (?:researchers|scientists|team|\w+ologists|astronomers)
+      \ (?:ha(?:s|ve)\ (?:now\ )?)?(?-i:[a-z]{{3,}}ed)
+    | {_ATTRIBUTION}
+    | (?:team|group)\ (?:led\ by|of\ {_WORKERS}) | ^now,?\ (?:an?\ )?(?:\w+\ )?{_WORKERS}
     | (?:the|this|that|their|its|our|his|her|an?|new|one|same|latest)
       \ (?:{_WORD}){{0,3}}?(?:{_STUDY}|experiment)(?!\ (?:center|centre|institute|fellow|group))
     | (?:the|these|their|our|new)\ (?:new\ )?(?:findings?|results|discovery|work|data)
@@ -43,6 +50,7 @@ CREDITS = words(
     | (?:they|we|the\ group)\ (?:\w+\ ){{0,2}}?(?:{_FINDS}|{_DOES})
     | (?:they|the\ group)\ (?:also\ )?{_SAYS}"""
 )
+ATTRIBUTES = words(_ATTRIBUTION)
 FINDS = words(_FINDS)
 OWN_FINDING = words(
     rf"(?:we|(?:our|the|this|these)\ (?:\w+\ )?(?:{_STUDY}|{_RESULTS}))\ (?:\w+\ ){{0,3}}?{_FINDS}"
@@ -65,9 +73,19 @@ COMPARISON = words(
     | (?:those|people)\ who | on\ average"""
 )
 SHARE = re.compile(_SHARE, re.IGNORECASE | re.VERBOSE)
+COMPARES = words(
+    r"""(?:\w+er|more|less|worse)\ (?:\w+\ ){0,4}?than(?!\ [\d$£]) | the\ same | while | whereas
+    | increased? | decreased? | reduced | improved | declined | dropped | fell | rose"""
+)
+# A count or a measure, but no year.
+NUMBER = words(
+    r"""(?!(?:1[5-9]|20)\d\ds?\b)(?<![\w-])\d[\d,.]* | two|three|four|five|six|seven|eight|nine|ten
+    | half"""
+)
+INFERS = words(r"suggest\w* | means | explains? | probably | likely | appears? | seems? | may")
 PAST = words(
     r"""was(?:n['’]t)?|were(?:n['’]t)?|had|did(?:n['’]t)?|rose|fell|took|saw|gave|got|ate|drank
-    |slept|lost|grew|went|became|felt|spent|kept|ran|held
+    |slept|lost|grew|went|became|felt|spent|kept|ran|held|came|chose|shrank|wore|began
     | (?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bbeen\ )(?<!\bhas\ )(?<!\bhave\ )(?<!ly\ )
       (?!called|based|named|associated|linked|added|noted|explained|commented|argued)
       (?-i:[a-z]{2,}[a-df-z]ed)"""
@@ -93,9 +111,9 @@ NAMES_VENUE = words(
       \ (?:\w+\ )?in\ (?:the\ )?(?-i:[A-Z])\w+"""
 )
 OTHER_WORK = words(
-    rf"""(?:previous|prior|earlier|past|older|other|another|separate|similar|second|different
+    rf"""(?:previous|prior|earlier|past|older|other|another|separate|similar|different
       |existing|some|many|several|most|numerous|few)\ (?:(?!of\ )[\w-]+\ ){{0,2}}?
-      (?:{_STUDY}|studies|trials|papers|work|evidence|findings|reports)
+      (?:{_STUDY}|case|studies|trials|experiments|papers|work|evidence|findings|reports|estimates?)
     | (?:another|other|separate|different|second)
       \ (?:team|researchers|scientists|group\ of\ {_WORKERS})
     | ^studies | ^previously | studies\ have | (?:had|have|has)\ (?:previously|already)\ \w+"""
@@ -122,11 +140,32 @@ BACKGROUND = words(
       (?!(?:{_WORD}){{0,4}}?(?:{_STUDY}|{_RESULTS}|{_WORKERS}))(?-i:[A-Z])\w*"""
 )
 DEFINES = words(
-    r"""(?:is|are)\ (?:an?|where|when|defined|called|known\ as|used|\w+\ that) | refers?\ to
-    | also\ known | usually | typically | commonly | you | your | I | my"""
+    r"""(?:is|are)\ (?:an?|where|when|defined|called|known\ as|used|made|\w+\ that) | refers?\ to
+    | also\ known | usually | typically | commonly | generally | often | includes? | consists?"""
 )
+# It opens with things in general, as in "Glaciers are" or "Melatonin is".
+GENERIC = words(
+    r"""^(?:but\ |and\ )?(?!(?:the|th[eo]se|this|that|it|they|there|their|an?|one|both|all)\b)
+    (?:[\w.-]+\ ){1,5}(?:is|are|can|has|have|think|believe|know)"""
+)
+PERSONAL = words(r"you | your | (?-i:I) | my | me | we | our | (?-i:us)")
+# A study's own results seldom need a date. History and other news do.
+DATE = words(
+    r"""(?:in|since|from|until|by|of)\ (?:the\ |early\ |late\ |mid-|\w+\ (?=\d{4}))?
+      (?:1[5-9]|20)\d\ds?
+    | (?:last|next|this)\ (?:year|month|week|spring|summer|autumn|fall|winter) | centur(?:y|ies)
+    | (?:in|since)\ (?-i:January|February|March|April|May|June|July|August|September|October
+      |November|December) | (?:over|in)\ the\ (?:past|last) | recent\ (?:years|decades)"""
+)
+PUBLIC_LIFE = words(
+    r"""governments? | minist(?:ers?|ry) | officials? | regulators? | lawmakers | agency | council
+    | congress | court | federal | organi[sz]ation | administration | commission | charity
+    | compan(?:y|ies) | industry | spokes\w+ | sales | approved | banned | announced
+    | (?-i:WHO|CDC|FDA|NHS|UN|EU) | (?<=[$£€])\d+"""
+)
+FUTURE = words(r"will | (?:is|are)\ (?:now\ \w+ing|expected) | eventually | could\ (?:lead|help)")
 ADVICE = words(
-    r"""should(?:n['’]t)? | must(?!\ have) | ought | (?:recommend|advis|urg)(?:e|es|s|ed|ing)?
+    r"""(?:should(?:n['’]t)?|must)(?!\ have) | ought | (?:recommend|advis|urg)(?:e|es|s|ed|ing)?
     | ^(?:so,?\ )?(?:try|talk|ask|consult|consider|avoid|make\ sure|don['’]t|do\ not|remember
       |if\ you|here['’]?s?|keep|be\ sure|aim|start|speak|check)
     | (?:you|we)\ (?:need|may\ want|might\ want) | advice | good\ idea
@@ -140,7 +179,8 @@ CREDIT_LINE = words(
     r"""(?:was|were|is|are|been)\ (?:\w+\ )?(?:published|funded|supported|presented|led|reported
       |described|detailed|available|(?:conducted|carried\ out|done|written)\ (?:by|at))
     | appear(?:s|ed)?\ (?:\w+\ )?in | (?:publish|report|describe|detail|present)(?:es|s|d|ed)?
-      \ (?:their|its|the)\ \w+ | is\ (?:an?|the)\ (?:\w+\ ){0,3}(?:professor|author|researcher)"""
+      \ (?:their|its|the)\ \w+ | is\ (?:an?|the)\ (?:\w+\ ){0,3}(?:professor|author|researcher)
+    | (?:authors|team)\ (?:\w+\ )?(?:included?|are) | will\ be\ presented | peer[\ -]reviewed"""
 )
 FURNITURE = re.compile(
     r"""^\W*(?:(?:header\ )?(?:image|photo|picture|credit|source|related|read\ (?:more|next|also)
@@ -151,8 +191,9 @@ FURNITURE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 OUTSIDER = words(
-    r"""(?:not|n['’]t)\ (?:directly\ )?(?:involved|part\ of|affiliated|connected|work\ on|take\ part
-      |participate) | \w+n['’]t\ involved | (?:outside|independent|other)\ experts? | critics"""
+    r"""(?:not|\w+n['’]t)\ (?:directly\ )?(?:involved|part\ of|affiliated|connected|work\ on
+      |take\ part|participate) | no\ (?:role|part)\ in
+    | (?:outside|independent|other)\ experts? | critics"""
 )
 # One person speaks, as opposed to the paper or its authors together.
 SPEAKER = re.compile(
@@ -166,12 +207,36 @@ SPEAKER = re.compile(
 )
 # The headline of a feature, which draws on many studies and is about none.
 LISTS = words(
-    r"^\W*(?:how\ to|(?:the\ )?\d+\ (?:[\w-]+\ ){0,2}(?:ways|things|tips|reasons|benefits))"
+    r"""^\W*(?:how\ to | (?:the\ )?(?:top\ )?(?:\d\d?|five|six|seven|eight|nine|ten|twelve)
+      \ (?:[\w-]+\ ){0,2}(?:ways|things|tips|reasons|benefits|\w+s\ (?:that|you)))"""
 )
 QUOTATION_MARK = re.compile(r"""["“”]|(?<!\w)‘|(?<=[.,!?])’""")
 ENDS_SENTENCE = re.compile(r"""[.!…]["”’')\]\d,\s]*$""")
 ASKS = re.compile(r"""\?["”’')\s]*$""")
 FEWEST_WORDS = 4
+# How much each cue speaks for a sentence's reporting a study, or against it.
+WEIGHTS = {
+    CREDITS: 4,
+    COMPARISON: 2,
+    METHOD: 2,
+    ATTRIBUTES: 2,
+    COMPARES: 1.5,
+    PAST: 1.5,
+    FINDS: 1,
+    INFERS: 1,
+    NUMBER: 1,
+    SHARE: 1,
+    IS_NEW: 1,
+    DEFINES: -1.5,
+    FUTURE: -2,
+    PERSONAL: -2,
+    BACKGROUND: -2.5,
+    DATE: -2.5,
+    GENERIC: -2.5,
+    PUBLIC_LIFE: -3,
+    ADVICE: -4,
+    CREDIT_LINE: -5,
+}
 
 
 @dataclass(frozen=True)
@@ -190,59 +255,47 @@ class Wording:
         return self.has(CREDITS)
 
     @cached_property
-    def is_past(self) -> bool:
-        return self.has(PAST)
-
-    @cached_property
     def gives_detail(self) -> bool:
         """Of a method or a result. A bare figure in the present tense is more often background."""
         figure, comparison = self.has(SHARE), self.has(COMPARISON)
-        return self.has(METHOD) or figure + comparison + self.is_past >= 2
+        return self.has(METHOD) or figure + comparison + self.has(PAST) >= 2
 
     @cached_property
     def is_other_work(self) -> bool:
         is_other = self.has(OTHER_WORK) or (self.follows_study and self.has(DATED))
         return is_other and not (self.has(IS_NEW) or self.has(OPENS_WITH_OWN))
 
-    @property
+    @cached_property
     def weight(self) -> float:
-        """How much its words alone speak for its being a report, though it credits no study."""
-        has_hint = any(map(self.has, (SHARE, COMPARISON, FINDS)))
+        """How much its words alone speak for its being a report."""
         is_fragment = not (self.has(ENDS_SENTENCE) or self.line.is_heading)
-        against = self.has(DEFINES) + 2 * is_fragment
-        return 2 * self.gives_detail + self.is_past + has_hint - against
+        return sum(weight for cue, weight in WEIGHTS.items() if self.has(cue)) - 4 * is_fragment
+
+    @cached_property
+    def is_background(self) -> bool:
+        return self.weight < 2 and any(map(self.has, (BACKGROUND, DATE, GENERIC, PUBLIC_LIFE)))
 
     @property
     def states_finding(self) -> bool:
         """On its own words, whatever stands around it."""
         is_stated = self.gives_detail or (self.credits_study and self.has(FINDS))
-        return is_stated and not self.is_left_out
+        return is_stated and self.weight > 0 and not self.is_left_out
 
     @cached_property
     def is_left_out(self) -> bool:
-        """It is colour, advice or opinion, or says nothing but where the study appeared."""
-        line = self.line
-        if len(line.text.split()) < FEWEST_WORDS or line.linked_share > 0.8:
+        """It is a question, a caption or an opinion, whatever stands around it."""
+        if len(self.line.text.split()) < FEWEST_WORDS or self.line.linked_share > 0.8:
             return True
         if self.has(ASKS) or self.has(FURNITURE) or self.has(OUTSIDER):
             return True
-        if self.quoted_share > 0.5 or self.has(SPEAKER):
-            return not self._quotes_finding
-        if self.has(FINDS) and self.credits_study and (self.gives_detail or not self.has(ADVICE)):
-            return False
-        if self.has(ADVICE):
-            return not (self.gives_detail and self.is_past)
-        if self.has(BACKGROUND) and not (self.has(IS_NEW) or (self.gives_detail and self.is_past)):
-            return True
-        if self.gives_detail:
-            return False
-        return self.has(CREDIT_LINE) and (self.credits_study or not self.is_past)
+        is_spoken = self.quoted_share > 0.5 or self.has(SPEAKER)
+        return is_spoken and not self._quotes_finding
 
     @property
     def _quotes_finding(self) -> bool:
         if self.has(ADVICE):
             return False
-        return self.has(OWN_FINDING) or (self.is_past and (self.has(SHARE) or self.has(METHOD)))
+        return self.has(OWN_FINDING) or (self.has(PAST) and (self.has(SHARE) or self.has(METHOD)))
 
 
 def read_wording(lines: Sequence[Line]) -> list[Wording]:

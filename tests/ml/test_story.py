@@ -101,6 +101,33 @@ b Nurses who drank green tea had lower blood pressure.
 b + Decaffeinated tea worked as well.
 a Nappers had the same reaction times as those who rested.
 """
+BACKGROUND_BETWEEN = """
+a # Otters carry a favourite stone
+A Sea otters keep one stone for years, a new study has found.
+a The team filmed 74 otters off two islands.
+a + Females kept their stones for longer than males.
+- Otters were hunted for their fur until 1911.
+- + Only a few hundred survived.
+- The government banned nets from the bay last year.
+- + Sales of crab fell by a third.
+- Scientists think tool use is rare among mammals.
+a Otters with a stone ate harder prey, the authors report.
+"""
+MANY_IN_PASSING = """
+- # The long road to a quiet city
+- The trams woke Ana Ruiz at five, and she moved twice to escape them.
+- Her second flat faced a bakery.
+- Its vans came at four.
+- The third was above a bar.
+- She bought earplugs by the box.
+- Her neighbours wrote to the mayor.
+- Nobody wrote back.
+A Traffic noise raised blood pressure in a study published in Urban Health.
+- Lisbon resurfaced 40 streets and lowered its speed limit.
+B Trees muffle some of the sound.
+- Ruiz planted three limes, and slept better than before.
+C Double glazing helps too.
+"""
 
 
 def placed(story, sources):
@@ -108,9 +135,9 @@ def placed(story, sources):
     lines, rows, paragraph = [], story.strip().splitlines(), 0
     for row in rows:
         paragraph += row[2] != "+"
-        cites = ("AB".index(row[0]),) if row[0].isupper() else ()
+        cites = ("ABC".index(row[0]),) if row[0].isupper() else ()
         lines.append(Line(row[2:].lstrip("#+ "), paragraph, row[2] == "#", cites=cites))
-    letters = ("-" if number is None else "ab"[number] for number in place(lines, sources))
+    letters = ("-" if number is None else "abc"[number] for number in place(lines, sources))
     return [
         row if row[0].isupper() else letter + row[1:]
         for row, letter in zip(rows, letters, strict=True)
@@ -134,6 +161,8 @@ def subject(source):
         pytest.param(DATED, [Source()], id="a year marks other work only after the first study"),
         pytest.param(NO_LINK, [subject(NAPS)], id="said to be about a paper"),
         pytest.param(TWO_PAPERS, [subject(NAPS), subject(TEA)], id="about two papers"),
+        pytest.param(BACKGROUND_BETWEEN, [Source()], id="history and politics are background"),
+        pytest.param(MANY_IN_PASSING, [Source()] * 3, id="a feature opens with no study"),
     ],
 )
 def test_each_sentence_goes_to_the_paper_that_it_reports(story, sources):
@@ -160,3 +189,17 @@ a Long naps disturb night sleep.
 """
     assert placed(story, [NAPS]) == story.strip().splitlines()
     assert placed(story, [Source()])[-1].startswith("-")
+
+
+@pytest.mark.parametrize(
+    ("link", "letter"),
+    [("A new study followed 412 people.", "a"), ("Naps are an old habit in Spain.", "b")],
+)
+def test_an_unmatched_footer_gives_way_only_to_a_link_that_is_presented_as_the_news(link, letter):
+    story = f"""
+{letter} # Napping boosts memory
+A {link}
+{letter} The researchers found that nappers recalled 18% more words.
+"""
+    footer = Source(is_subject=True, is_known=False)
+    assert placed(story, [Source(), footer]) == story.strip().splitlines()

@@ -140,6 +140,7 @@ def _sources(papers: Sequence[StoryPaper]) -> list[Source]:
             paper.citation.paper.title if paper.citation.paper else "",
             " ".join(abstracts[paper.citation.abstract_id]),
             paper.is_subject,
+            paper.is_known,
         )
         for paper in papers
     ]
