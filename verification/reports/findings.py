@@ -25,10 +25,12 @@ Label, Reason = Verdict.Label, Verdict.Reason
 # The origin of a claim that has no citation.
 UNCITED = "uncited"
 ORIGINS = [*(each.value for each in Citation.Origin if each != Citation.Origin.ABOUT), UNCITED]
-CAVEAT = (
-    "“Unsupported” means not supported by what was read of the cited paper or, for a claim that "
-    "cites nothing, by the evidence found. It does not mean false."
+_CAVEAT = (
+    "“Unsupported” means not supported by {} or, for a claim that cites nothing, by the evidence "
+    "found. It does not mean false."
 )
+CAVEAT = _CAVEAT.format("what was read of the cited paper")
+CAVEAT_ON_ABSTRACTS = _CAVEAT.format("the cited abstract")
 # By reason, else by verdict. The blank is the cited abstract, or the evidence that was found.
 MEANINGS: dict[str, str] = {
     Label.SUPPORTED: "Supported by {}.",

@@ -18,7 +18,7 @@ from ml.papers import FULL_TEXT
 from verification.reports.article_verdict import ArticleVerdict
 from verification.reports.claim_review import as_claim_reviews
 from verification.reports.filters import VerdictFilter
-from verification.reports.findings import CAVEAT, Finding
+from verification.reports.findings import Finding
 from verification.reports.report import Report, Story, filtered_report
 from verification.reports.sign_off import SignOff
 from verification.reports.tables import as_csv, as_xlsx
@@ -31,7 +31,7 @@ DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 def as_json(report: Report) -> Iterable[bytes]:
     records = (found.as_record() for found in report.findings())
-    about = {"caveat": CAVEAT, **_as_a_whole(report)}
+    about = {"caveat": report.caveat, **_as_a_whole(report)}
     if report.stories:
         about["articles"] = [_story_record(story) for story in report.stories]
     opening = json.dumps(about, ensure_ascii=False).removesuffix("}") + ', "claims": '
@@ -39,7 +39,7 @@ def as_json(report: Report) -> Iterable[bytes]:
 
 
 def as_html(report: Report) -> Iterable[bytes]:
-    context = {"report": report, "caveat": CAVEAT}
+    context = {"report": report, "caveat": report.caveat}
     head, tail = render_to_string("verification/report_document.html", context).split(
         CLAIMS_GO_HERE
     )
@@ -127,7 +127,7 @@ def _lines_of_report(report: Report) -> Iterator[str]:
         outcome = f"{listed.heading}. {listed.explanation}"
         yield from _labelled([("LISTED", listed.citation.reference), ("  outcome", outcome)])
     yield from report.coverage_lines
-    yield from (report.summary(), CAVEAT)
+    yield from (report.summary(), report.caveat)
     if report.article_verdict:
         yield from _article_lines(report.article_verdict)
     if report.sign_off:

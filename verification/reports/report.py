@@ -4,13 +4,13 @@ from functools import cached_property
 
 from django.db.models import Count, QuerySet
 
-from annotations.models import Verdict
+from annotations.models import Evidence, Verdict
 from corpus.models import Article, Project
 from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdict, article_verdict
 from verification.reports.coverage import Coverage, coverage_in, coverage_of
 from verification.reports.filters import VerdictFilter
-from verification.reports.findings import Finding, finding
+from verification.reports.findings import CAVEAT, CAVEAT_ON_ABSTRACTS, Finding, finding
 from verification.reports.references import Listed, listed_references
 from verification.reports.sign_off import SignOff, sign_off
 
@@ -67,6 +67,12 @@ class Report:
     @cached_property
     def references(self) -> list[Listed]:
         return listed_references(self.article) if self.article else []
+
+    @cached_property
+    def caveat(self) -> str:
+        from_bodies = Evidence.objects.filter(item__abstract__isnull=False, passage__abstract=None)
+        read_more = from_bodies.filter(item__in=self.verdicts.order_by().values("item")).exists()
+        return CAVEAT if read_more else CAVEAT_ON_ABSTRACTS
 
     @property
     def sign_off_lines(self) -> list[str]:

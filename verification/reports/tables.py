@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter
 from corpus.files.writing import CHUNK_BYTES, csv_chunks, spreadsheet_safe
 from corpus.text import storable
 from verification.reports.article_verdict import contribution_of
-from verification.reports.findings import CAVEAT, Finding
+from verification.reports.findings import Finding
 from verification.reports.report import Report
 
 NARROW, WIDE = 14, 50
@@ -55,7 +55,7 @@ def as_xlsx(report: Report) -> Iterator[bytes]:
     about.column_dimensions["A"].width = 2 * WIDE
     whole = [report.article_verdict.summary] if report.article_verdict else []
     whole = [*report.sign_off_lines, *report.coverage_lines, *whole]
-    for line in (report.title, report.summary(), *report.filters, *whole, CAVEAT):
+    for line in (report.title, report.summary(), *report.filters, *whole, report.caveat):
         about.append([_cell(about, line)])
     with TemporaryFile() as file:
         book.save(file)

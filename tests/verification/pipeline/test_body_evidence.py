@@ -16,6 +16,7 @@ from tests.support.files import exported, load
 from verification.pipeline.judging import judge_items, save_judged
 from verification.pipeline.predicting import read_examples
 from verification.reports.findings import current_verdicts, finding
+from verification.reports.report import report_on
 from verification.reports.word.wording import comment_on
 
 ABSTRACT = ("We followed 900 women.", "Coffee was popular.")
@@ -80,6 +81,7 @@ def test_the_chosen_passages_follow_the_abstract_and_the_verdict_says_where_it_r
     record = finding(current_verdicts(project).get()).as_record()
     [deciding] = (it for it in record["evidence"] if it["deciding"])
     assert (record["read"], deciding["section"], deciding["page"]) == ("full_text", "Results", 4)
+    assert "what was read of the cited paper" in report_on(item.sentence.article).caveat
     client.force_login(reviewer)
     page = client.get(
         reverse("verification:article", args=[project.slug, item.sentence.article_id])
