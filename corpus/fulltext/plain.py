@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from corpus.fulltext.drafts import Block, Kind, WholePaper
@@ -83,19 +83,29 @@ def _unwrapped(lines: Sequence[str]) -> Iterator[str]:
         and median(not _ENDS_SENTENCE.search(line) for line in long) > 0.5
     )
     held: list[str] = []
-    for line in lines:
+    width = full
+    for line, following in pairwise([*lines, ""]):
         stands_alone = not line or _cells(line) or line[0] == "#" or is_usual_heading(line)
         if held and stands_alone:
             yield " ".join(held)
             held = []
+        if not held:
+            # Text copied from a PDF mixes widths, as of a wide abstract and narrow columns.
+            width = min(len(line), full) if _breaks_off(line, following) else full
         if held and re.search(r"[a-z]-$", held[-1][-2:]):
             held[-1] += line.strip()
         else:
             held.append(line)
-        if stands_alone or not is_wrapped or len(line) < 0.7 * full:
+        is_short = len(line) < 0.7 * width and not _breaks_off(line, following)
+        if stands_alone or not is_wrapped or is_short:
             yield " ".join(held)
             held = []
     yield " ".join(held)
+
+
+def _breaks_off(line: str, following: str) -> bool:
+    """Whether a sentence goes on in the next line. A word such as “mRNA” may begin a new one."""
+    return bool(re.match(r"[a-z]+\b", following)) and not _ENDS_SENTENCE.search(line)
 
 
 def _cells(line: str) -> list[str]:

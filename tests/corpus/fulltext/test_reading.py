@@ -82,6 +82,18 @@ def test_plain_text_reads_as_the_jats_does(saved):
     assert (paper.title, paper.passages, paper.body) == (TITLE, tagged.passages, tagged.body)
 
 
+def test_text_copied_from_a_wide_abstract_and_narrow_columns_keeps_its_sentences():
+    abstract = "We gave nettle tea or hot water to adults who work at night, for a whole year. " * 4
+    results = [
+        "Nettle tea did not lengthen the sleep of the nurses who drank it for 12 months.",
+        "Blood pressure fell in both of the groups, and by the same amount in each.",
+    ]
+    parts = [TITLE, "Abstract", textwrap.fill(abstract, 100), "Results"]
+    text = "\n".join([*parts, textwrap.fill(" ".join(results), 36)])
+    body = read_paper("a.txt", text.encode()).body
+    assert [(it.section, it.text) for it in body] == [("Results", each) for each in results]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [(paper_jats()[:-40], "not whole JATS"), (b"<html><p>Sign in</p></html>", "is a web page")],
