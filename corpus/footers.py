@@ -47,9 +47,13 @@ def _footer_links(sentences: Sequence[Sentence]) -> list[Citation]:
     named = [link for label, link in entries if _NAMES_THE_STUDY.match(label)]
     if named:
         return named if len(named) <= MOST_UNDER_LABEL else []
-    if len(entries) > MOST_IN_OTHER_LIST:
+    in_text = [it for s in sentences if s.kind != Kind.REFERENCE for it in s.citations.all()]
+    # An entry with no link has its citation where the text cites it, and none in the list.
+    listed = " ".join(each.text for each in sentences if each.kind == Kind.REFERENCE)
+    unlinked = {it.reference for it in in_text if it.reference and not it.url}
+    if len(entries) + sum(each in listed for each in unlinked) > MOST_IN_OTHER_LIST:
         return []
-    cited = {it.key for s in sentences if s.kind != Kind.REFERENCE for it in s.citations.all()}
+    cited = {it.key for it in in_text}
     return [
         link
         for label, link in entries

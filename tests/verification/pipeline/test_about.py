@@ -165,6 +165,12 @@ def test_the_api_takes_the_same_papers(project, desk, monkeypatch):
     assert desk.get(f"{story}/").json()["about"] == about[1:]
 
 
+UNLINKED = "\n\n".join(
+    f"{name}, J. ({year}). Tea and sleep in {name}'s town. Invented Medicine, 3, 44-50."
+    for name, year in [("Lee", 2020), ("Wu", 2019), ("Zed", 2001)]
+)
+
+
 def listed(count):
     return "\n".join(f"{n}. Lee J. Tea. 2020. doi:10.5555/tea.{n}" for n in range(1, count + 1))
 
@@ -177,6 +183,7 @@ def listed(count):
         (f"Source: [Invented Medicine]({LINK})", 1),
         (f"## Journal references\n\n{listed(3)}", 3),
         (f"## References\n\n{listed(3)}", 0),
+        (f"It is old news (Lee, 2020; Wu, 2019).\n\n## References\n\n{UNLINKED}", 0),
         (f"Further reading: [Tea through the ages]({LINK})", 0),
     ],
 )
