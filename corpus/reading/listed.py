@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from corpus.drafts import ReferenceDraft
+from corpus.drafts import Link, ReferenceDraft
+from corpus.links import link_key
 from corpus.reading.author_year import author_year_citations
 from corpus.reading.blocks import Block
 from corpus.reading.names import name_parts
@@ -40,12 +41,12 @@ Marker = tuple[int, int, Entry]
 
 class ReferenceList:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries: list[Entry] = []
+        self._parts = {entry: list(_run_together(entry)) for entry in entries}
+        self._entries = [part for parts in self._parts.values() for part in parts]
         self._by_author: dict[tuple[str, int | None], list[Entry]] = defaultdict(list)
         self._meant: dict[Entry, list[Entry]] = {}
         self._cited: set[Entry] = set()
-        for entry in (part for each in entries for part in _run_together(each)):
-            self._entries.append(entry)
+        for entry in self._entries:
             if entry.work.is_full:
                 for name in {*name_parts(entry.work.first_author), entry.work.acronym}:
                     self._by_author[name, entry.work.year].append(entry)
@@ -72,6 +73,14 @@ class ReferenceList:
                 found.append((cited.start, cited.end, replace(entry, url=url)))
         self._cited.update(entry for _, _, entry in (*found, *markers))
         return [ReferenceDraft(start, end, entry.text, entry.url) for start, end, entry in found]
+
+    def linked_by(self, link: Link, entry: Entry) -> list[ReferenceDraft]:
+        """The work in a marker's entry to whose paper the marker links directly."""
+        key = link_key(link.url)
+        parts = (part for meant in self._meant[entry] for part in self._parts.get(meant, [meant]))
+        works = [part for part in parts if part.url and link_key(part.url) == key]
+        self._cited.update(works)
+        return [ReferenceDraft(link.start, link.end, work.text, link.url) for work in works]
 
     def uncited(self) -> list[Entry]:
         """The whole references at which nothing in the text points."""

@@ -47,6 +47,8 @@ _PLAIN_MARKER = re.compile(
     rf"|\(\d{{1,3}}(?:, \d{{1,3}}){{1,30}}\)|(?<=[a-z]{{3}}[.,]){NUMBERS}(?= [A-Z]|$)"
     rf"|(?:(?<=[a-z]{{4}})|(?<=[a-z)][.,])){_RAISED}"
 )
+_RANGE = re.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
+_WIDEST_RANGE = 30
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -102,6 +104,10 @@ def resolve_markers(blocks: Sequence[Block]) -> None:
     for block in blocks:
         if block.kind != "body":
             continue
+        for link in block.web_links:
+            for number in _numbers_in(block.text[link.start : link.end]):
+                if number in by_number:
+                    block.references += listed.linked_by(link, by_number[number])
         markers = [(it.start, it.end, by_place[it.url]) for it in block.links if it.url in by_place]
         block.links = [
             Link(link.start, link.end, by_place[link.url].url) if link.url in by_place else link
@@ -171,14 +177,25 @@ def _numbered_markers(
     """Those that have entries, and then the numbers in square brackets that the list lacks."""
     free, markers, missing = block.free_positions(), [], []
     for marker in _PLAIN_MARKER.finditer(block.text):
-        for found in re.finditer(r"(\d+)(?: ?[–-] ?(\d+))?", marker[0].translate(_LOWERED)):
+        for found in _RANGE.finditer(marker[0].translate(_LOWERED)):
             start, end = marker.start() + found.start(), marker.start() + found.end()
-            numbers = range(int(found[1]), int(found[2] or found[1]) + 1)
-            if all(free[start:end]) and len(numbers) <= 30:
+            numbers = _spanned(found)
+            if all(free[start:end]) and len(numbers) <= _WIDEST_RANGE:
                 markers += [(start, end, entries[each]) for each in numbers if each in entries]
                 if marker[1] and not any(each in entries for each in numbers):
                     missing.append(ReferenceDraft(start, end))
     return markers, missing
+
+
+def _numbers_in(anchor: str) -> list[int]:
+    """Those of a link whose words are only a marker, such as “3” or “[3-5]”."""
+    marker = re.fullmatch(rf"[\[(]?({NUMBERS})[\])]?", anchor.translate(_LOWERED))
+    ranges = map(_spanned, _RANGE.finditer(marker[1])) if marker else ()
+    return [number for each in ranges if len(each) <= _WIDEST_RANGE for number in each]
+
+
+def _spanned(found: re.Match[str]) -> range:
+    return range(int(found[1]), int(found[2] or found[1]) + 1)
 
 
 def _footnotes(blocks: Sequence[Block]) -> Iterator[Block]:

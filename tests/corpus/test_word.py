@@ -80,6 +80,24 @@ def test_a_notes_mark_cites_each_paper_in_the_note():
     assert links(content) == [("1", OATS), ("1", RYE), ("2", OATS), ("2", RYE)]
 
 
+def test_a_notes_mark_has_the_notes_words_so_that_a_wrong_title_can_be_doubted():
+    lee = f"Lee K. Oats and cramp in runners. J Sport. 2030;4:1-9. {OATS}"
+    ng = f"Ng T. Rye and sleep in older adults. J Sleep. 2029;2:3-8. {RYE}"
+    content = word_file(
+        paragraph("Oats help.", mark("footnote", 1), " They are cheap.", mark("footnote", 2)),
+        paragraph("So does grain.", mark("footnote", 3)),
+        footnotes=note("footnote", 1, lee)
+        + note("footnote", 2, "Ibid.")
+        + note("footnote", 3, f"{ng} {lee}"),
+    )
+    cited = [
+        (sentence.kind, reference.url, reference.text.lstrip("³ "))
+        for sentence in sentences(content)
+        for reference in sentence.references
+    ]
+    assert cited == [("body", OATS, lee)] * 2 + [("body", RYE, ng), ("body", OATS, lee)]
+
+
 def test_a_reference_managers_citation_leads_to_each_of_its_works():
     def item(name, doi):
         issued = {"date-parts": [[2030]]}
