@@ -3,6 +3,7 @@
 import re
 
 from ml.flags.kinds import OVERSTATED
+from ml.flags.publication import protocol_words
 from ml.judging.records import CitedClaim, Flag
 from ml.lexicon import HEDGE, NEGATION, words
 from ml.stems import stems
@@ -29,12 +30,25 @@ STRONG_WORDS = {
     }.items()
 }
 MODAL = words(r"(?:may|might|could)(?:\ (?:\w+ly|also|be|help|have))*\ (?P<verb>\w+)(?:\ \w+){0,3}")
+PLANNED = words(
+    r"""will | would | plan(?:s|ned|ning)? | aims? | hopes? | expects? | intends? | whether
+    | protocol | under\ ?way | ongoing"""
+)
 # A passage bears on the claim if it has this share of the words that the closest one has.
 BEARS_ON = 0.6
 
 
 def overstated(cited: CitedClaim) -> Flag | None:
-    return _too_strong(cited) or _dropped_hedge(cited)
+    return _plan_as_result(cited) or _too_strong(cited) or _dropped_hedge(cited)
+
+
+def _plan_as_result(cited: CitedClaim) -> Flag | None:
+    """What a protocol expects to find reads much like a finding."""
+    said = protocol_words(cited.paper)
+    if not said or PLANNED.search(cited.sentence or cited.claim):
+        return None
+    detail = f"The paper plans a study, and reports no results of it. It is listed as “{said}”."
+    return Flag(OVERSTATED, detail, cited.claim, said)
 
 
 def _too_strong(cited: CitedClaim) -> Flag | None:

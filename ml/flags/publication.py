@@ -39,6 +39,14 @@ SAYS_PREPRINT = re.compile(
         (?:peer.reviewed|certified\ by\ peer\ review)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A protocol may also be a treatment's, as in "a protocol for weaning: a randomised trial".
+PROTOCOL_TITLE = re.compile(
+    r"""(?:^|(?<=[:.?–—-]\ ))(?:(?:an?|the)\ )?(?:
+        (?:study|trial)\ protocol(?=$|[.:]|\ (?:for|of)\b)
+      | protocol\ (?:for|of)\ (?:an?|the)\ [^:.]{0,80}?\b(?:trial|study|review)\b
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # The most telling comes first: a meta-analysis is a review as well.
 STUDY_TYPES = {
     "meta-analysis": r"meta.analysis",
@@ -103,6 +111,13 @@ def study_type(paper: PaperFacts) -> str:
         if any(re.search(pattern, kind, re.IGNORECASE) for kind in paper.publication_types):
             return name
     return ""
+
+
+def protocol_words(paper: PaperFacts) -> str:
+    """The words by which its title or its record calls the paper a study's protocol, if any."""
+    if found := PROTOCOL_TITLE.search(paper.title):
+        return found[0]
+    return next((kind for kind in paper.publication_types if "protocol" in kind.lower()), "")
 
 
 def _said(pattern: re.Pattern[str], cited: CitedClaim) -> str:

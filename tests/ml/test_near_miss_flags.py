@@ -79,6 +79,25 @@ def test_its_faithful_twin_is_not(sentence):
     assert flags(sentence) == []
 
 
+@pytest.mark.parametrize(
+    ("paper", "is_protocol"),
+    [
+        (PaperFacts("Tea and falls: study protocol for a randomised trial"), True),
+        (PaperFacts("Tea and falls: protocol for a multicentre cohort study"), True),
+        (PaperFacts("Tea and falls", publication_types=("Clinical Trial Protocol",)), True),
+        (PaperFacts("A protocol for the prevention of falls: a randomised trial"), False),
+        (PaperFacts("Falls and adherence to the study protocol"), False),
+    ],
+)
+def test_what_a_protocol_expects_is_no_result(paper, is_protocol):
+    def kinds(claim):
+        cited = CitedClaim(claim, ("We expect fewer falls with tea.",), paper=paper)
+        return [flag.kind for flag in rule_flags(cited)]
+
+    assert kinds("Tea drinkers fell less") == ["overstated"] * is_protocol
+    assert kinds("The team will test whether tea drinkers fall less") == []
+
+
 def test_a_study_is_described_in_its_own_words_or_its_records():
     found = describe(PaperFacts(), COHORT)
     assert found == Study("prospective cohort study", "2,400 women", "women aged 24 to 44")
