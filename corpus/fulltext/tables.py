@@ -10,12 +10,14 @@ _FLOAT_LABEL = re.compile(
     r"(?P<extra>(?i:supplement(?:ary|al)|extended\sdata|appendix)\s|e)?"
     r"(?P<word>T(?i:able|ab\b)|F(?i:igure|ig\b))\.?\s?(?P<number>[SA]?\d{1,3}|[IVX]{1,4}\b)"
 )
+_SEVERAL = re.compile(r"\b(Table|Fig)(?:ure)?s\.?\s?(\d{1,3}(?:(?:,? and|,) \d{1,3}){0,20})")
 _CAPTION = re.compile(rf"{_FLOAT_LABEL.pattern}(?:\s?[.:|–—-]\s+|[.:]?$|[.:—]?\s?(?=[A-Z(]))")
 
 
 def labels_in(text: str) -> list[str]:
     """The tables and figures that a text mentions, each in one spelling: “Figure 2”."""
-    return [_label(found) for found in _FLOAT_LABEL.finditer(text)]
+    singly = _SEVERAL.sub(lambda found: re.sub(r"\d+", rf"{found[1]} \g<0>", found[2]), text)
+    return [_label(found) for found in _FLOAT_LABEL.finditer(singly)]
 
 
 def split_caption(text: str) -> tuple[str, str]:

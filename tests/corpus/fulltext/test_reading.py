@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from corpus.fulltext.reading import read_paper
+from corpus.fulltext.tables import labels_in
 from jobs.errors import UserError
 from tests.support.papers import DOI, TITLE, paper_jats, paper_text
 
@@ -55,6 +56,11 @@ def test_a_cell_that_spans_rows_or_columns_counts_in_each():
 )
 def test_markers_are_taken_out_and_figures_stay(written, read, cites):
     assert [(it.text, it.cites_others) for it in in_jats(written)] == [(read, cites)]
+
+
+def test_tables_and_figures_that_are_mentioned_together_are_each_found():
+    mentioned = labels_in("It rose (Tables 2 and 3, Figs. 1, 4; Fig. 5).")
+    assert mentioned == ["Table 2", "Table 3", "Figure 1", "Figure 4", "Figure 5"]
 
 
 def test_an_entity_reads_no_file(tmp_path):
