@@ -77,6 +77,12 @@ export class SpanView {
       line.prepend("This sentence has no link. It seems to report ");
       return line;
     }
+    if (this.task.origin !== "link") {
+      if (!this.task.paper && !this.task.url)
+        return el("p", { class: "source" }, "The words in bold point to a paper that is not known yet.");
+      line.prepend("The words in bold point to ");
+      return line;
+    }
     line.prepend(
       links.length > 1 ? `Link ${number} of ${links.length} leads to ` : "The link leads to ",
     );

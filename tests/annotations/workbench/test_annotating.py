@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from annotations.models import Answer, Lease, Verdict
 from annotations.queue.presenting import present
 from annotations.review.items import review, set_gold
+from corpus.models import Citation
 from tests.support.builders import (
     CLAIM,
     configure,
@@ -28,6 +29,12 @@ def test_both_tasks_are_done_by_keyboard_alone(project, bench):
     assert rating_item(item).answers.get().content == ratings(1, 5, 2)
     verdict = Verdict.objects.get(is_current=True)
     assert (verdict.claim.text, verdict.label) == (CLAIM, "supported")
+
+
+def test_a_mention_is_not_said_to_be_a_link_to_a_paper(project, bench):
+    item = make_span_item(project)
+    Citation.objects.update(origin=Citation.Origin.MENTION, url="", paper=None, abstract=None)
+    bench.open().shows(item).says("The words in bold point to a paper that is not known yet.")
 
 
 def test_suggested_scores_are_kept_unless_corrected(project, annotator, bench):
