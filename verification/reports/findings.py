@@ -268,7 +268,10 @@ class Finding:
 
     @property
     def why_review(self) -> str:
-        return ReviewCause(self.verdict.review_cause).label if self.verdict.review_cause else ""
+        cause = self.verdict.review_cause
+        if cause == ReviewCause.UNSURE and self.verdict.is_unproven and self.read == FULL_TEXT:
+            return "A model’s “supported” never skips review when it rests on the full text"
+        return ReviewCause(cause).label if cause else ""
 
     @property
     def attention(self) -> Attention | None:

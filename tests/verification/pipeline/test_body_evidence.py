@@ -89,6 +89,7 @@ def test_the_chosen_passages_follow_the_abstract_and_the_verdict_says_where_it_r
     assert '#passage">Results, page 4</a>' in page.text
     assert "&lt;b&gt;gout" in page.text
     assert "full text" in page.text
+    assert "never skips review when it rests on the full text" in page.text
     comment = comment_on(finding(current_verdicts(project).get()))
     assert f"Evidence: “{BODY[1].text}” (Results, page 4)" in comment.texts
 
