@@ -21,6 +21,7 @@ from annotations.items.evidence import add_rating_items, open_searches
 from annotations.items.locking import lock_rows, locking, save_fields
 from annotations.models import Basis, Claim, Item, Search, Verdict
 from annotations.revisions.carrying import carry_to_citations, carry_to_uncited
+from annotations.revisions.lost_sources import mark_lost_sources
 from annotations.signals import announce, suggestions_wanted
 from annotations.verdicts.rules import VerdictState
 from annotations.verdicts.storing import load_scores, state_of, withdrawn, write_verdicts
@@ -129,7 +130,9 @@ def retire_article(article_id: int) -> None:
 def pass_on(article_id: int) -> None:
     """Retire a replaced article, and carry the work on it over to the story's newest version."""
     retire_article(article_id)
-    newest = newest_version(Article.objects.get(pk=article_id))
+    earlier = Article.objects.get(pk=article_id)
+    newest = newest_version(earlier)
+    mark_lost_sources(earlier, newest)
     sync_citations(Citation.objects.filter(sentence__article=newest).values_list("pk", flat=True))
     sync_sentences(carry_to_uncited(newest))
 

@@ -50,8 +50,9 @@ def pair_versions(earlier: Article, later: Article) -> Pairing:
     return pairing
 
 
-def reworded(pairing: Pairing, links: dict[int, set[str]]) -> dict[int, Sentence]:
-    """By a changed sentence's id, the earlier one most like it. `links` are keys, by sentence."""
+def reworded(pairing: Pairing) -> dict[int, Sentence]:
+    """By a changed sentence's id, the earlier one most like it."""
+    links = _link_keys({it.article_id for it in (*pairing.earlier, *pairing.later)})
     kept = {sentence.pk for sentence in pairing.same.values()}
     old = {it.pk: it for it in pairing.earlier if it.pk not in kept}
     new = [it for it in pairing.later if it.pk not in pairing.same]
@@ -93,6 +94,14 @@ def is_same_citation(earlier: Citation | None, later: Citation | None) -> bool:
         return earlier is later
     overlaps = earlier.start < later.end and later.start < earlier.end
     return overlaps and earlier.origin == later.origin and has_same_paper(earlier, later)
+
+
+def _link_keys(article_ids: set[int]) -> dict[int, set[str]]:
+    keys = defaultdict(set)
+    cited = Citation.objects.written().filter(sentence__article__in=article_ids).exclude(key="")
+    for sentence_id, key in cited.values_list("sentence", "key"):
+        keys[sentence_id].add(key)
+    return keys
 
 
 def _sentences_before(sentences: Sequence[Sentence]) -> dict[int, Sentence]:

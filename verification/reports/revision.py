@@ -20,7 +20,7 @@ from annotations.revisions.pairing import (
     reworded,
 )
 from annotations.verdicts.rules import PEOPLE
-from corpus.models import Article, Citation
+from corpus.models import Article
 from corpus.versions import version_before
 from ml.stems import stems
 from verification.reports.article import verdicts_of
@@ -43,7 +43,7 @@ class Edit(models.TextChoices):
     ADDED = "added", "This claim is new."
     CUT = "cut", "The sentence was cut."
     WORDING = "wording", "The sentence was reworded."
-    SOURCE = "source", "The words are the same, but the link or the paper is another."
+    SOURCE = "source", "The words are the same, but the link or the paper has changed."
     CONTEXT = "context", "The words are the same, but they refer to text that has changed."
 
 
@@ -194,7 +194,7 @@ def revision_of(article: Article) -> Revision | None:
     if earlier is None:
         return None
     pairing = pair_versions(earlier, article)
-    was = pairing.same | reworded(pairing, _link_keys(earlier, article))
+    was = pairing.same | reworded(pairing)
     old, new = _by_sentence(earlier), _by_sentence(article)
     changes = []
     for sentence in pairing.later:
@@ -207,14 +207,6 @@ def revision_of(article: Article) -> Revision | None:
         ]
     changes += [Change(verdict, None, Edit.CUT) for cut in old.values() for verdict in cut]
     return Revision(earlier, changes)
-
-
-def _link_keys(*articles: Article) -> dict[int, set[str]]:
-    keys = defaultdict(set)
-    cited = Citation.objects.written().filter(sentence__article__in=articles).exclude(key="")
-    for sentence_id, key in cited.values_list("sentence", "key"):
-        keys[sentence_id].add(key)
-    return keys
 
 
 def _by_sentence(article: Article) -> dict[int, list[Verdict]]:

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from annotations.review.accepting import accept
 from annotations.review.verdicts import rule
+from annotations.revisions.lost_sources import LOST
 from corpus.articles import declare_version
 from corpus.projects import create_project
 from corpus.versions import versions_of
@@ -12,6 +13,7 @@ from jobs.errors import UserError
 from tests.support.builders import make_article
 from tests.support.desk import FIXED_OATS, OATS, TEA, markdown, verdict_on
 from verification.reports.revision import revision_of
+from verification.reports.sign_off import sign_off
 
 BAD_TEA = TEA.replace("lowers", "always lowers")
 PLUMS = "Plums always mend broken bones, says [a review](tea)."
@@ -34,7 +36,12 @@ def page_of(client, article):
         ([OATS], [OATS.replace("leg", "foot"), PLUMS], [("open", "wording"), ("new", "added")]),
         ([FIXED_OATS], [OATS], [("new", "wording")]),
         ([OATS], [OATS.replace("(oats)", "(tea)")], [("open", "source")]),
-        ([OATS], [OATS.replace("[a trial](oats)", "a trial")], [("no_longer_checked", "none")]),
+        ([OATS], [OATS.replace("[a trial](oats)", "a trial")], [("open", "source")]),
+        (
+            [TEA],
+            [TEA.replace("[a study](tea) found", "we hear")],
+            [("no_longer_checked", "wording")],
+        ),
     ],
 )
 def test_what_became_of_each_claim(desk, before, after, changes):
@@ -42,6 +49,17 @@ def test_what_became_of_each_claim(desk, before, after, changes):
     assert revision_of(first) is None
     revision = revision_of(desk.check(*after, replaces=first))
     assert [(change.outcome, change.edit) for change in revision.changes] == changes
+
+
+@pytest.mark.parametrize("bare", ["Oats always ease leg cramp.", "Oats always ease foot cramp."])
+def test_a_story_is_not_made_ready_by_deleting_a_source(desk, reviewer, client, bare):
+    story = desk.check(TEA, "Oats always ease [leg cramp](oats).")
+    for more in ("Winter is here.", "Spring is near."):
+        story = desk.check(TEA, bare, more, replaces=story)
+        assert [(it.text, it.why) for it in sign_off(story).obstacles] == [(bare, "unchecked")]
+    assert LOST in page_of(client, story)
+    accept(verdict_on(story, "Oats"), reviewer)
+    assert sign_off(story).is_ready
 
 
 def test_a_claim_that_is_let_stand_is_not_called_fixed(desk, reviewer):
