@@ -172,8 +172,8 @@ def _entry(row: Row) -> _Entry:
     if kind is None:
         natures = ", ".join(map(str, JournalNotice.Kind.labels))
         raise FieldError("RetractionNature", f"{quoted(cells['nature'])} is none of {natures}.")
-    # A PMID that has been through a spreadsheet may read 123.0.
-    ids = clean_ids({"doi": cells["doi"], "pmid": cells["pmid"].removesuffix(".0")})
+    # A PMID that has been through a spreadsheet may read 123.0 or 123,0.
+    ids = clean_ids({"doi": cells["doi"], "pmid": re.sub(r"[.,]0$", "", cells["pmid"])})
     written = _DATE.match(cells["date"])
     return _Entry(
         notice_keys(ids.get("doi", ""), ids.get("pmid", "")),

@@ -40,8 +40,9 @@ def test_the_file_retracts_stored_papers(project, load, encoding):
     assert (notice.issued_on, notice.reason) == (date(2030, 7, 12), "Paper Mill; Error")
 
 
-def test_it_holds_for_papers_that_come_later(project, load):
-    load(RETRACTED)
+@pytest.mark.parametrize("pmid", ["11.0", '"11,0"'])
+def test_it_holds_for_papers_that_come_later(project, load, pmid):
+    load(RETRACTED.replace("11.0", pmid))
     add_papers(project, [PaperDraft("Tea", pmid=TEA.pmid)])
     assert Paper.objects.get().notice == "retracted"
 
