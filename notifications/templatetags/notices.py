@@ -6,10 +6,12 @@ from django.contrib.auth.models import User
 from annotations.models import FlagKind, Verdict
 from corpus.models import Article
 from corpus.text import one_line
+from verification.reports.attention import Attention
 
 register = template.Library()
 # In mail, a line break in a title could pass its next line off as the site's own.
 register.filter("one_line", lambda text: one_line(str(text)))
+register.filter("in_words", lambda why: Attention(why).label)
 
 MOST_AT_HOME = 5
 

@@ -290,6 +290,8 @@ def test_a_whole_site_from_the_first_release_is_restored(transactional_db, use_s
     held["jobs.worker"] = 0
     # The upgrade lists each rated abstract's passages as evidence.
     held["annotations.evidence"] += Item.objects.filter(abstract__passages__isnull=False).count()
+    # It also lists the starters that the release did not have.
+    held["verification.modelversion"] += ModelVersion.objects.filter(task="judge").count()
     for label in ("auth.permission", "contenttypes.contenttype"):  # A later release adds to these.
         assert apps.get_model(label).objects.count() >= held.pop(label)
     rows = {label.lower(): len(found) for label, found in everything()[0].items()}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.items.story import claim_whole_sentences, settled_sentences
@@ -52,8 +53,9 @@ def place_sentences(article: Article) -> Placing:
     return Placing(article, papers, list(zip(sentences, known, strict=True)))
 
 
+@transaction.atomic
 def record_placing(placing: Placing) -> None:
-    """Call it in a transaction. If the papers have changed meanwhile, nothing is stored."""
+    """If the papers have changed meanwhile, nothing is stored."""
     waiting = Article.objects.select_for_update(no_key=True).filter(needs_placing=True)
     article = waiting.filter(pk=placing.article.pk).first()
     if article is None or _state(papers_of(article)) != _state(placing.papers):
