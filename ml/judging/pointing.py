@@ -25,9 +25,11 @@ IN_DECIDING = 0.15
 def deciding_part(question: Question, chosen: list[int], read: Read, suspicion: Tensor) -> int:
     """Among those that report something, the one whose words are most like the claim's.
 
-    The suspect words count the most, since it is on them that the verdict turns.
+    The suspect words count the most, since it is on them that the verdict turns. A denial
+    does not: it is like any other “not”, and the passage that answers it has none.
     """
-    weights = suspicion.relu() + ANY_WORD
+    is_denial = _denies(question, read, fault(question, read, suspicion))
+    weights = suspicion.relu() * (not is_denial) + ANY_WORD
     parts = torch.tensor([part for part, _ in read.evidence])
     able = [it for it in chosen if question.parts[it].role.has_a_say] or chosen
     return max(able, key=lambda it: float((read.likeness * (parts == it)).amax(1) @ weights))
@@ -64,10 +66,8 @@ def counterpart(
     question: Question, read: Read, words: range, deciding: int
 ) -> tuple[int, int, int]:
     """The clause around the word that the paper has where the claim has these."""
-    statement = question.cited.assertion.statement
-    said = statement[read.words[words[0]][0] : read.words[words[-1]][1]]
-    own = stems(statement)
-    if NEGATION.search(said):  # The paper may well use the same words, without the "not".
+    own = stems(question.cited.assertion.statement)
+    if _denies(question, read, words):  # The paper may well use the same words, without the "not".
         is_able = [part == deciding for part, _ in read.evidence]
     else:
         is_able = [
@@ -84,3 +84,8 @@ def counterpart(
     place = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)").search(passage, *part.span)
     span: Span = clause_around(passage, place.start()) if place else part.span
     return part.index, *span
+
+
+def _denies(question: Question, read: Read, words: range) -> bool:
+    start, end = read.words[words[0]][0], read.words[words[-1]][1]
+    return bool(NEGATION.search(question.cited.assertion.statement[start:end]))
