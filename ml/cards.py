@@ -32,7 +32,7 @@ class Card:
     int8: Agreement = field(default_factory=Agreement)
     format_version: int = FORMAT_VERSION
     # The commit of each encoder from the hub, so that a change there changes no prediction.
-    revisions: dict[str, str] = field(default_factory=dict)
+    revisions: dict[str, str] = field(default_factory=dict, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "recipe": self.recipe.to_dict()}

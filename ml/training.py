@@ -72,6 +72,7 @@ def train(
         dev_size=len(dev),
         started_from=parent.data_digest if parent else None,
     )
+    # An upgrade must find a stopped run's checkpoints, so new fields stay out of a card's `repr`.
     fingerprint = hashlib.sha256(f"{card} {digest(dev)}".encode()).hexdigest()[:16]
     withheld = frozenset(wording(text_of(example)) for example in (*dev, *held_out))
     lesson = Lesson(train, dev, data_dir, checkpoints / fingerprint, unlabelled, withheld)

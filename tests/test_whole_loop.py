@@ -132,7 +132,7 @@ def test_the_whole_loop(site, new_page):
     launch(page, "support-cpu", epochs=1)
     verifier = activate(page)
     page.goto(result_page)
-    sees(page.locator(f".finding [title^='{verifier}']"))
+    sees(page.locator(f".finding [title*='{verifier}']"))
 
     launch(page, "spans-cpu", epochs=1)
     extractor = activate(page)

@@ -1,7 +1,7 @@
 """Whether 8-bit weights leave a model's verdicts as they were."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from ml.records import EvidencePrediction, LabelPrediction, Prediction, SpanPrediction
@@ -18,7 +18,7 @@ class Agreement:
     # Why the model could not be exported.
     obstacle: str = ""
     # It learnt from what its encoders give with 8-bit weights, so there is nothing to compare.
-    is_native: bool = False
+    is_native: bool = field(default=False, repr=False)
 
     @classmethod
     def between(cls, full: Sequence[Prediction], int8: Sequence[Prediction]) -> Self:
