@@ -54,7 +54,7 @@ def test_a_link_with_no_abstract_says_why_and_takes_a_pasted_one(run_jobs, proje
     verdict.refresh_from_db()
     assert (verdict.label, verdict.basis) == ("supported", "model")
     assert verdict.passage.text == "A walk after dinner lowers blood sugar."
-    assert verdict.model_version.startswith("support-starter@")
+    assert verdict.model_version.startswith("judge-starter@")
 
 
 @pytest.mark.models

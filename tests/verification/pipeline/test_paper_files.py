@@ -108,4 +108,4 @@ def test_verify_reads_the_body(transactional_db, services, tmp_path, capsys, sup
     [claim] = json.loads(capsys.readouterr().out)["claims"]
     [rash] = [it for it in claim["evidence"] if "mild rash" in it["text"]]
     assert (rash["section"], rash["page"]) == ("Results: Side effects", 2 if supplied else None)
-    assert bool(services.request_count) != supplied
+    assert bool(services.europepmc.requests) != supplied

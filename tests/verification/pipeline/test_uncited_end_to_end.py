@@ -35,12 +35,15 @@ def test_from_an_article_to_its_verdict_and_on_to_an_annotators_ratings(
     page = page_of(reviewer)
     page.goto(reverse("verification:check", args=[project.slug]))
     page.get_by_label("Or a file").set_input_files(FIXTURES / "story.md")
-    page.get_by_label("Both").check()
+    page.get_by_label("Claims that link to research, and those that cite nothing").check()
     page.get_by_role("button", name="Check it").click()
     page.wait_for_url("**/articles/*/")
     run_jobs(Queue.INTAKE, Queue.CHECKS)
     expect(page.locator(".prose mark.supported")).to_have_text(GLACIER, timeout=60_000)
-    expect(page.locator(".prose mark.unsupported")).to_have_text(RAIN, timeout=60_000)
+    refuted = page.locator(".prose mark.unsupported")
+    expect(refuted.first).to_be_visible(timeout=60_000)
+    # The words that differ are a mark of their own.
+    assert "".join(refuted.all_text_contents()) == RAIN
     expect(page.locator(".finding blockquote").first).to_contain_text("Measurements show")
     expect(page.locator(".balance svg")).to_have_class(["supported", "unsupported"])
 
