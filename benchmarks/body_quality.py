@@ -41,7 +41,7 @@ class Prompt(NamedTuple):
         return any(len(own & it) >= max(SAME_WORDS * min(len(own), len(it)), 4) for it in marks)
 
 
-def prompts(data: Path, split: str, count: int) -> list[Prompt]:
+def prompts(data: Path, split: str, count: int | None) -> list[Prompt]:
     """A fixed sample of the prompts on whose direction all the valid labels agree."""
     folder = data / "evidence_inference"
     articles = {f"PMC{it}.txt" for it in (folder / f"{split}_article_ids.txt").read_text().split()}
@@ -111,7 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder that holds the public data sets")
     parser.add_argument("work", type=Path, help="a folder for the answers")
     parser.add_argument("--split", choices=["train", "validation"], default="validation")
-    parser.add_argument("--prompts", type=int, default=120)
+    parser.add_argument("--prompts", type=int, help="a sample of this size, and not all")
     options = parser.parse_args()
     sample = prompts(options.data, options.split, options.prompts)
     kept = options.work / f"evidence-inference-{options.split}-{len(sample)}.jsonl"

@@ -147,11 +147,8 @@ def test_the_whole_loop(site, new_page):
     rows = list(csv.DictReader(download(page, "CSV").splitlines()))
     claims = json.loads(download(page, "JSON"))["claims"]
     assert [row["claim"] for row in rows] == [claim["text"] for claim in claims]
-    assert (rows[0]["claim"], rows[0]["verdict"], rows[0]["basis"]) == (
-        "walk after dinner lowers blood sugar",
-        "supported",
-        "annotators",
-    )
+    by_people = [(row["claim"], row["verdict"]) for row in rows if row["basis"] == "annotators"]
+    assert by_people == [("walk after dinner lowers blood sugar", "supported")]
     assert "Traceback" not in site.log
 
 
