@@ -36,7 +36,6 @@ def wanting_full_text(citations: QuerySet[Citation]) -> QuerySet[Citation]:
     held = FullText.objects.filter(
         Q(project=None) | Q(project=OuterRef("sentence__article__project")), paper=OuterRef("paper")
     )
-    needed = Citation.objects.checked() | Citation.objects.filter(origin=Citation.Origin.ABOUT)
     is_due = Q(paper__full_text_due_at=None) | Q(paper__full_text_due_at__lte=timezone.now())
     needed = Citation.objects.checked() | Citation.objects.filter(origin=Citation.Origin.ABOUT)
     return (

@@ -34,9 +34,10 @@ def judge_items(items: Sequence[Item], models: ActiveModels) -> list[Judged]:
     """Each suggestion is under the names of the models that read its claim."""
     full_texts = _full_texts(items)
     whole = {it: list(it.passages.order_by("position")) for it in set(full_texts.values())}
+    texts = {full_text: _as_texts(passages) for full_text, passages in whole.items()}
     bodies = {it: whole[full_texts[it]] if it in full_texts else it.body_passages for it in items}
     claims = [
-        replace(cited_claim(it), body=_as_texts(bodies[it]), listed=0)
+        replace(cited_claim(it), body=texts[full_texts[it]], listed=0)
         if it in full_texts
         else cited_claim(it)
         for it in items
