@@ -6,9 +6,10 @@ import logging
 import os
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -73,10 +74,15 @@ def training_precision(device: torch.device) -> torch.dtype:
         # `is_bf16_supported` would ask about the current GPU, whichever one is to be used.
         native = torch.cuda.get_device_capability(device) >= (8, 0)
         return torch.bfloat16 if native else torch.float16
-    # With AVX-512's bfloat16 instructions alone, a Xeon multiplies at half its fp32 speed.
-    if device.type == "cpu" and torch.cpu._is_amx_tile_supported():
+    if device.type == "cpu" and _has_fast_bfloat16(torch.cpu.get_capabilities()):
         return torch.bfloat16
     return torch.float32
+
+
+def _has_fast_bfloat16(processor: Mapping[str, Any]) -> bool:
+    """AVX-512's bfloat16 instructions more than double an AMD's speed, and halve a Xeon's."""
+    is_amd = str(processor.get("cpu_name")).startswith("AMD")
+    return bool(processor.get("amx_bf16") or (is_amd and processor.get("avx512_bf16")))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
