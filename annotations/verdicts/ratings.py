@@ -10,7 +10,6 @@ from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
 SUPPORTED_ABOVE = 4
 UNSUPPORTED_BELOW = 3
 CONTRADICTION_SCORE = 2
-SUPPORTING_SCORE = 4
 
 Label, Reason = Verdict.Label, Verdict.Reason
 
@@ -49,4 +48,4 @@ def model_finding(content: RatingContent) -> Finding:
 def stance_of(rating: Rating) -> str:
     if rating["contradicts"]:
         return REFUTES
-    return SUPPORTS if rating["score"] >= SUPPORTING_SCORE else NOT_ENOUGH_INFO
+    return SUPPORTS if rating["score"] > SUPPORTED_ABOVE else NOT_ENOUGH_INFO

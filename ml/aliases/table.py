@@ -37,7 +37,7 @@ MOVED: dict[str, str] = {
     ),
     "annotations.settlement:Finding": "annotations.verdicts.ratings:Finding",
     "annotations.settlement:SUPPORTED_ABOVE": "annotations.verdicts.ratings:SUPPORTED_ABOVE",
-    "annotations.settlement:SUPPORTING_SCORE": "annotations.verdicts.ratings:SUPPORTING_SCORE",
+    "annotations.settlement:SUPPORTING_SCORE": "annotations.verdicts.ratings:SUPPORTED_ABOVE",
     "annotations.settlement:Settlement": "annotations.consensus.rules:Consensus",
     "annotations.settlement:UNSUPPORTED_BELOW": "annotations.verdicts.ratings:UNSUPPORTED_BELOW",
     "annotations.settlement:marked_characters": "annotations.answers.content:marked_characters",

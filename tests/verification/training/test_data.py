@@ -105,12 +105,21 @@ def test_public_data_loses_the_sentences_that_the_project_holds_out(project, own
 def test_ratings_teach_the_selector_and_the_stance_model(project, owner):
     item = cite(make_span_item(project, ["Oats ease cramp, [we] hear."]), "train")
     review(item, owner, spans(item, "Oats ease cramp"))
-    content = ratings(1, 4, 2)
+    content = ratings(1, 5, 2)
     content["ratings"][2]["contradicts"] = True
     review(rating_item(item), owner, content)
     tasks = ("selection", "stance", "checkworthy", "strength")
     labels = [[row.example.labels for row in project_data(it, project).train] for it in tasks]
     assert labels == [[("NO", "YES", "YES")], [("NOT_ENOUGH_INFO", "SUPPORTS", "REFUTES")], [], []]
+
+
+def test_a_rating_of_4_is_uncertain_for_the_stance_model_as_it_is_for_people(project, owner):
+    item = cite(make_span_item(project, ["Oats ease cramp, [we] hear."]), "train")
+    review(item, owner, spans(item, "Oats ease cramp"))
+    review(rating_item(item), owner, ratings(1, 4, 2))
+    [judge], [stance] = (project_data(task, project).train for task in ("judge", "stance"))
+    assert judge.example.outcome == "uncertain"
+    assert set(stance.example.labels) == {"NOT_ENOUGH_INFO"}
 
 
 def test_only_answers_given_beside_a_suggestion_count_as_prefilled(project, annotator, reviewer):
