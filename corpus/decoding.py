@@ -3,11 +3,12 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import dropwhile
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from corpus.files.notes import codec_named, current_notes, without_noted_nul
 from jobs.errors import UserError
+from jobs.text import without_nul
 from ml.encodings import UNICODE, likeliest_encoding
 
 _SIGNATURES = {
@@ -79,14 +80,15 @@ def encoding_of(chunks: Chunks, name: str = "", declared: str = "") -> Encoding:
     return encoding
 
 
+def ascii_start(data: bytes | str, length: int = 16_384) -> str:
+    """A file's first tags, whatever its encoding. What is not ASCII becomes a space."""
+    start = data[:length].decode("latin-1") if isinstance(data, bytes) else data[:length]
+    return re.sub(r"[^\0-\x7f]+", " ", without_nul(start))
+
+
 def _subject(name: str) -> str:
     return f"“{name}”" if name else "The file"
 
 
 def _first(chunks: Iterable[bytes]) -> bytes:
-    start = bytearray()
-    for chunk in chunks:
-        start += chunk[:_SAMPLE]
-        if len(start) >= _SAMPLE:
-            break
-    return bytes(start[:_SAMPLE])
+    return bytes(islice(chain.from_iterable(chunks), _SAMPLE))

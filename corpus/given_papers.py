@@ -98,7 +98,7 @@ def _from_file(name: str, content: bytes) -> GivenPapers:
 
 def _from_text(text: str) -> GivenPapers:
     """One paper's text, or else lines that each hold a DOI, a PMID or a URL."""
-    lines = [line.strip() for line in plain_line_ends(visible(storable(text))).split("\n")]
+    lines = [line.strip() for line in plain_line_ends(visible(text)).split("\n")]
     named = [_urls_in(line) for line in lines if line]
     if all(named):
         return NO_PAPERS + GivenPapers(urls=tuple(url for urls in named for url in urls))

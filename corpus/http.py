@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
-from email.utils import parsedate_to_datetime
 from time import sleep
 from typing import TypeVar
 from urllib.parse import urljoin, urlsplit
@@ -236,7 +235,8 @@ class Client:
         if status in _TRANSIENT_STATUSES and status not in self.final_statuses:
             trouble = "is limiting requests" if status == 429 else "has a fault"
             error = UnavailableError(f"{name} {trouble} (HTTP {status}).", status)
-            error.retry_after = _seconds(response.headers.get("Retry-After", ""))
+            with suppress(urllib3.exceptions.InvalidHeader, ValueError):
+                error.retry_after = urllib3.Retry().get_retry_after(response.raw) or 0.0
             raise error
         if status >= 300:
             trouble = "has no such page" if status in (404, 410) else "refused the request"
@@ -317,11 +317,3 @@ def _origin(url: str) -> str:
         if parts.scheme in ("http", "https") and parts.host and urlsplit(url).hostname:
             return f"{parts.host}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
     raise FetchError("That is not a web address. Give one that starts with http:// or https://.")
-
-
-def _seconds(retry_after: str) -> float:
-    with suppress(ValueError, OverflowError):
-        if retry_after.strip().isdigit():
-            return float(retry_after)
-        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
-    return 0.0

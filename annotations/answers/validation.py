@@ -11,7 +11,7 @@ from annotations.errors import InvalidAnswerError
 from annotations.models import Item
 from annotations.verdicts.ratings import CONTRADICTION_SCORE
 from corpus.models import Sentence
-from jobs.text import without_nul
+from jobs.text import storable, without_nul
 
 NEIGHBOURS = 1  # On each side of a link's sentence.
 MAX_CLAIMS = 20
@@ -150,4 +150,4 @@ def _clean_rating(rating: object, *, whole: bool = True) -> Rating:
 def clean_comment(comment: object) -> str:
     if not isinstance(comment, str) or len(comment) > MAX_COMMENT_LENGTH:
         raise InvalidAnswerError(f"A comment is text of at most {MAX_COMMENT_LENGTH:,} characters.")
-    return without_nul(comment).encode(errors="replace").decode().strip()
+    return storable(without_nul(comment)).strip()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
-from corpus.decoding import decode_text
+from corpus.decoding import ascii_start, decode_text
 from corpus.drafts import PaperDraft
 from corpus.files import limits, values
 from corpus.files.bibliographies import bibtex, csl, medline, ris
@@ -119,8 +119,7 @@ def whole_paper(data: bytes, name: str, note: Note) -> PaperDraft:
 
 
 def is_pubmed_xml(data: bytes) -> bool:
-    start = data[:4096].replace(b"\0", b"")  # The same test then serves for UTF-16.
-    return bool(re.match(rb"[\x80-\xff\s]*(<[?!][^>]*>\s*)*<Pubmed(Book)?Article", start))
+    return bool(re.match(r"\s*(<[?!][^>]*>\s*)*<Pubmed(Book)?Article", ascii_start(data)))
 
 
 def pubmed_papers(data: bytes, name: str) -> list[PaperDraft]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice
 
 from corpus.decoding import decoded_pieces, encoding_of
 from corpus.files.archives import Member
@@ -23,11 +24,7 @@ class Text:
     @cached_property
     def start(self) -> str:
         """Enough to tell the format by."""
-        start = ""
-        for piece in self.pieces():
-            if len(start := start + piece) >= START_LENGTH:
-                break
-        return start[:START_LENGTH]
+        return "".join(islice(chain.from_iterable(self.pieces()), START_LENGTH))
 
     def lines(self, *, whole: bool = True) -> Iterator[str]:
         """Each with its own line end. Unless `whole`, a very long one comes in parts."""

@@ -8,6 +8,7 @@ from itertools import count
 from lxml import etree
 
 from corpus import limits
+from corpus.decoding import ascii_start
 from corpus.fulltext.drafts import Block, Kind, WholePaper
 from corpus.fulltext.identity import licence_in
 from corpus.fulltext.markers import MARK, marked, raised
@@ -20,8 +21,8 @@ from jobs.errors import UserError
 Element = etree._Element
 
 _START = re.compile(
-    rb"[\x80-\xff\s]*+(?:<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*|<\?[^>]*>\s*)*+"
-    rb"<(?:pmc-articleset\b|article\b.{0,4000}?<(?:front|processing-meta)\b)",
+    r"\s*+(?:<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*|<\?[^>]*>\s*)*+"
+    r"<(?:pmc-articleset\b|article\b.{0,4000}?<(?:front|processing-meta)\b)",
     re.DOTALL,
 )
 _FLOATS = {"table-wrap", "fig", "fig-group", "table-wrap-group"}
@@ -36,7 +37,7 @@ _MATHML = "{http://www.w3.org/1998/Math/MathML}"
 
 
 def is_jats(content: bytes) -> bool:
-    return bool(_START.match(content[:16384].replace(b"\0", b"")))  # It serves for UTF-16 too.
+    return bool(_START.match(ascii_start(content)))
 
 
 def read_jats(name: str, content: bytes) -> WholePaper:

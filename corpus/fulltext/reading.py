@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from corpus import limits
-from corpus.decoding import decode_text
+from corpus.decoding import ascii_start, decode_text
 from corpus.fulltext.drafts import WholePaper
 from corpus.fulltext.jats import is_jats, read_jats
 from corpus.fulltext.passages import check_length, opening_of
@@ -14,7 +14,7 @@ from jobs.errors import UserError
 
 
 def is_pdf(content: bytes) -> bool:
-    return content[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
+    return ascii_start(content, 1024).lstrip().startswith("%PDF-")
 
 
 def is_whole_paper(content: bytes) -> bool:

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from corpus.decoding import decode_text
+from corpus.decoding import ascii_start, decode_text
 from corpus.files.notes import reading_files
 from corpus.http import Reply
 from corpus.reading.articles import decode_page
@@ -16,6 +16,14 @@ TEXT = "Café owners said “no” – twice.\r\nThey sell 5 € tea."
 )
 def test_every_common_encoding_gives_the_same_text(encoding):
     assert decode_text(TEXT.encode(encoding)) == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_the_first_tags_are_seen_in_any_encoding(encoding):
+    assert ascii_start("<article>Café</article>".encode(encoding)).split() == [
+        "<article>Caf",
+        "</article>",
+    ]
 
 
 def test_big_endian_utf16_with_its_mark():

@@ -89,6 +89,12 @@ def test_a_long_retry_after_is_not_waited_for(server, when):
     assert len(server.requests) == 1
 
 
+def test_a_retry_after_that_is_no_time_gets_the_usual_wait(server):
+    limited = Response(status=429, headers={"Retry-After": "soon"})
+    assert fetch(server.on("/", limited, Response("ok"))) == b"ok"
+    assert [wait for wait in server.waits if wait] == [http.RETRY_WAITS[0]]
+
+
 def test_a_refusal_is_not_retried(server):
     with pytest.raises(FetchError, match="HTTP 403") as caught:
         fetch(server.on("/", Response(status=403)))

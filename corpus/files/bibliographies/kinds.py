@@ -2,13 +2,12 @@
 
 import re
 
+from corpus.decoding import ascii_start
 from corpus.text import plain_line_ends, uncoloured
 from jobs.errors import UserError
-from jobs.text import without_nul
 
 LABELS = {"medline": "PubMed format", "ris": "RIS", "bibtex": "BibTeX"}
 SUFFIXES = {".nbib": "medline", ".ris": "ris", ".bib": "bibtex", ".bibtex": "bibtex"}
-START_BYTES = 16_384
 
 # A few short lines may stand above the first record. An article that quotes one has more.
 _HEADER = r"\A(?:[^\n<{\[]{0,100}\n){0,12}?[ \t]*"
@@ -30,10 +29,7 @@ _NOT_READ = {
 
 def bibliography_kind(data: bytes | str, name: str) -> str:
     """A key of `LABELS`, or nothing. A list in a format that cannot be read is refused."""
-    head = data[:START_BYTES]
-    # The tags are ASCII, so this serves for UTF-16 too.
-    start = without_nul(head.decode("latin-1") if isinstance(head, bytes) else head)
-    start = re.sub(r"[^\0-\x7f]+", " ", plain_line_ends(uncoloured(start)))
+    start = plain_line_ends(uncoloured(ascii_start(data)))
     for label, pattern in _NOT_READ.items():
         if re.match(pattern, start):
             raise UserError(

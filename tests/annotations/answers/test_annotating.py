@@ -135,7 +135,7 @@ def test_ratings_off_the_scale_or_incomplete_are_refused(project, annotator, con
 
 def test_a_comment_that_no_database_could_hold_is_mended(project, annotator):
     item = make_span_item(project)
-    assert answer(item, annotator, spans(item), comment="a\0b \ud83d").comment == "ab ?"
+    assert answer(item, annotator, spans(item), comment="a\0b \ud83d").comment == "ab \ufffd"
 
 
 def test_suggestions_count_as_no_work(project):
