@@ -1,12 +1,22 @@
 """Giving claims their evidence. It is fixed once a person has seen it, so ratings stay valid."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, prefetch_related_objects
 
-from annotations.models import Answer, Claim, Evidence, Item, Lease, Search, Verdict
+from annotations.models import (
+    Answer,
+    Claim,
+    Evidence,
+    Item,
+    Lease,
+    Search,
+    Suggestion,
+    Verdict,
+    passage_lookups,
+)
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from corpus.bulk import batches, insert
 from corpus.models import Passage, Project
@@ -52,23 +62,27 @@ def untouched(items: Sequence[Item]) -> set[int]:
     return set(rows.filter(pk__in=[it.pk for it in items]).values_list("pk", flat=True))
 
 
-def set_body_evidence(item: Item, passages: Sequence[Passage]) -> bool:
-    """Make these the passages that follow the locked item's abstract. False if it is too late."""
-    listed = list(Evidence.objects.filter(item=item))
-    count = sum(row.passage.abstract_id is not None for row in listed)
-    if [row.passage for row in listed[count:]] == list(passages):
-        return True
-    if not untouched([item]):
-        return False
-    # Their scores go by position, so they do not fit the new evidence.
-    item.suggestions.all().delete()
-    Item.objects.filter(pk=item.pk).update(needs_suggestion=True)
-    Evidence.objects.filter(item=item, position__gte=count).delete()
-    insert(
-        Evidence(item=item, passage=passage, position=position)
-        for position, passage in enumerate(passages, count)
-    )
-    return True
+def set_body_evidence(wanted: Mapping[Item, Sequence[Passage]]) -> list[Item]:
+    """Make these the passages that follow each item's abstract. The items are fresh from `lock`.
+
+    Returns those for which it is too late.
+    """
+    prefetch_related_objects(list(wanted), *passage_lookups())
+    differing = [item for item, passages in wanted.items() if item.body_passages != list(passages)]
+    if ids := untouched(differing):
+        # Their scores go by position, so they do not fit the new evidence.
+        Suggestion.objects.filter(item__in=ids).delete()
+        Item.objects.filter(pk__in=ids).update(needs_suggestion=True)
+        Evidence.objects.filter(item__in=ids, passage__abstract=None).delete()
+        insert(
+            Evidence(item=item, passage=passage, position=position)
+            for item in differing
+            if item.pk in ids
+            for position, passage in enumerate(
+                wanted[item], start=len(item.passages) - len(item.body_passages)
+            )
+        )
+    return [item for item in differing if item.pk not in ids]
 
 
 def open_searches(claims: Sequence[tuple[Project, Claim]]) -> dict[int, Search]:

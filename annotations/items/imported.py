@@ -101,7 +101,8 @@ def _match_body(item: Item, passages: Sequence[Passage]) -> None:
     """Give a stored item the passages of the body on which the file rates its claim."""
     if [it.text for it in item.body_passages] == [it.text for it in passages]:
         return
-    if not set_body_evidence(lock([item])[0], insert(passages)):
+    too_late = set_body_evidence({lock([item])[0]: insert(passages)})
+    if too_late:
         raise UserError(
             f"The file rates {quoted(str(item.claim))} on other passages of its paper than people "
             "here have. Import it into another project."

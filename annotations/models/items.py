@@ -151,7 +151,7 @@ class Item(models.Model):
     @property
     def body_passages(self) -> list[Passage]:
         """Those of a cited claim that are from beyond the abstract. They come last."""
-        return [it for it in self.passages if not it.abstract_id] if self.abstract_id else []
+        return [it for it in self.passages if it.is_from_body] if self.abstract_id else []
 
     @property
     def passage_texts(self) -> tuple[str, ...]:

@@ -185,3 +185,8 @@ class Passage(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_from_body(self) -> bool:
+        """For a cited claim's evidence. `full_text` would not tell, as an imported one has none."""
+        return self.abstract_id is None

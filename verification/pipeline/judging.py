@@ -60,13 +60,11 @@ def judge_items(items: Sequence[Item], models: ActiveModels) -> list[Judged]:
 @transaction.atomic
 def save_judged(judged: Sequence[Judged]) -> None:
     """An item waits to be judged again if a person or a full text reached it meanwhile."""
-    items = [it.suggestion.item for it in judged]
-    locked, full_texts, kept = lock(items), _full_texts(items), []
-    for item, each in zip(items, judged, strict=True):
-        is_current = item in locked and full_texts.get(item) == each.full_text
-        if is_current and (not item.abstract_id or set_body_evidence(item, each.from_body)):
-            kept.append(each.suggestion)
-    save_suggestions(kept)
+    by_item = {it.suggestion.item: it for it in judged}
+    locked, full_texts = lock(list(by_item)), _full_texts(list(by_item))
+    current = [it for it in locked if full_texts.get(it) == by_item[it].full_text]
+    too_late = set_body_evidence({it: by_item[it].from_body for it in current if it.abstract_id})
+    save_suggestions(by_item[it].suggestion for it in current if it not in too_late)
 
 
 def suggest_ratings(

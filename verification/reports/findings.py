@@ -67,7 +67,7 @@ class ScoredPassage:
     def place(self) -> str:
         """Where it stands in its paper, such as "Results: Table 2, page 4"."""
         passage = self.passage
-        if passage.abstract_id:
+        if not passage.is_from_body:
             return ": ".join(filter(None, ["Abstract", passage.section]))
         page = f"page {passage.page}" if passage.page else ""
         return ", ".join(filter(None, [passage.section, page]))
@@ -93,7 +93,7 @@ class Finding:
         if verdict.rested_on == Verdict.RestedOn.NOTHING:
             return None
         if verdict.rested_on:
-            return FULL_TEXT if verdict.passage and not verdict.passage.abstract_id else ABSTRACT
+            return FULL_TEXT if verdict.passage and verdict.passage.is_from_body else ABSTRACT
         return FULL_TEXT if item.body_passages else ABSTRACT
 
     @property
@@ -145,7 +145,7 @@ class Finding:
         """Of a cited paper, from the abstract that was judged."""
         if not self.paper:
             return Study()
-        passages = [scored.passage for scored in self.evidence if scored.passage.abstract_id]
+        passages = [it.passage for it in self.evidence if not it.passage.is_from_body]
         return describe(
             self.paper.facts,
             tuple(it.text for it in passages),

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotations.review.verdicts import rule
@@ -92,6 +94,20 @@ def test_the_chosen_passages_follow_the_abstract_and_the_verdict_says_where_it_r
     assert "never skips review when it rests on the full text" in page.text
     comment = comment_on(finding(current_verdicts(project).get()))
     assert f"Evidence: “{BODY[1].text}” (Results, page 4)" in comment.texts
+
+
+def test_saving_four_judged_items_takes_no_more_queries_than_two(project, teammate):
+    def queries(count):
+        items = [make_rating_item(project, teammate, passages=ABSTRACT) for _ in range(count)]
+        for item in items:
+            add_body(item)
+        found = judge_items(items, LastPassageDecides())
+        with CaptureQueriesContext(connection) as made:
+            save_judged(found)
+        assert {texts(item) for item in items} == {(*ABSTRACT, BODY[1].text)}
+        return len(made)
+
+    assert queries(4) == queries(2)
 
 
 def test_a_full_text_that_arrives_has_the_claim_judged_again(
