@@ -27,9 +27,12 @@ from ml.papers import ABSTRACT, FULL_TEXT
 from verification.reports import formats, plots
 from verification.reports.attention import Attention
 from verification.reports.filters import NEEDS_REVIEW, VerdictFilter
-from verification.reports.findings import CAVEAT, ORIGINS, current_verdicts, finding
+from verification.reports.findings import finding
 from verification.reports.forms import AcceptanceForm, RulingForm
+from verification.reports.grounds import ORIGINS
+from verification.reports.queries import current_verdicts
 from verification.reports.report import Report
+from verification.reports.wording import CAVEAT
 
 ClaimFilterSerializer = serializer_of_filters("ClaimFilter", VerdictFilter)
 RulingSerializer = serializer_of("Ruling", RulingForm.base_fields)

@@ -95,6 +95,13 @@ MOVED: dict[str, str] = {
     "verification.prefill:prefill": "verification.pipeline.steps:run_steps",
     "verification.ratings": "verification.pipeline.judging",
     "verification.receivers:queue_prefill": "verification.receivers:queue_pipeline",
+    "verification.reports.findings:CAVEAT": "verification.reports.wording:CAVEAT",
+    "verification.reports.findings:MEANINGS": "verification.reports.wording:MEANINGS",
+    "verification.reports.findings:ScoredPassage": "verification.reports.grounds:ScoredPassage",
+    "verification.reports.findings:current_verdicts": (
+        "verification.reports.queries:current_verdicts"
+    ),
+    "verification.reports.findings:with_evidence": "verification.reports.queries:with_evidence",
     "verification.scratch": "verification.pipeline.scratch",
     "verification.stored_folders": "verification.registry.stored_folders",
     "verification.tasks:prefill_project": "verification.tasks:run_pipeline",

@@ -9,8 +9,10 @@ from django.db.models import Q, QuerySet
 
 from annotations.models import Item, Verdict
 from corpus.models import Article, Citation, Sentence
-from verification.reports.findings import UNCITED, Finding, finding, with_evidence
+from verification.reports.findings import Finding, finding
+from verification.reports.grounds import UNCITED
 from verification.reports.marks import covers
+from verification.reports.queries import with_evidence
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from jobs.models import Queue
 from jobs.running import Attempt
 from verification.reports import plots
 from verification.reports.filters import NEEDS_REVIEW
-from verification.reports.findings import current_verdicts
+from verification.reports.queries import current_verdicts
 from verification.reports.report import Report
 
 # Lists, because PostgreSQL does not keep the order of a JSON object's keys.

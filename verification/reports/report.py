@@ -10,9 +10,10 @@ from verification.reports.article import verdicts_of
 from verification.reports.article_verdict import ArticleVerdict, article_verdict
 from verification.reports.coverage import Coverage, coverage_in, coverage_of
 from verification.reports.filters import VerdictFilter
-from verification.reports.findings import CAVEAT, CAVEAT_ON_ABSTRACTS, Finding, finding
+from verification.reports.findings import Finding, finding
 from verification.reports.references import Listed, listed_references
 from verification.reports.sign_off import SignOff, sign_off
+from verification.reports.wording import CAVEAT, CAVEAT_ON_ABSTRACTS
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from django import template
 from django.utils.html import escape, format_html
 
 from corpus.fulltext.addresses import passage_url
-from verification.reports.findings import ScoredPassage
+from verification.reports.grounds import ScoredPassage
 
 register = template.Library()
 

@@ -24,11 +24,11 @@ from verification.reports.article_verdict import article_verdict
 from verification.reports.balance import bars
 from verification.reports.coverage import coverage_of
 from verification.reports.filters import current_articles
-from verification.reports.findings import CAVEAT
 from verification.reports.references import listed_references
 from verification.reports.report import Report
 from verification.reports.revision import revision_of
 from verification.reports.sign_off import Status, sign_off, sign_offs
+from verification.reports.wording import CAVEAT
 from verification.views.versions import story_choices
 
 ARTICLES_PER_PAGE = 30

@@ -21,7 +21,7 @@ from jobs.errors import UserError
 from verification.reports import formats
 from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
-from verification.reports.findings import CAVEAT, current_verdicts, finding, with_evidence
+from verification.reports.findings import finding
 from verification.reports.forms import AcceptanceForm, RulingForm
 from verification.reports.overview import (
     count_report,
@@ -30,6 +30,8 @@ from verification.reports.overview import (
     spread_of,
     tallies_of,
 )
+from verification.reports.queries import current_verdicts, with_evidence
+from verification.reports.wording import CAVEAT
 
 CLAIMS_PER_PAGE = 30
 

@@ -17,7 +17,8 @@ from tests.support.builders import answer, make_rating_item, ratings
 from tests.support.files import exported, load
 from verification.pipeline.judging import judge_items, save_judged
 from verification.pipeline.predicting import read_examples
-from verification.reports.findings import current_verdicts, finding
+from verification.reports.findings import finding
+from verification.reports.queries import current_verdicts
 from verification.reports.report import report_on
 from verification.reports.word.wording import comment_on
 

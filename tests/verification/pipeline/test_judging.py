@@ -10,7 +10,8 @@ from tests.support.builders import CLAIM, make_span_item, rating_item, ratings, 
 from tests.support.files import exported, load
 from verification.pipeline.steps import run_steps
 from verification.registry.versions import activate, active_version, roll_back, starter
-from verification.reports.findings import current_verdicts, finding
+from verification.reports.findings import finding
+from verification.reports.queries import current_verdicts
 from verification.training.examples import example_of
 
 ABSTRACT = ("Our cohort study followed 900 women aged 24 to 44.", "Coffee raised <b>gout</b> risk.")

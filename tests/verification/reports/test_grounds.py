@@ -27,8 +27,9 @@ from tests.support.files import answers_in, exported, load
 from tests.support.pages import assert_accessible
 from verification.pipeline.checks import check_claim, progress_of
 from verification.pipeline.steps import searches_to_select
-from verification.reports.findings import current_verdicts, finding
+from verification.reports.findings import finding
 from verification.reports.formats import WRITERS
+from verification.reports.queries import current_verdicts
 from verification.reports.report import Report
 from verification.tasks import gather_evidence
 

@@ -25,7 +25,8 @@ from tests.support.builders import (
 from tests.support.files import json_lines, load
 from tests.support.uncited import detect, find_evidence, make_story
 from verification.reports.article import lay_out
-from verification.reports.findings import current_verdicts, finding
+from verification.reports.findings import finding
+from verification.reports.queries import current_verdicts
 from verification.reports.report import Report
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> cures gout'

@@ -25,7 +25,7 @@ from tests.support.builders import (
     suggest,
 )
 from tests.support.word import comments_in
-from verification.reports.findings import current_verdicts
+from verification.reports.queries import current_verdicts
 from verification.reports.sign_off import sign_off
 
 SUPPORTED, UNSUPPORTED, UNCERTAIN = ratings(1, 5, 1), ratings(1, 1, 1), ratings(1, 3.5, 1)

@@ -37,7 +37,7 @@ from tests.support.word import (
     run,
     word_file,
 )
-from verification.reports.findings import current_verdicts
+from verification.reports.queries import current_verdicts
 from verification.reports.word.commenting import Comment, with_comments
 
 GOUT, TEA = "https://doi.org/10.5555/gout", "https://doi.org/10.5555/tea"

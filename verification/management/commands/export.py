@@ -11,9 +11,9 @@ from jobs.commands import FactcheckCommand
 from jobs.errors import UserError
 from verification.reports.claim_review import publishable
 from verification.reports.filters import VerdictFilter
-from verification.reports.findings import current_verdicts
 from verification.reports.formats import WRITERS
 from verification.reports.printing import written
+from verification.reports.queries import current_verdicts
 from verification.reports.report import Report, filtered_report
 
 FORMATS = {**exporting.FORMATS, "report": list(WRITERS)}
