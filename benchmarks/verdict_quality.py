@@ -18,9 +18,10 @@ from typing import Any, NamedTuple
 from benchmarks.shelf import print_table
 from ml import datasets
 from ml.datasets.judged import missciplus, twins
+from ml.datasets.mismatched import wrong_citations
 from ml.evaluation.confidence import Decided, coverage
 from ml.evaluation.judge import is_right
-from ml.evaluation.support import measure_scores, wrong_citations
+from ml.evaluation.support import measure_scores
 from ml.records import JUDGE, SUPPORT, JudgeExample
 from ml.verdicts import CONTRADICTED, OUTCOMES, SUPPORTED, UNRELATED, UNSUPPORTED
 

@@ -8,9 +8,9 @@ from typing import Any
 from ml.datasets import beyond_belief
 from ml.datasets.catalogue import file_of
 from ml.datasets.formats import bucket, read_json_lines
+from ml.datasets.mismatched import wrong_citations
 from ml.datasets.science import scifact_abstracts
 from ml.errors import ModelError
-from ml.evaluation.support import wrong_citations
 from ml.records import LOWEST_SCORE, NOT_ENOUGH_INFO, REFUTES, SUPPORTS, JudgeExample
 from ml.verdicts import (
     CONTRADICTED,

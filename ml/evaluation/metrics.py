@@ -1,10 +1,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ml.datasets.mismatched import wrong_citations
 from ml.evaluation.judge import measure_judge, outcome_of
 from ml.evaluation.labels import measure_labels
 from ml.evaluation.spans import measure_spans
-from ml.evaluation.support import measure_support, rejection_rate, wrong_citations
+from ml.evaluation.support import measure_support, rejection_rate
 from ml.records import CHECKWORTHY, JUDGE, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT
 
 # The one figure by which two models of a task are compared.

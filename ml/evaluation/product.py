@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ml.datasets.mismatched import wrong_citations
 from ml.evaluation.confidence import Decided, calibration_error, coverage
-from ml.evaluation.support import measure_support, measure_verdicts, rejection_rate, wrong_citations
+from ml.evaluation.support import measure_support, measure_verdicts, rejection_rate
 from ml.judging.cited import Panel, judge_cited
 from ml.judging.records import CitedClaim, Judgement
 from ml.records import SupportExample

@@ -1,6 +1,5 @@
 """The figures for a verifier: its scores, its verdicts, and the wrong-citation test."""
 
-import random
 import statistics
 from collections.abc import Sequence
 from itertools import islice
@@ -67,17 +66,6 @@ def measure_verdicts(gold: Sequence[str], predicted: Sequence[str]) -> dict[str,
         "weighted_f1": f1,
         "confusion": confusion,
     }
-
-
-def wrong_citations(examples: Sequence[SupportExample], seed: int = 0) -> list[SupportExample]:
-    """Each claim with another claim's abstract, drawn at random, and never with its own."""
-    draw = random.Random(seed)
-    paired = []
-    for example in examples:
-        own = {other.passages for other in examples if other.claim == example.claim}
-        if others := [other.passages for other in examples if other.passages not in own]:
-            paired.append(SupportExample(example.claim, draw.choice(others)))
-    return paired
 
 
 def rejection_rate(predictions: Sequence[SupportPrediction | Judgement]) -> float | None:

@@ -10,9 +10,10 @@ from torch import Tensor
 
 from ml.batching import map_in_batches
 from ml.checkpoints import load_checkpoint, save_checkpoint
+from ml.datasets.mismatched import wrong_citations
 from ml.devices import mixed_precision
 from ml.errors import ModelError
-from ml.evaluation.support import measure_support, rejection_rate, wrong_citations
+from ml.evaluation.support import measure_support, rejection_rate
 from ml.network import WEIGHTS_FILE
 from ml.pairs import by_example, pair_length, text_pairs
 from ml.progress import Progress

@@ -9,8 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from ml.batching import map_in_batches
+from ml.datasets.mismatched import wrong_citations
 from ml.datasets.similarity import Pair, stage_pairs
-from ml.evaluation.support import measure_support, wrong_citations
+from ml.evaluation.support import measure_support
 from ml.loop import Loop, Stage
 from ml.network import Network
 from ml.pairs import by_example, pair_length, text_pairs

@@ -32,6 +32,13 @@ django.setup()
 factcheck_site.celery.app.loader.import_default_modules()
 print(*factcheck_site.celery.app.tasks)
 """
+EACH_IMPORTED_FIRST = """
+import importlib, pkgutil, sys, ml
+for name in [it.name for it in pkgutil.iter_modules(ml.__path__, "ml.") if it.ispkg]:
+    for loaded in [it for it in sys.modules if it.startswith("ml.") and "aliases" not in it]:
+        del sys.modules[loaded]
+    print(importlib.import_module(name).__name__)
+"""
 
 
 def check_surface(released, checkout, *files):
@@ -85,6 +92,13 @@ def test_every_alias_leads_to_the_object_that_it_names():
             before, now = import_module(old), import_module(new)
             own = [k for k, v in vars(now).items() if getattr(v, "__module__", "") == new]
             assert [name for name in own if not hasattr(before, name)] == [], old
+
+
+def test_each_package_of_models_can_be_a_programs_first_import():
+    command = [sys.executable, "-c", EACH_IMPORTED_FIRST]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "ml.evaluation" in done.stdout.split()
 
 
 def test_a_worker_knows_every_released_job_by_its_name():
