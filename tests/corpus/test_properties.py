@@ -107,6 +107,7 @@ def test_each_link_keeps_its_anchor_and_its_url(parts, as_html):
 
 
 SOUND_MARKUP = "Tea <a href='https://doi.org/10.1000/a'>helps</a>."
+SOUND_URL = "https://doi.org/10.1000/a"
 
 
 @seeded
@@ -143,15 +144,20 @@ def test_unicode_encodings_round_trip(text, encoding):
 
 @seeded
 @given(jumble(*URL))
+@example(SOUND_URL)
 def test_any_url_gives_storable_keys(url):
     assert all(is_storable(key) and len(key) <= MAX_KEY_LENGTH for key in link_keys(url))
     assert leads_to_research(url, ()) or not identifiers_in(url)
+    assert "doi:10.1000/a" in link_keys(url) or url != SOUND_URL
 
 
 @seeded
 @given(jumble(*MARKUP, "RESULTS:", "<h4>", "</h4>", "<jats:sup>", "</jats:sup>"))
+@example("Tea helps.")
 def test_any_abstract_gives_storable_passages(text):
-    for passage in abstract_passages(text) + markup_passages(text):
+    passages = abstract_passages(text) + markup_passages(text)
+    assert [it.text for it in passages] == [text, text] or text != "Tea helps."
+    for passage in passages:
         assert passage.text.strip()
         assert is_storable(passage.text + passage.section)
 

@@ -2,7 +2,7 @@ import csv
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from corpus.files import limits
@@ -190,10 +190,13 @@ def test_written_json_reads_back_the_same_with_its_lines(records):
     st.lists(st.sampled_from(["text", "url", "sep=", "1e999", *'{}[]":,;\t\r\n /\\'])).map("".join),
     st.sampled_from(["a.csv", "a.tsv", "a.json"]),
 )
+@example(CLEAN, "a.csv")
 def test_any_text_gives_rows_problems_or_a_refusal(content, name):
     try:
         lines = [entry.place.line for entry in entries(content, name)]
     except UserError as error:
         assert name in str(error)  # noqa: PT017
+        assert content != CLEAN
     else:
         assert lines == sorted(lines)
+        assert lines == [2, 3] or content != CLEAN
