@@ -158,6 +158,21 @@ def test_an_export_carries_the_passages_with_their_ratings(project, item, annota
     assert (found.verdict.label, found.deciding.place) == ("supported", "Results, page 4")
 
 
+def test_an_import_may_not_change_the_evidence_that_was_ruled_on(
+    project, item, annotator, reviewer
+):
+    copy = create_project("Copy")
+    save_judged(judged(item))
+    load(copy, exported(project, "jsonl"), "before.jsonl")
+    rule(current_verdicts(copy).get(), reviewer, outcome="uncertain")
+    add_body(item)
+    save_judged(judged(item))
+    item.refresh_from_db()
+    answer(item, annotator, ratings(1, 1, 5))
+    with pytest.raises(UserError, match="on other passages of its paper"):
+        load(copy, exported(project, "jsonl"), "after.jsonl")
+
+
 def test_predict_cuts_a_body_into_sentences_and_names_a_bad_one():
     def body_of(body):
         [cited] = read_examples("support", json.dumps({"claim": "A", "abstract": [], "body": body}))
