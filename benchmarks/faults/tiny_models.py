@@ -1,19 +1,15 @@
 """Real models of a few thousand weights, which train in a second and need no download."""
 
-import re
-import string
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import BertConfig, BertModel, BertTokenizerFast
-
 from benchmarks.faults.texts import ANCHOR, Finding
 from ml import records
 from ml.cards import Card
 from ml.recipes import RECIPES
+from ml.tiny_encoders import write_tiny_encoder
 from ml.training import train
 
 FINDINGS = [Finding(number) for number in range(7, 50_000, 997)]
@@ -21,17 +17,8 @@ RECIPE_NAMES = ("spans-cpu-baseline", "support-cpu", "stance-cpu", "strength-cpu
 
 
 def write_encoder(folder: Path) -> None:
-    text = " ".join(part for each in FINDINGS for part in (each.sentence, *each.abstract))
-    words = sorted(set(re.findall(r"[a-z]+|\.", text.lower())))
-    digits = [prefix + digit for prefix in ("", "##") for digit in string.digits]
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *digits]
-    folder.mkdir(parents=True)
-    (folder / "vocab.txt").write_text("\n".join(vocabulary))
-    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
-    torch.manual_seed(0)
-    config = BertConfig(vocab_size=len(vocabulary), num_hidden_layers=1, **sizes)
-    BertModel(config).save_pretrained(folder)
+    texts = (part for each in FINDINGS for part in (each.sentence, *each.abstract))
+    write_tiny_encoder(folder, "bert", texts)
 
 
 def train_models(encoder: Path, work: Path, exports: Path) -> Iterator[tuple[Path, Card]]:

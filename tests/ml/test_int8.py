@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 from ml.cards import read_card, write_card
 from ml.deberta import skip_unused_positions
@@ -20,41 +18,21 @@ from ml.loading import load_model
 from ml.recipes import RECIPES
 from ml.recipes.encoders import TINY_RANKER
 from ml.records import EvidencePrediction, LabelPrediction
+from ml.tiny_encoders import tiny_encoder
 from ml.training import train
 
-SIZES = {
-    "vocab_size": 30,
-    "hidden_size": 64,
-    "num_hidden_layers": 2,
-    "num_attention_heads": 2,
-    "intermediate_size": 64,
-    "initializer_range": 0.15,
-}
-RELATIVE = {
-    "relative_attention": True,
-    "position_buckets": 24,
-    "pos_att_type": ["p2c", "c2p"],
-    "share_att_key": True,
-}
 TEXTS = ["a b", "c d e f g h i", " ".join("abcdefghij" * 6)]
 
 
-def tiny(kind, **settings):
-    vocabulary = {letter: index for index, letter in enumerate("?_abcdefghij")}
-    words = Tokenizer(models.WordLevel(vocabulary, unk_token="?"))
-    words.pre_tokenizer = pre_tokenizers.Whitespace()
-    torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(kind, **SIZES, **settings)
-    encoder = transformers.AutoModelForSequenceClassification.from_config(config).eval()
+def tiny(kind):
+    tokenizer, encoder = tiny_encoder(kind, TEXTS, hidden_size=64, initializer_range=0.15)
     skip_unused_positions(encoder)
-    return transformers.PreTrainedTokenizerFast(tokenizer_object=words, pad_token="_"), encoder
+    return tokenizer, encoder
 
 
-@pytest.mark.parametrize(
-    ("kind", "settings"), [("bert", {}), ("roberta", {}), ("deberta-v2", RELATIVE)]
-)
-def test_an_export_reads_texts_of_any_length_as_its_encoder_does(kind, settings, tmp_path):
-    tokenizer, encoder = tiny(kind, **settings)
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
+def test_an_export_reads_texts_of_any_length_as_its_encoder_does(kind, tmp_path):
+    tokenizer, encoder = tiny(kind)
     inputs = tokenizer(TEXTS, padding=True, return_tensors="pt")
     expected = encoder(**inputs, output_hidden_states=True)
     export_encoder(tokenizer, encoder, tmp_path)
