@@ -14,7 +14,6 @@ from torch import Tensor, nn
 from ml.batching import shuffled_batches
 from ml.checkpoints import load_checkpoint, save_checkpoint
 from ml.devices import mixed_precision
-from ml.errors import ModelError
 from ml.evaluation import HEADLINES, higher_is_better
 from ml.network import trained_weights
 from ml.optimizing import Optimizing
@@ -77,6 +76,8 @@ class Loop(Generic[Item]):
             self._train_epoch(finished + 1, position)
         self.network.load_state_dict(self.standing.best_weights, strict=False)
         self.network.eval()
+        # Twice the network's size, which a stage that refers to its loop would keep on the device.
+        self.optimizing.optimizer.state.clear()
 
     @property
     def share_done(self) -> float:
@@ -107,10 +108,8 @@ class Loop(Generic[Item]):
         torch.manual_seed(self.recipe.seed * 1_000_003 + self.standing.step)
         with mixed_precision(self.runtime.device):
             loss = self.stage.loss(batch)
-        if not loss.isfinite():
-            raise ModelError("Training diverged: the loss is not finite. Lower the learning rate.")
-        self.optimizing.step(loss)
-        return loss.item()
+        # The usual way is to skip a batch that overflows fp16, but a short run has few to spare.
+        return loss.item() if self.optimizing.step(loss) else self._step(batch)
 
     def _judge(self, epoch: int) -> dict[str, Any] | None:
         """Measure this epoch, and keep its weights if they are the best so far."""

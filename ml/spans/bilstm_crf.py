@@ -9,6 +9,7 @@ from typing import Any
 import flair
 import torch
 from flair.data import Dictionary, Sentence, Token
+from flair.embeddings import TransformerWordEmbeddings
 from flair.models import SequenceTagger
 from flair.training_utils import store_embeddings
 from safetensors.torch import load_file, save_file
@@ -110,9 +111,10 @@ class BiLstmCrf:
         return loss / len(batch) if self.recipe.optimizer == "adamw" else loss
 
     def _embedded(self, batch: list[Any]) -> torch.autocast:
-        """Embed at the caller's precision, then give the full precision that the CRF needs."""
-        self.tagger.embeddings.eval()
-        self.tagger.embeddings.embed(batch)
+        """Run transformers at the caller's precision, then give LSTMs and the CRF a full one."""
+        for part in self.tagger.embeddings.eval().embeddings:
+            if isinstance(part, TransformerWordEmbeddings):
+                part.embed(batch)
         return torch.autocast(self.runtime.device.type, enabled=False)
 
 
