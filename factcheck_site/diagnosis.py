@@ -3,6 +3,8 @@
 import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -33,7 +35,8 @@ from verification.registry import serving
 from verification.registry.model_files import local_folder
 from verification.registry.versions import active_version
 
-PARTS = ("database", "workers", "models", "services", "mail")
+USUAL_PARTS = ("database", "workers", "models", "services", "mail")
+PARTS = (*USUAL_PARTS, "gpu")
 LOW_DISK_BYTES = 10**9
 SAMPLES = {
     Task.SPANS.value: SpanExample("A trial found that walking lowers blood sugar.", (2, 7)),
@@ -53,6 +56,13 @@ class Result(NamedTuple):
 
 
 def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
+    if set(parts) & set(USUAL_PARTS):
+        yield from _installation(parts, on_progress)
+    if "gpu" in parts:
+        yield from _gpu()
+
+
+def _installation(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
     database = _attempt("Database", _database)
     if "database" in parts or not database.ok:
         yield database
@@ -79,6 +89,25 @@ def diagnose(parts: list[str], on_progress: OnProgress) -> Iterator[Result]:
         yield _attempt("Mail", _mail)
         if database.ok:
             yield _attempt("Deliveries", _deliveries)
+
+
+def _gpu() -> Iterator[Result]:
+    # Imported here because torch takes seconds, and flair more, which the other parts are spared.
+    from ml.devices import device_to_try
+
+    try:
+        device, description = device_to_try(settings.DEVICE)
+    except ModelError as error:
+        yield Result("GPU", False, str(error))
+        return
+    yield Result("GPU", True, description)
+
+    from ml.rehearsal.checks import Rehearsal
+    from ml.rehearsal.miniatures import make_miniatures
+
+    with TemporaryDirectory() as work:
+        for miniature in make_miniatures(Path(work)):
+            yield _attempt(miniature.name, Rehearsal(miniature, device, Path(work)).run)
 
 
 def _attempt(name: str, test: Callable[[], str]) -> Result:

@@ -8,6 +8,7 @@ import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,11 @@ logger = logging.getLogger(__name__)
 OUT_OF_MEMORY_SIGNS = ("out of memory", "can't allocate memory", "not enough memory")
 # It exists wherever an NVIDIA GPU is offered to this process, also in a container.
 NVIDIA_DRIVER = Path("/dev/nvidiactl")
+# Linux lists a graphics card here whether it has a driver or not.
+PCI_DEVICES = Path("/sys/bus/pci/devices")
+NVIDIA, GRAPHICS = "0x10de", "0x03"
+
+_forced_precision: ContextVar[torch.dtype | None] = ContextVar("precision", default=None)
 
 
 def choose_device(setting: str = "auto") -> torch.device:
@@ -51,6 +57,34 @@ def choose_device(setting: str = "auto") -> torch.device:
     )
 
 
+def device_to_try(setting: str) -> tuple[str, str]:
+    """The device that the setting chooses, and its description. A GPU left idle is an error."""
+    if setting == "auto" and (obstacle := _cuda_obstacle(0) or _missing_driver()):
+        raise ModelError(f"There is an NVIDIA GPU, but it cannot be used. {obstacle}")
+    device = choose_device(setting)
+    if device.type == "cpu":
+        reason = "the device is set to cpu" if setting == "cpu" else "none was found"
+        return "cpu", f"NO GPU IS TRIED, since {reason}. What follows is about the CPU alone"
+    try:
+        torch.ones(2, device=device).sum().item()
+    except RuntimeError as error:  # It is held by another program, say.
+        cause = str(error).partition("\n")[0]
+        raise ModelError(f"There is a GPU, {device}, but it cannot be used. {cause}") from error
+    name = torch.cuda.get_device_name(device) if device.type == "cuda" else "Apple's GPU"
+    return str(device), f"{name}, as {device}, with torch {torch.__version__}"
+
+
+def _missing_driver() -> str:
+    has_card = any(
+        (it / "vendor").read_text().startswith(NVIDIA)
+        and (it / "class").read_text().startswith(GRAPHICS)
+        for it in PCI_DEVICES.glob("*")
+    )
+    if not has_card or NVIDIA_DRIVER.exists():
+        return ""
+    return "Install NVIDIA's driver 580 or later or, in a container, pass the GPU in."
+
+
 def _cuda_obstacle(index: int) -> str:
     """Why an NVIDIA GPU that is there cannot be used, if it cannot."""
     if not NVIDIA_DRIVER.exists() or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
@@ -70,6 +104,8 @@ def _cuda_obstacle(index: int) -> str:
 
 def training_precision(device: torch.device) -> torch.dtype:
     """Half precision where the hardware has it. Saved models always predict in full precision."""
+    if forced := _forced_precision.get():
+        return forced
     if device.type == "cuda":
         # `is_bf16_supported` would ask about the current GPU, whichever one is to be used.
         native = torch.cuda.get_device_capability(device) >= (8, 0)
@@ -83,6 +119,23 @@ def _has_fast_bfloat16(processor: Mapping[str, Any]) -> bool:
     """AVX-512's bfloat16 instructions more than double an AMD's speed, and halve a Xeon's."""
     is_amd = str(processor.get("cpu_name")).startswith("AMD")
     return bool(processor.get("amx_bf16") or (is_amd and processor.get("avx512_bf16")))
+
+
+def precisions(device: torch.device) -> list[torch.dtype]:
+    """All that a device can train in. Any processor can do both half precisions, if slowly."""
+    if device.type == "cpu" or training_precision(device) == torch.bfloat16:
+        return [torch.float32, torch.bfloat16, torch.float16]
+    return [torch.float32, torch.float16] if device.type == "cuda" else [torch.float32]
+
+
+@contextmanager
+def training_in(precision: torch.dtype) -> Iterator[None]:
+    """Train in this precision, whichever is the fastest on the device."""
+    token = _forced_precision.set(precision)
+    try:
+        yield
+    finally:
+        _forced_precision.reset(token)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

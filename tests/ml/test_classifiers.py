@@ -47,10 +47,6 @@ UNLABELLED = [
 ]
 
 
-class CancelledError(Exception):
-    pass
-
-
 @pytest.fixture
 def launch(tmp_path):
     def run(name, recipe_name, examples, *, changes=(), **options):
@@ -81,25 +77,15 @@ def test_a_detector_learns_and_reads_any_text(launch):
 
 
 @pytest.mark.models
-def test_uda_changes_the_model_and_resumes_to_the_same_one(launch):
+def test_the_unlabelled_set_changes_the_model(launch):
     plain = launch("plain", "stance-tiny", STANCES, changes={"learning_rate": 1e-3})
     assert plain.card.dev_metrics["passage_macro_f1"] == 1
     assert plain.predict(STANCES[:1])[0].priors == dict.fromkeys(LABELS["stance"], 1 / 3)
 
     changes = {"learning_rate": 1e-3, "epochs": 2, "uda_annealing": "log", "uda_temperature": 0.5}
-    options = {"changes": changes, "unlabelled": UNLABELLED}
-    whole = launch("whole", "stance-tiny-uda8", STANCES, **options)
+    whole = launch("whole", "stance-tiny-uda8", STANCES, changes=changes, unlabelled=UNLABELLED)
     fewer = launch("fewer", "stance-tiny-uda8", STANCES, changes=changes, unlabelled=UNLABELLED[:1])
     assert chances(fewer) != pytest.approx(chances(whole), abs=1e-3)
-
-    def cancel(progress):
-        if progress.epoch == 2:
-            raise CancelledError
-
-    with pytest.raises(CancelledError):
-        launch("resumed", "stance-tiny-uda8", STANCES, on_progress=cancel, **options)
-    resumed = launch("resumed", "stance-tiny-uda8", STANCES, **options)
-    assert chances(resumed) == pytest.approx(chances(whole), abs=1e-3)
 
 
 def test_uda_needs_an_unlabelled_set(launch):

@@ -1,4 +1,4 @@
-"""One suite for every architecture: train, save, load, predict, cancel and resume."""
+"""One suite for every architecture: train, save, load and predict. `test_rehearsal` resumes."""
 
 import json
 import shutil
@@ -27,10 +27,6 @@ SMALL = {
     "support-starter": {"extra_encoders": ()},
 }
 ODD_TEXTS = ["😀 \x00\ud83d \u200b", "[SEP] </s> <pad>", "数据" * 400, "x" * 5000, "... ?!", "(1)"]
-
-
-class CancelledError(Exception):
-    pass
 
 
 @pytest.fixture(scope="module", params=SMALL)
@@ -84,24 +80,6 @@ def test_progress_gives_a_learning_curve(run):
     assert [event.epoch for event in curve] == epochs
     assert curve[-1].done == curve[-1].total
     assert HEADLINES[run.recipe.task] in json.loads(json.dumps(curve[-1].dev, allow_nan=False))
-
-
-def test_a_cancelled_run_resumes_to_the_same_model(run, tmp_path):
-    def cancel(progress):
-        if progress.epoch == 2 or progress.stage == "read":
-            raise CancelledError
-
-    with pytest.raises(CancelledError):
-        run.launch(tmp_path / "model", on_progress=cancel)
-    assert not (tmp_path / "model").exists()
-    events = []
-    run.launch(tmp_path / "model", on_progress=events.append)
-    if run.recipe.architecture != "ensemble":
-        assert {event.epoch for event in events if event.loss and not event.dev} == {2, 3}
-        assert [event.epoch for event in events if event.dev] == [1, 2, 3]
-    resumed = load_model(tmp_path / "model", device="cpu").predict(run.dev)
-    expected = [it.confidence for it in run.model.predict(run.dev)]
-    assert [it.confidence for it in resumed] == pytest.approx(expected, abs=0.02)
 
 
 def test_training_can_start_from_a_model_whatever_recipe_is_asked(run, tmp_path):

@@ -80,7 +80,9 @@ def test_single_link_recipes_leave_out_sentences_with_two(launch, span_examples,
     assert card.train_size == len(span_examples) - 1
 
 
-def test_a_run_resumes_in_the_middle_of_an_epoch(launch, span_examples, vectors, monkeypatch):
+def test_a_run_resumes_in_the_middle_of_an_epoch(
+    launch, span_examples, vectors, monkeypatch, tmp_path
+):
     def stop(progress):
         if progress.done == 2:
             raise KeyboardInterrupt
@@ -89,6 +91,7 @@ def test_a_run_resumes_in_the_middle_of_an_epoch(launch, span_examples, vectors,
     changes = {"word_vectors": vectors, "epochs": 1, "batch_size": 6, "hidden_size": 8}
     with pytest.raises(KeyboardInterrupt):
         launch("spans-glove", span_examples, stop, **changes)
+    assert not (tmp_path / "model").exists()
     for examples, steps in ((span_examples, [3, 4]), (span_examples[1:], [1, 2, 3, 4])):
         events = []
         launch("spans-glove", examples, events.append, **changes)

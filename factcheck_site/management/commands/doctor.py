@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from factcheck_site.diagnosis import PARTS, diagnose
+from factcheck_site.diagnosis import PARTS, USUAL_PARTS, diagnose
 from jobs.commands import FactcheckCommand
 from jobs.errors import UserError
 
@@ -11,7 +11,13 @@ class Command(FactcheckCommand):
     requires_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+        parser.add_argument(
+            "--only",
+            nargs="+",
+            choices=PARTS,
+            default=USUAL_PARTS,
+            help="gpu runs only if named: it trains and serves tiny models on FACTCHECK_DEVICE",
+        )
 
     def handle(self, *, only: list[str], **_: Any) -> None:
         failed = []

@@ -1,0 +1,1 @@
+"""Trying a device: each architecture is trained, interrupted, resumed and served, in miniature."""
