@@ -11,12 +11,13 @@ from annotations.errors import UnavailableError
 from annotations.items.claims import new_rating_item
 from annotations.items.evidence import add_rating_items
 from annotations.items.locking import guard_of, lock_rows
+from annotations.items.suggestions import ARTICLES_READ_AGAIN
 from annotations.items.sync import sync_sentences
-from annotations.models import Answer, Claim, Item, Search, Verdict
+from annotations.models import Answer, Claim, Item, Lease, Search, Verdict
 from annotations.signals import announce, evidence_wanted, suggestions_wanted
 from corpus.bulk import batches
 from corpus.citations import retry_time
-from corpus.models import Article, Passage
+from corpus.models import Article, Passage, Project
 from corpus.text import storable
 
 State = Search.State
@@ -102,6 +103,23 @@ def search_for(verdict: Verdict) -> None:
 def refresh_searches(article: Article) -> None:
     """Search anew for the uncited claims that people have not rated: the sources may have grown."""
     _repeat(_uncited(article).exclude(pk__in=rated_claims(article)))
+
+
+def request_fresh_selection(project: Project) -> None:
+    """Have the active selector choose for the claims that nobody has held, rated or ruled on.
+
+    The passages that its predecessor passed over were not kept, so the sources are asked again.
+    """
+    marks = [it.objects.filter(item__claim=OuterRef("claim")) for it in (Lease, Answer)]
+    selected = project.verdicts.filter(
+        *(~Exists(it) for it in marks),
+        is_current=True,
+        is_ruling=False,
+        claim__search__model_version__gt="",
+        claim__search__candidates__isnull=True,
+    )
+    articles = selected.order_by("-sentence__article_id").values_list("sentence__article")
+    _repeat(selected.filter(sentence__article__in=articles.distinct()[:ARTICLES_READ_AGAIN]))
 
 
 def rated_claims(article: Article) -> QuerySet[Verdict]:

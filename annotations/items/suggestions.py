@@ -16,7 +16,7 @@ from corpus.bulk import batches, insert
 from corpus.models import WITH_UNCITED, Citation, Project, SourcePaper
 from corpus.scopes import want_detection
 
-# A new detector or threshold reads only the newest articles again, as it must read every sentence.
+# A new detector, threshold or selector reads only the newest articles again: the work is long.
 ARTICLES_READ_AGAIN = 100
 
 

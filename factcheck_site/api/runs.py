@@ -11,7 +11,7 @@ from factcheck_site.api.base import AdminEndpoint
 from factcheck_site.api.fields import Serializer, serializer_of, shaped, valid
 from factcheck_site.api.jobs import JobSerializer
 from factcheck_site.api.recipes import RecipeSerializer
-from factcheck_site.api.versions import ScopeSerializer, TrainedForSerializer
+from factcheck_site.api.versions import ComparisonSerializer, ScopeSerializer, TrainedForSerializer
 from jobs.errors import UserError
 from verification.admin.launch_form import LaunchForm
 from verification.models import TrainingRun
@@ -34,6 +34,7 @@ class ReadinessSerializer(Serializer):
     dev = serializers.IntegerField()
     test = serializers.IntegerField()
     problems = shaped(list[str], help_text="The run can be launched if there are none.")
+    notes = shaped(list[str], help_text="Worth knowing, such as answers that are left out.")
 
 
 class TrainingRunSerializer(serializers.ModelSerializer[TrainingRun]):
@@ -41,6 +42,7 @@ class TrainingRunSerializer(serializers.ModelSerializer[TrainingRun]):
     project = serializers.CharField(source="project.slug", allow_null=True)
     job = JobSerializer(allow_null=True, help_text="Null if it was begun on the command line.")
     curve = shaped(list[Epoch])
+    comparison = ComparisonSerializer(allow_null=True, help_text="Made as the run ended.")
 
     class Meta:
         model = TrainingRun
@@ -48,6 +50,7 @@ class TrainingRunSerializer(serializers.ModelSerializer[TrainingRun]):
             *("id", "task", "recipe", "project", "use_answers", "dataset", "start_from"),
             *("retrain_every", "is_automatic", "created_at"),
             *("job", "expected_end", "curve", "log", "version"),
+            *("answers", "comparison", "outcome"),
         ]
 
 
@@ -58,7 +61,7 @@ class TrainingRuns(mixins.RetrieveModelMixin, AdminEndpoint):
     serializer_class = TrainingRunSerializer
 
     def get_queryset(self) -> QuerySet[TrainingRun]:
-        return launching.runs_for(self.user).select_related("project", "job")
+        return launching.runs_for(self.user).select_related("project", "job", "comparison")
 
     @extend_schema(parameters=[TrainedForSerializer])
     def list(self, request: Request) -> Response:

@@ -63,14 +63,21 @@ class ActiveSerializer(Serializer):
 class ComparisonSerializer(serializers.ModelSerializer[Comparison]):
     figures = shaped(dict[str, Any], help_text="`a` is the baseline, and `b` the version.")
     differences = shaped(list[dict[str, Any]])
-    is_better = serializers.BooleanField()
+    verdicts = shaped(
+        dict[str, Any],
+        allow_null=True,
+        help_text="The final verdicts with each in use: the share that are `right`, the share of "
+        "`false_passes`, the two `judges`, and the `differences`.",
+    )
+    is_better = serializers.BooleanField(help_text="An automatic run would activate it.")
+    reason = serializers.CharField(help_text="Why, or why not.")
     is_worse = serializers.BooleanField()
 
     class Meta:
         model = Comparison
         fields = [
-            *("version", "baseline", "data", "is_better", "is_worse"),
-            *("figures", "differences", "created_at"),
+            *("version", "baseline", "data", "is_better", "is_worse", "reason"),
+            *("figures", "differences", "verdicts", "created_at"),
         ]
 
 
@@ -119,7 +126,10 @@ class ModelVersions(mixins.RetrieveModelMixin, AdminEndpoint):
     @extend_schema(request=ActivateSerializer)
     @action(["post"], detail=True, serializer_class=ActiveSerializer)
     def activate(self, request: Request, pk: int) -> Response:
-        """Put this version to use. One that did worse gives 409, until that is `confirmed`."""
+        """Put this version to use. One that did worse gives 409, until that is `confirmed`.
+
+        A project that only inherits it keeps it from then on, whatever the site's default becomes.
+        """
         version, given = self.get_object(), self.body(ActivateSerializer)
         project = self._scope(given)
         versions.activate(

@@ -1,6 +1,6 @@
 """Two models on the same examples: which is better, and whether that could be chance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -13,14 +13,16 @@ from ml.evaluation.labels import Counts, outcomes_of, scored_labels
 from ml.evaluation.metrics import HEADLINES, higher_is_better
 from ml.evaluation.spans import span_counts
 from ml.records import JUDGE, SPANS, STANCE, SUPPORT, EvidencePrediction
+from ml.verdicts import SUPPORTED
 from ml.voting import majority_label
 
 ROUNDS = 2000
+ROUNDS_AT_ONCE = 100
 SIGNIFICANCE = 0.05
 TOLERANCE = 1e-9
 
 # Each headline figure is a ratio of two sums, or the mean of one such ratio for each label.
-# So these are `[example, label, numerator or denominator]`.
+# So these are `[example or paper, label, numerator or denominator]`.
 Terms = NDArray[np.float64]
 
 
@@ -46,32 +48,86 @@ class Comparison:
     better: Literal["a", "b"] | None
     # The examples on which the two give different spans, verdicts or labels.
     differing: list[int]
+    # How many independent groups the examples fall into.
+    papers: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def compare(task: str, examples: Sequence[Any], a: Sequence[Any], b: Sequence[Any]) -> Comparison:
-    """Compare two models' predictions. Whole examples are resampled, with a fixed seed."""
+def compare(
+    task: str,
+    examples: Sequence[Any],
+    a: Sequence[Any],
+    b: Sequence[Any],
+    papers: Sequence[Hashable] | None = None,
+) -> Comparison:
+    """Compare two models' predictions, with a fixed seed.
+
+    `papers` names each example's paper. Claims about one paper tend to go right or wrong together,
+    so they are resampled together.
+    """
     if not examples:
         raise ModelError("There are no held-out examples to compare on. Collect more answers.")
-    terms_a, terms_b = _terms(task, examples, a), _terms(task, examples, b)
-    lead = (_ratio(terms_a) - _ratio(terms_b)) * (1 if higher_is_better(task) else -1)
-    p_value = _randomization_test(terms_a, terms_b)
-    return Comparison(
-        metric=HEADLINES[task],
-        higher_is_better=higher_is_better(task),
-        examples=len(examples),
-        a=_estimate(terms_a),
-        b=_estimate(terms_b),
-        p_value=p_value,
-        significant=p_value < SIGNIFICANCE,
-        better=None if abs(lead) < TOLERANCE else "a" if lead > 0 else "b",
+    return _compared(
+        HEADLINES[task],
+        _terms(task, examples, a),
+        _terms(task, examples, b),
+        papers or range(len(examples)),
+        is_gain=higher_is_better(task),
         differing=[
             index
             for index, (first, second) in enumerate(zip(a, b, strict=True))
             if _answer(task, first) != _answer(task, second)
         ],
+    )
+
+
+def compare_false_passes(
+    examples: Sequence[Any], a: Sequence[Any], b: Sequence[Any], papers: Sequence[Hashable]
+) -> Comparison | None:
+    """Of the claims that people did not find supported, the share that each judge passes."""
+    false = [index for index, example in enumerate(examples) if example.outcome != SUPPORTED]
+    if not false:
+        return None
+    first, second = (
+        np.array([[(own[index].verdict == SUPPORTED, 1)] for index in false], dtype=np.float64)
+        for own in (a, b)
+    )
+    return _compared(
+        "false_supported",
+        first,
+        second,
+        [papers[index] for index in false],
+        is_gain=False,
+        differing=[false[at] for at in np.flatnonzero(first[:, 0, 0] != second[:, 0, 0])],
+    )
+
+
+def _compared(
+    metric: str,
+    a: Terms,
+    b: Terms,
+    papers: Sequence[Hashable],
+    *,
+    is_gain: bool,
+    differing: list[int],
+) -> Comparison:
+    a, b = _by_paper(a, papers), _by_paper(b, papers)
+    first, second = _estimate(a), _estimate(b)
+    lead = (first.value - second.value) * (1 if is_gain else -1)
+    p_value = _randomization_test(a, b)
+    return Comparison(
+        metric=metric,
+        higher_is_better=is_gain,
+        examples=len(papers),
+        a=first,
+        b=second,
+        p_value=p_value,
+        significant=p_value < SIGNIFICANCE,
+        better=None if abs(lead) < TOLERANCE else "a" if lead > 0 else "b",
+        differing=differing,
+        papers=len(a),
     )
 
 
@@ -102,25 +158,38 @@ def _terms_of(task: str, example: Any, prediction: Any) -> list[tuple[float, flo
     return [(2 * right, predicted + gold) for right, predicted, gold in counts]
 
 
-def _ratio(terms: Terms) -> float:
-    numerators, denominators = terms.sum(axis=0).T
-    return float(np.mean(numerators / np.maximum(denominators, 1)))
+def _by_paper(terms: Terms, papers: Sequence[Hashable]) -> Terms:
+    numbers = {paper: number for number, paper in enumerate(dict.fromkeys(papers))}
+    sums = np.zeros((len(numbers), *terms.shape[1:]))
+    np.add.at(sums, [numbers[paper] for paper in papers], terms)
+    return sums
+
+
+def _ratio(sums: Terms) -> Terms:
+    """The figure, from terms that are summed over the papers. Any axes before those are kept."""
+    ratios: Terms = np.mean(sums[..., 0] / np.maximum(sums[..., 1], 1), axis=-1)
+    return ratios
+
+
+def _in_rounds(figures: Callable[[np.random.Generator], Terms]) -> Terms:
+    draw = np.random.default_rng(0)
+    return np.concatenate([figures(draw) for _ in range(ROUNDS // ROUNDS_AT_ONCE)])
 
 
 def _estimate(terms: Terms) -> Estimate:
-    draw = np.random.default_rng(0)
-    samples = [_ratio(draw.choice(terms, len(terms))) for _ in range(ROUNDS)]
+    shape = len(terms), ROUNDS_AT_ONCE
+    samples = _in_rounds(lambda draw: _ratio(draw.choice(terms, shape).sum(axis=0)))
     low, high = np.quantile(samples, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
-    return Estimate(_ratio(terms), float(low), float(high))
+    return Estimate(float(_ratio(terms.sum(axis=0))), float(low), float(high))
 
 
 def _randomization_test(a: Terms, b: Terms) -> float:
     """How often swapping the two models' answers at random gives a gap as wide as the real one."""
-    draw = np.random.default_rng(0)
-    observed = abs(_ratio(a) - _ratio(b))
-    as_wide = 0
-    for _ in range(ROUNDS):
-        swap = draw.random((len(a), 1, 1)) < 0.5
-        gap = abs(_ratio(np.where(swap, b, a)) - _ratio(np.where(swap, a, b)))
-        as_wide += gap >= observed - TOLERANCE
-    return (as_wide + 1) / (ROUNDS + 1)
+    sum_a, sum_b = a.sum(axis=0), b.sum(axis=0)
+
+    def gaps(draw: np.random.Generator) -> Terms:
+        moved = np.tensordot(draw.random((ROUNDS_AT_ONCE, len(a))) < 0.5, b - a, axes=1)
+        return np.abs(_ratio(sum_a + moved) - _ratio(sum_b - moved))
+
+    observed = abs(_ratio(sum_a) - _ratio(sum_b))
+    return float(np.sum(_in_rounds(gaps) >= observed - TOLERANCE) + 1) / (ROUNDS + 1)

@@ -63,6 +63,15 @@ def load(project, content, name, progress=silent, **options):
     return import_file(project, members, name, ImportOptions(**options), progress=progress)
 
 
+def load_ratings(project, scores):
+    """For each score, a claim with a paper of its own. The claim holds its place in the list."""
+    rows = [
+        (number, f"Herb {number} eases cramp", f"Herb {number} eased cramp.", score)
+        for number, score in enumerate(scores)
+    ]
+    load(project, delimited([("index", "sentence1", "sentence2", "score"), *rows], "\t"), "a.tsv")
+
+
 def exported(project, format, what="annotations", **options):
     return b"".join(export(project, what, format, **options).chunks)
 

@@ -27,7 +27,7 @@ def settle_spans(project, owner):
 
     def settle(numbers):
         sentences = [f"[A trial] found that herb {number} eases cramp." for number in numbers]
-        items = span_items(make_article(project, sentences))
+        items = span_items(make_article(project, sentences, passages=None))
         for item, number in zip(items, numbers, strict=True):
             item.citation.url = f"https://journal.example/herb-{number}"
             item.citation.save()

@@ -7,6 +7,7 @@ from corpus.access import projects_managed_by
 from corpus.models import Project
 from jobs.errors import UserError
 from ml.datasets import DATASETS
+from ml.evaluation.gate import MIN_ITEMS
 from ml.recipes import RECIPES, Recipe
 from verification.models import Task, TrainingRun
 from verification.registry.versions import active_version
@@ -67,7 +68,7 @@ class LaunchForm(forms.Form):
         min_value=1,
         max_value=1_000_000,
         help_text="Run again each time this many more items have settled, and activate the result "
-        "if it does better on the held-out items.",
+        f"if it is better beyond chance, on {MIN_ITEMS} or more held-out items.",
     )
     encoder = forms.CharField(
         required=False, empty_value=None, help_text="A hub name or a folder on the server."

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from corpus.models import Citation, Project
 from jobs.models import Job
-from verification.models.versions import ModelVersion, Task
+from verification.models.versions import Comparison, ModelVersion, Task
 
 if TYPE_CHECKING:
     from ml.recipes import Recipe
@@ -43,6 +43,16 @@ class TrainingRun(models.Model):
     expected_end = models.DateTimeField(null=True, blank=True)
     version = models.OneToOneField(
         ModelVersion, models.SET_NULL, null=True, blank=True, related_name="run"
+    )
+    answers = models.PositiveIntegerField(
+        null=True, blank=True, help_text="How many of the project's items it had as train and dev."
+    )
+    # The one made as it ended. The version may be compared again later.
+    comparison = models.OneToOneField(
+        Comparison, models.SET_NULL, null=True, blank=True, related_name="run"
+    )
+    outcome = models.TextField(
+        blank=True, default="", db_default="", help_text="Why its model was or was not activated."
     )
 
     class Meta:

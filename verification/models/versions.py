@@ -99,6 +99,12 @@ class Comparison(models.Model):
     # `ml.evaluation.compare` of baseline (a) and version (b): under "all" and each `Group`.
     figures = models.JSONField()
     differences = models.JSONField(default=list)
+    # The same two on final verdicts: "right", "false_passes", "judges" and "differences". Null if
+    # people have decided no held-out claim in which this model has a say.
+    verdicts = models.JSONField(null=True, blank=True)
+    # What `ml.evaluation.gate` made of it all. A comparison from before the gate has no reason.
+    is_better = models.BooleanField(default=False, db_default=False)
+    reason = models.TextField(blank=True, default="", db_default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -106,8 +112,7 @@ class Comparison(models.Model):
 
     @property
     def is_worse(self) -> bool:
-        return bool(self.figures["all"]["better"] == "a")
-
-    @property
-    def is_better(self) -> bool:
-        return bool(self.figures["all"]["better"] == "b")
+        """By any of its figures, even if that could be chance."""
+        verdicts = self.verdicts or {}
+        figures = self.figures["all"], verdicts.get("right"), verdicts.get("false_passes")
+        return not self.is_better and any(it["better"] == "a" for it in figures if it)

@@ -84,7 +84,7 @@ def cited_claim(item: Item) -> CitedClaim:
         sections=tuple(passage.section for passage in passages),
         sentence=item.sentence.text,
         paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
-        before=_sentence_before(item.sentence),
+        before=sentence_before(item.sentence),
         is_retrieved=not item.abstract_id,
         body=_as_texts(body),
         listed=len(body),
@@ -103,7 +103,7 @@ def _as_texts(passages: Sequence[Passage]) -> tuple[BodyText, ...]:
     return tuple(BodyText(it.text, it.section, it.cites_others) for it in passages)
 
 
-def _sentence_before(sentence: Sentence) -> str:
+def sentence_before(sentence: Sentence) -> str:
     before = Sentence.objects.filter(
         article_id=sentence.article_id, position=sentence.position - 1, kind=Sentence.Kind.BODY
     )

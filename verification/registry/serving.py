@@ -1,6 +1,8 @@
 """Loaded models, kept warm. The only door from the Django apps to torch, besides training."""
 
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,3 +43,14 @@ def warm(task: str, folder: Path, on_progress: OnProgress = ignore_progress) -> 
         _warm[folder] = load(task, folder, on_progress)
     _warm.move_to_end(folder)
     return _warm[folder]
+
+
+@contextmanager
+def borrowing() -> Iterator[None]:
+    """Unload afterwards the models that were not warm before, such as one that is only on trial."""
+    before = set(_warm)
+    try:
+        yield
+    finally:
+        for folder in _warm.keys() - before:
+            del _warm[folder]

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from annotations.items.searches import request_fresh_selection
 from annotations.items.suggestions import request_fresh_detection, request_fresh_suggestions
 from annotations.models import Item
 from corpus.access import projects_managed_by
@@ -40,24 +41,31 @@ def starter(task: str, variant: str = "") -> ModelVersion:
 
 def active_version(task: str, project: Project | None = None) -> ModelVersion:
     """The project's own choice, else the site's default, else the starter."""
-    in_force = _in_force(task).filter(Q(project=project) | Q(project=None))
-    newest = in_force.order_by(F("project").asc(nulls_last=True), "-pk").first()
-    if task == Task.JUDGE and _has_own_panel(project, newest):
-        return starter(task, PANEL)
-    return newest.version if newest else starter(task)
+    if task == Task.JUDGE:
+        return active_judge(project)
+    choice = _choice(task, project)
+    return choice.version if choice else starter(task)
 
 
-def _has_own_panel(project: Project | None, judge: Activation | None) -> bool:
-    """A trained verifier or stance model decides through the panel, until a judge is chosen.
+def active_judge(project: Project | None, activating: ModelVersion | None = None) -> ModelVersion:
+    """The judge that is in use or, given a version, that would be once it was activated here.
 
-    The site's choice of a judge does not displace the models that a project chose for itself.
+    A trained verifier or stance model decides through the panel, until a judge is chosen. The
+    site's choice of a judge does not displace the models that a project chose for itself.
     """
+
+    def choice(task: str) -> Activation | None:
+        if activating and activating.task == task:
+            return Activation(project=project, version=activating)
+        return _choice(task, project)
+
+    judge = choice(Task.JUDGE)
     if judge and judge.project_id:
-        return False
-    own = (
-        task for task in PANEL_MEMBERS if not judge or (project and can_roll_back(task, project))
-    )
-    return any(not active_version(task, project).is_starter for task in own)
+        return judge.version
+    members = (it for it in map(choice, PANEL_MEMBERS) if it and (it.project_id or not judge))
+    if any(not member.version.is_starter for member in members):
+        return starter(Task.JUDGE, PANEL)
+    return judge.version if judge else starter(Task.JUDGE)
 
 
 def versions_for(user: User) -> QuerySet[ModelVersion]:
@@ -83,10 +91,13 @@ def activate(
 ) -> None:
     """Put a version to use in a project or, with none, as the site's default.
 
-    `replacing` is the id of the version that was shown as active.
+    `replacing` is the id of the version that was shown as active. A project that activates the
+    version which it only inherits keeps it when the site's default changes.
     """
     active = _locked_active(version.task, project)
     if version == active:
+        if project and not can_roll_back(version.task, project):
+            _pin(version, project, user)
         return
     _check_is_active(replacing, active)
     comparison = comparison_with_active(version, project)
@@ -139,6 +150,19 @@ def model_folder(task: str, model: str | None, project: Project | None = None) -
     raise UserError(f"There is no {task} model “{model}”. Give a folder, or one of: {choices}.")
 
 
+def _pin(version: ModelVersion, project: Project, user: User | None) -> None:
+    """Changes no verdict: if a verifier of its own would bring the panel, the judge is kept too."""
+    judge = active_judge(project)
+    kept = [version] if active_judge(project, version) == judge else [version, judge]
+    for each in kept:
+        Activation.objects.create(project=project, version=each, activated_by=user)
+
+
+def _choice(task: str, project: Project | None) -> Activation | None:
+    in_force = _in_force(task).filter(Q(project=project) | Q(project=None))
+    return in_force.order_by(F("project").asc(nulls_last=True), "-pk").first()
+
+
 def _locked_active(task: str, project: Project | None) -> ModelVersion:
     # Changes take turns. The starter's row is the one that every task has.
     ModelVersion.objects.select_for_update(no_key=True).get(pk=starter(task).pk)
@@ -161,3 +185,5 @@ def _refresh_suggestions(task: str, project: Project | None) -> None:
             request_fresh_detection(affected)
         else:
             request_fresh_suggestions(affected, ITEM_KINDS[task])
+        if task == Task.SELECTION:
+            request_fresh_selection(affected)

@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Length
 
 from annotations.models import Answer, Item, passage_lookups
-from corpus.models import Project
+from corpus.models import Citation, Project
 from jobs.errors import UserError
 from ml import datasets
 from ml.records import Example, ParaphrasedPair, text_of, wording
-from verification.models import Placement, TrainingRun
+from verification.models import Placement, Task, TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.versions import ITEM_KINDS
-from verification.training.examples import example_of
+from verification.training.examples import EXAMPLES, example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
 from verification.training.unlabelled import paraphrased_pairs
 
@@ -22,6 +24,16 @@ from verification.training.unlabelled import paraphrased_pairs
 HAD_SUGGESTION = Q(suggestion__isnull=False) | Q(
     kind=Answer.Kind.REVIEW, user__isnull=False, item__suggestions__created_at__lt=F("updated_at")
 )
+# Raters who agree on middling scores have answered, though a reviewer will see the item. Without
+# these, no model would be taught or tested on a claim that its paper only partly says.
+AGREED_IN_REVIEW = Q(state=Item.State.REVIEW, dispute=Item.Dispute.UNCERTAIN)
+# The extractor and the detector share one kind of item, and each learns from its own part of it.
+# A file of bare claims makes each a link from end to end.
+TEACHING: dict[str, Q] = {
+    Task.SPANS: Q(citation__origin=Citation.Origin.LINK)
+    & ~Q(citation__start=0, citation__end=Length("sentence__text")),
+    Task.CHECKWORTHY: Q(citation=None),
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,8 @@ class Labelled:
     is_blind: bool = False
     # Somebody who answered it had a suggestion in view.
     is_prefilled: bool = False
+    # The same for all items about one paper, and for the uncited claims of one article.
+    paper: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,7 +103,7 @@ def public_data(task: str, dataset: str, split: str) -> list[Labelled]:
 
 
 def project_data(task: str, project: Project) -> Data:
-    place_citations(project)
+    papers = place_citations(project)
     digests = _first_digests(project)
     held_out = _held_out_sentences(project, digests)
     answers = Answer.objects.filter(item__project=project).exclude(kind=Answer.Kind.QUALIFICATION)
@@ -98,9 +112,10 @@ def project_data(task: str, project: Project) -> Data:
     data = Data()
     for item in _settled_items(task, project):
         example = example_of(task, item)
-        if example is None:
-            continue
         citation = item.citation
+        # An import may have added the citation since the others were placed.
+        if example is None or (citation and citation.pk not in papers):
+            continue
         digest = digests.get(item.pk, item.sentence.article.digest)
         split = citation.placement.split if citation else split_of(digest)
         # A sentence that stands on both sides counts only on the most guarded one.
@@ -109,13 +124,38 @@ def project_data(task: str, project: Project) -> Data:
             # An import draws blind items too, but nobody answered those in the workbench.
             is_blind = item.is_blind and (item.pk in suggested or item.pk in answered_here)
             is_prefilled = not is_blind and item.pk in suggested
-            getattr(data, split).append(Labelled(example, item.pk, is_blind, is_prefilled))
+            paper = papers[citation.pk] if citation else digest
+            getattr(data, split).append(Labelled(example, item.pk, is_blind, is_prefilled, paper))
     return data
+
+
+def count_new_answers(task: str, project_id: int, since: datetime) -> int:
+    """How many items have come to teach this task since then. One query, as each answer asks."""
+    answered = Answer.objects.filter(item=OuterRef("pk"), updated_at__gt=since)
+    is_new = Q(state=Item.State.SETTLED, settled_at__gt=since) | (
+        AGREED_IN_REVIEW & (Q(created_at__gt=since) | Exists(answered))
+    )
+    items = _items_for(task).filter(is_new, project=project_id)
+    return (items.filter(resolution__no_paper=False) if task == Task.SPANS else items).count()
+
+
+def left_out(run: TrainingRun) -> list[str]:
+    """In words, the answers that the run cannot learn from yet."""
+    if not (run.project and run.use_answers and run.task in EXAMPLES):
+        return []
+    in_review = _items_for(run.task).filter(project=run.project, state=Item.State.REVIEW)
+    count = in_review.exclude(AGREED_IN_REVIEW).count()
+    note = f"Items left out until a reviewer settles their annotators’ disagreement: {count}."
+    return [note] if count else []
+
+
+def _items_for(task: str) -> QuerySet[Item]:
+    return Item.objects.filter(TEACHING.get(task, Q()), kind=ITEM_KINDS[task])
 
 
 def _settled_items(task: str, project: Project) -> Iterator[Item]:
     return (
-        project.items.filter(kind=ITEM_KINDS[task], state=Item.State.SETTLED)
+        project.items.filter(Q(state=Item.State.SETTLED) | AGREED_IN_REVIEW, kind=ITEM_KINDS[task])
         .select_related("sentence__article", "citation__placement", "claim", "abstract")
         .prefetch_related(*passage_lookups())
         .order_by("pk")

@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.models import Item
 from corpus.access import projects_managed_by
 from corpus.models import Project
 from jobs import control
@@ -16,11 +15,12 @@ from jobs.models import Job
 from jobs.storage import is_shared
 from ml import recipes
 from ml.errors import ModelError
+from ml.evaluation.gate import MIN_ITEMS
 from verification import tasks
 from verification.models import TrainingRun
 from verification.registry.dataset_files import data_folder
-from verification.registry.versions import ITEM_KINDS, active_version
-from verification.training.data import data_for
+from verification.registry.versions import active_version
+from verification.training.data import count_new_answers, data_for, left_out
 from verification.training.examples import EXAMPLES
 
 MIN_TRAIN = 10
@@ -39,6 +39,8 @@ class Readiness:
     dev: int = 0
     test: int = 0
     problems: list[str] = field(default_factory=list)
+    # Worth knowing, but no reason to stop.
+    notes: list[str] = field(default_factory=list)
 
 
 def runs_for(user: User) -> QuerySet[TrainingRun]:
@@ -56,6 +58,8 @@ def check(run: TrainingRun) -> Readiness:
     problems = []
     if run.retrain_every and not (run.project and run.use_answers):
         problems.append("Retraining follows a project’s answers. Choose a project and use them.")
+    if run.retrain_every and run.task not in EXAMPLES:
+        problems.append("Answers do not teach this model, so there is nothing to retrain it for.")
     try:
         problems += _recipe_problems(run)
         data = data_for(run)
@@ -71,7 +75,13 @@ def check(run: TrainingRun) -> Readiness:
             f"choosing the epoch, where {MIN_TRAIN} and {MIN_DEV} are needed. "
             "Annotate more items, or add a public data set."
         )
-    return Readiness(len(data.train), len(data.dev), len(data.test), problems)
+    notes = left_out(run)
+    if run.retrain_every and len(data.test) < MIN_ITEMS:
+        notes.append(
+            f"No model is activated automatically until {MIN_ITEMS} items are held out. "
+            f"There are {len(data.test)} so far, and about one answer in seven joins them."
+        )
+    return Readiness(len(data.train), len(data.dev), len(data.test), problems, notes)
 
 
 def _recipe_problems(run: TrainingRun) -> list[str]:
@@ -120,19 +130,13 @@ def stop_retraining(task: str, project: Project | None) -> None:
 
 
 def retrain_if_due(project_id: int) -> None:
-    """Repeat each run that asked for it, once enough items have settled since it was launched."""
+    """Repeat each run that asked for it, once enough new answers can teach its model."""
     # Each settled item asks, and most projects repeat no run.
     if project_id not in _PROJECTS_THAT_RETRAIN.all():
         return
     standing = TrainingRun.objects.filter(project_id=project_id, retrain_every__isnull=False)
     for last in standing.exclude(job__state__in=Job.UNFINISHED):
-        settled = Item.objects.filter(
-            project_id=project_id,
-            kind=ITEM_KINDS[last.task],
-            state=Item.State.SETTLED,
-            settled_at__gt=last.created_at,
-        )
-        if settled.count() < (last.retrain_every or 0):
+        if count_new_answers(last.task, project_id, last.created_at) < (last.retrain_every or 0):
             continue
         with transaction.atomic():
             # Of two answers that settle at once, only the one that takes the schedule launches.

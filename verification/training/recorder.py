@@ -24,7 +24,7 @@ class Recorder:
     def __call__(self, progress: Progress) -> None:
         if self._stage_began is None or self._stage_began[0].stage != progress.stage:
             self._stage_began = (progress, time.monotonic())
-            self._save(expected_end=None)
+            self.save(expected_end=None)
             self.log(progress.message or progress.stage)
         if progress.dev is not None:
             self._add_to_curve(progress)
@@ -33,7 +33,7 @@ class Recorder:
         self.forward(progress)
 
     def log(self, line: str) -> None:
-        self._save(log=f"{self.run.log}{timezone.localtime():%H:%M:%S}  {line}\n")
+        self.save(log=f"{self.run.log}{timezone.localtime():%H:%M:%S}  {line}\n")
 
     def _add_to_curve(self, progress: Progress) -> None:
         figure = HEADLINES[self.run.task]
@@ -52,7 +52,7 @@ class Recorder:
             for other in self.run.curve
             if (other["stage"], other["epoch"]) != (progress.stage, progress.epoch)
         ]
-        self._save(curve=[*earlier, point])
+        self.save(curve=[*earlier, point])
         figures = {"training loss": progress.loss, f"dev {figure}": dev}
         told = ", ".join(
             f"{name} {value:.3f}" for name, value in figures.items() if value is not None
@@ -65,8 +65,9 @@ class Recorder:
         if steps > 0 and now - self._estimated_at >= ESTIMATE_EVERY_SECONDS:
             self._estimated_at = now
             seconds_left = (now - began_at) / steps * (progress.total - progress.done)
-            self._save(expected_end=timezone.now() + timedelta(seconds=seconds_left))
+            self.save(expected_end=timezone.now() + timedelta(seconds=seconds_left))
 
-    def _save(self, **fields: object) -> None:
-        vars(self.run).update(fields)
+    def save(self, **fields: object) -> None:
+        for name, value in fields.items():
+            setattr(self.run, name, value)
         TrainingRun.objects.filter(pk=self.run.pk).update(**fields)

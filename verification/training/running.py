@@ -6,11 +6,11 @@ from pathlib import Path
 from django.conf import settings
 from django.db import transaction
 
-from jobs.errors import UserError
+from jobs.errors import OutdatedError, UserError
 from ml.cards import Card
 from ml.errors import ModelError
 from ml.progress import OnProgress, Progress
-from verification.models import ModelVersion, TrainingRun
+from verification.models import Comparison, ModelVersion, TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.model_files import local_folder, store_folder
 from verification.registry.versions import activate
@@ -20,7 +20,7 @@ from verification.training.checkpoints import (
     work_folder,
 )
 from verification.training.comparing import compare_with_active
-from verification.training.data import Data, data_for, examples_of
+from verification.training.data import Data, data_for, examples_of, left_out
 from verification.training.recorder import Recorder
 
 
@@ -34,17 +34,36 @@ def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
         version = run.version or _train(run, recorder)
     drop_needless_checkpoints()
 
-    recorder(Progress("compare", message="Comparing with the active model"))
-    try:
-        comparison = compare_with_active(version, run.project, on_progress)
-    except (UserError, ModelError) as error:
-        recorder.log(f"Not compared: {error}")
-    else:
-        if run.is_automatic and comparison.is_better:
-            activate(version, run.project, user=None)
-            recorder.log(f"Activated, because it did better than {comparison.baseline}")
+    if not run.outcome:
+        recorder(Progress("compare", message="Comparing with the active model"))
+        _conclude(run, version, recorder)
     recorder.log(f"Finished: {version}")
     return version
+
+
+def _conclude(run: TrainingRun, version: ModelVersion, recorder: Recorder) -> None:
+    try:
+        comparison = compare_with_active(version, run.project, recorder.forward)
+    except (UserError, ModelError) as error:
+        comparison, outcome = None, f"Not compared: {error}"
+    with transaction.atomic():
+        if comparison:
+            outcome = _activate_if_earned(run, comparison)
+        recorder.save(comparison=comparison, outcome=outcome)
+        recorder.log(outcome)
+
+
+def _activate_if_earned(run: TrainingRun, comparison: Comparison) -> str:
+    """Returns what was done and why, in words."""
+    if not run.is_automatic:
+        return f"A run that is launched by hand leaves activation to you. {comparison.reason}"
+    if not comparison.is_better:
+        return f"Not activated. {comparison.reason}"
+    try:
+        activate(comparison.version, run.project, user=None, replacing=comparison.baseline_id)
+    except OutdatedError:
+        return "Not activated. The active model changed while the two were being compared."
+    return f"Activated. {comparison.reason}"
 
 
 def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
@@ -55,6 +74,9 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
     work = work_folder(run)
     data = _frozen_data(run, work / "data.pickle")
     recorder.log(f"{len(data.train)} training and {len(data.dev)} dev examples")
+    for note in left_out(run):
+        recorder.log(note)
+    recorder.save(answers=sum(row.item_id is not None for row in (*data.train, *data.dev)))
     with memory_returned():
         card = train(
             run.recipe,

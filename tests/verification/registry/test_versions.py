@@ -1,12 +1,16 @@
 import pytest
 from django.urls import reverse
 
-from annotations.models import Item
+from annotations.items.searches import due_searches, record_evidence, record_retrieval
+from annotations.models import Item, Lease
+from annotations.review.items import review
 from corpus.projects import create_project
 from jobs.errors import UserError
 from ml.evaluation import compare
 from ml.records import SpanExample, SpanPrediction
-from tests.support.builders import make_span_item
+from tests.support.builders import answer, make_span_item, ratings, spans
+from tests.support.files import json_lines, load
+from tests.support.uncited import CLAIM, detect, find_evidence, make_story, search_of, verdict_of
 from verification.models import Comparison
 from verification.registry.versions import (
     WorseModelError,
@@ -55,6 +59,50 @@ def test_activation_refreshes_only_the_open_items_that_use_it(project, make_vers
     Item.objects.update(needs_suggestion=False)
     activate(make_version(project), project, None)
     assert list(Item.objects.filter(needs_suggestion=True)) == [ours]
+
+
+def test_a_project_can_pin_the_sites_default(project, owner, client_of, make_version):
+    activate(pinned := make_version(), None, None)
+    client, url = client_of(owner), page_of_version(pinned)
+    offered = client.get(url).text
+    for _ in range(2):
+        client.post(url, {"activate": "", "seen": pinned.pk})
+    activate(later := make_version(), None, None)
+    assert active_version("spans", project) == pinned
+    assert ["Keep it in Health desk" in it for it in (offered, client.get(url).text)] == [
+        True,
+        False,
+    ]
+    assert roll_back("spans", project) == later
+
+
+def test_pinning_the_sites_verifier_leaves_the_judge_as_it_is(project, make_version):
+    verifier, judge = make_version(recipe="support-cpu"), make_version(recipe="judge-cpu")
+    for version, scope in ((verifier, None), (judge, None), (verifier, project)):
+        activate(version, scope, None)
+    assert [active_version(it, project) for it in ("support", "judge")] == [verifier, judge]
+
+
+def test_a_new_selector_chooses_again_where_nobody_has_seen_the_evidence(
+    project, owner, annotator, make_version
+):
+    untouched, fruitless, rated, held = (
+        detect(make_story(project, [CLAIM, f"Day {day} was cold."])) for day in range(4)
+    )
+    find_evidence(untouched, scores=(5, 1))
+    record_retrieval(
+        search_of(fruitless), verdict_of(untouched).item.passages, (), was_answered=True
+    )
+    record_evidence("selector 1", [(search_of(fruitless), [])])
+    review(rated, owner, spans(rated, CLAIM))
+    answer(find_evidence(rated), annotator, ratings(5, 1))
+    Lease.objects.create(item=find_evidence(held), user=annotator, expires_at="2100-01-01T00:00Z")
+    evidence = {"evidence_label": "SUPPORTS", "article": "Ice", "evidence": "The ice shrank."}
+    load(project, json_lines({"claim": "Ice shrinks.", "evidences": [evidence]}), "climate.jsonl")
+    assert not due_searches().exists()
+
+    activate(make_version(project, "selection-cpu"), project, None)
+    assert set(due_searches()) == {search_of(untouched), search_of(fruitless)}
 
 
 def test_a_worse_model_asks_for_confirmation(project, owner, client_of, make_version):

@@ -1,5 +1,10 @@
+from itertools import count
+
+import pytest
+
 from annotations.review.items import review
-from corpus.models import Paper
+from corpus.links import link_key
+from corpus.models import Citation, Paper
 from tests.support.builders import (
     answer,
     configure,
@@ -11,7 +16,7 @@ from tests.support.builders import (
     spans,
     suggest,
 )
-from tests.support.files import load
+from tests.support.files import load, load_ratings
 from tests.support.uncited import CLAIM, detect, make_story
 from verification.training.comparing import group_of
 from verification.training.data import gather, project_data
@@ -34,23 +39,65 @@ def cite(item, split):
     return item
 
 
+def paper_in(split):
+    dois = (f"10.5555/paper-{number}" for number in count())
+    return Paper.objects.create(doi=next(doi for doi in dois if split_of(doi) == split))
+
+
+def resolve(link, paper):
+    Citation.objects.filter(pk=link.pk).update(paper=paper)
+
+
 def test_nothing_moves_as_answers_accumulate_or_papers_are_found(project, settle_spans):
     settle_spans(range(40))
     before = placed(project)
     assert set(before.values()) == {"train", "dev", "test"}
-    Paper.objects.update(doi="10.5555/found-later")
+    for link in Citation.objects.all():
+        resolve(link, Paper.objects.create(doi=f"10.5555/found-later-{link.pk}"))
     settle_spans(range(40, 45))
     assert before.items() < placed(project).items()
 
 
 def test_claims_about_one_paper_share_a_split(project, settle_spans):
     settle_spans(range(12))
-    Paper.objects.update(pmid="101")
+    Citation.objects.update(paper=Paper.objects.create(pmid="101"))
     assert set(placed(project).values()) == {split_of("101")}
 
 
+@pytest.mark.parametrize(("known", "pending"), [("test", "train"), ("train", "test")])
+def test_a_paper_whose_link_was_pending_is_not_tested_on_if_it_was_trained_on(
+    project, settle_spans, known, pending
+):
+    first, second = settle_spans(range(2))
+    resolve(first.citation, paper := paper_in(known))
+    cite(second, pending)
+    assert placed(project) == {first.pk: known, second.pk: pending}
+    resolve(second.citation, paper)
+    assert placed(project) == {first.pk: "train", second.pk: "train"}
+
+
+def test_a_later_link_joins_its_paper_where_a_pending_link_put_it(project, settle_spans):
+    [first] = settle_spans([1])
+    cite(first, "test")
+    placed(project)
+    [second] = settle_spans([2])
+    paper = paper_in("train")
+    resolve(first.citation, paper)
+    resolve(second.citation, Paper.objects.create(project=project, doi=paper.doi.upper()))
+    assert placed(project) == {first.pk: "test", second.pk: "test"}
+
+
+def test_a_pending_link_that_names_a_known_paper_is_on_its_side(project, settle_spans):
+    first, second = settle_spans(range(2))
+    resolve(first.citation, paper := paper_in("test"))
+    url = next(it for n in count() if split_of(it := f"{paper.url}?utm_source={n}") == "train")
+    Citation.objects.filter(pk=second.citation_id).update(url=url, key=link_key(url))
+    assert placed(project) == {first.pk: "test", second.pk: "test"}
+
+
 def test_a_sentence_that_also_cites_a_held_out_paper_is_never_trained_on(project, owner):
-    first, second = span_items(make_article(project, ["Oats [ease] cramp and [aid] sleep."]))
+    article = make_article(project, ["Oats [ease] cramp and [aid] sleep."], passages=None)
+    first, second = span_items(article)
     review(cite(first, "train"), owner, spans(first, "Oats ease cramp"))
     cite(second, "test")
     assert placed(project) == {}
@@ -137,3 +184,11 @@ def test_only_answers_given_beside_a_suggestion_count_as_prefilled(project, anno
         reviewed.pk: "prefilled",
         imported.pk: "unaided",
     }
+
+
+def test_imported_ratings_that_agree_on_an_uncertain_verdict_are_learnt_from(project):
+    load_ratings(project, [1, 3, 4, 5])
+    assert project.items.filter(kind="rating", state="review").count() == 2
+    data = project_data("support", project)
+    rows = [*data.train, *data.dev, *data.test]
+    assert sorted(max(row.example.scores) for row in rows) == [1, 3, 4, 5]

@@ -2,14 +2,25 @@ import pytest
 from django.urls import reverse
 
 from annotations.models import Item
+from annotations.review.items import review
 from jobs.models import Job, Queue
+from tests.support.builders import (
+    answer,
+    configure,
+    make_rating_item,
+    make_span_item,
+    ratings,
+    spans,
+)
+from tests.support.files import load_ratings
 from tests.support.public_data import SMALL_ENCODER
-from verification.models import Comparison, TrainingRun
+from verification.models import TrainingRun
 from verification.pipeline.checks import check_claim
 from verification.registry.model_files import local_folder
-from verification.registry.versions import activate, active_version
+from verification.registry.versions import activate
 from verification.training import running
 from verification.training.checkpoints import work_folder
+from verification.training.launching import retrain_if_due
 from verification.training.recorder import Recorder
 
 LAUNCH = reverse("admin:verification_trainingrun_add")
@@ -43,6 +54,10 @@ def launch(admin_client, project):
         ({"recipe": "stance-tiny-uda8"}, "UDA needs a project’s unlabelled set"),
         ({"recipe": "stance-tiny"}, "fetch_dataset fever"),
         ({"recipe": "strength-cpu"}, "Answers do not teach this model"),
+        (
+            {"recipe": "strength-cpu", "dataset": "causal_strength", "retrain_every": 5},
+            "nothing to retrain it for",
+        ),
     ],
 )
 def test_the_form_names_what_would_stop_a_run(launch, local_encoder, fields, message):
@@ -96,6 +111,7 @@ def test_a_run_can_be_cancelled_and_resumed_and_is_compared_on_held_out_items(
     assert run.version.card["train_size"] == run.start_from.card["train_size"]
     assert (local_folder(run.version) / "card.json").exists()
     assert not work_folder(run).exists()
+    assert run.answers == run.version.card["train_size"] + run.version.card["dev_size"]
 
     figures = run.version.comparisons.get().figures
     assert figures["all"]["examples"] == sum(figures[g]["examples"] for g in ("blind", "unaided"))
@@ -118,18 +134,44 @@ def test_retraining_starts_after_enough_items_have_settled(
     ]
 
 
-@pytest.mark.parametrize(("better", "is_activated"), [("b", True), ("a", False), (None, False)])
-def test_an_automatic_run_is_activated_only_if_it_is_better(
-    project, make_version, monkeypatch, better, is_activated
+def test_retraining_counts_only_the_items_that_teach_its_task(project, owner, settle_spans):
+    for task in ("spans", "checkworthy"):
+        TrainingRun.objects.create(task=task, stored_recipe={}, project=project, retrain_every=1)
+
+    def repeated():
+        retrain_if_due(project.pk)
+        return {run.task for run in TrainingRun.objects.filter(is_automatic=True)}
+
+    load_ratings(project, [5])
+    link = make_span_item(project)
+    review(link, owner, spans(link, no_paper=True))
+    assert repeated() == set()
+    settle_spans([1])
+    assert repeated() == {"spans"}
+    check_claim(project, owner, "Sea level has risen since 1990.")
+    assert repeated() == {"spans", "checkworthy"}
+
+
+def test_retraining_counts_agreed_ratings_that_wait_in_review(project):
+    load_ratings(project, [4])
+    TrainingRun.objects.create(task="support", stored_recipe={}, project=project, retrain_every=1)
+    retrain_if_due(project.pk)
+    assert TrainingRun.objects.count() == 1
+    load_ratings(project, [4, 3])
+    retrain_if_due(project.pk)
+    assert TrainingRun.objects.count() == 2
+
+
+def test_the_form_says_what_is_left_out_and_what_activation_will_need(
+    launch, local_encoder, project, annotator, teammate
 ):
-    version = make_version(project)
-    run = TrainingRun.objects.create(
-        task="spans", stored_recipe={}, project=project, version=version, is_automatic=True
-    )
-    outcome = Comparison(baseline=active_version("spans"), figures={"all": {"better": better}})
-    monkeypatch.setattr(running, "compare_with_active", lambda *arguments: outcome)
-    running.carry_out(run, lambda progress: None)
-    assert (active_version("spans", project) == version) is is_activated
+    configure(project, overlap=2)
+    item = make_rating_item(project, [annotator, teammate])
+    answer(item, annotator, ratings(1, 5, 1))
+    answer(item, teammate, ratings(1, 1, 1))
+    page = launch("check", recipe="support-cpu", encoder=local_encoder, retrain_every=5).text
+    assert "Items left out until a reviewer settles their annotators’ disagreement: 1." in page
+    assert "until 30 items are held out. There are 0" in page
 
 
 def test_the_launch_page_counts_uncited_sentences_apart_from_spans(project, owner, client_of):

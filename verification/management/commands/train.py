@@ -45,6 +45,7 @@ class Command(FactcheckCommand):
             return
         self.note(f"{run}. If it is interrupted, continue it with --resume {run.pk}.")
         version = carry_out(run, self.show_progress)
+        self.note(run.outcome)
         if options["output"]:
             shutil.copytree(local_folder(version), options["output"], dirs_exist_ok=True)
         self.stdout.write(json.dumps({"version": version.pk, **version.card}, indent=2))
@@ -62,7 +63,10 @@ class Command(FactcheckCommand):
             dataset=options["dataset"],
             start_from=active_version(recipe.task, project) if options["from_active"] else None,
         )
-        if problems := launching.check(run).problems:
-            raise UserError("\n".join(problems))
+        readiness = launching.check(run)
+        for note in readiness.notes:
+            self.note(note)
+        if readiness.problems:
+            raise UserError("\n".join(readiness.problems))
         run.save()
         return run
