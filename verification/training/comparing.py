@@ -117,8 +117,10 @@ def compare_with_active(
         measured = Measured(measured.own, final.compare(), final.false_passes())
     is_on_panel = task in PANEL_MEMBERS and any(judge.variant == PANEL for judge in judges)
     decision = decide(measured, gives_verdicts=task == Task.JUDGE or is_on_panel)
-    groups = {group: trial for group in Group if (trial := own.of_group(group)).rows}
-    figures = {"all": measured.own, **{group: it.compare() for group, it in groups.items()}}
+    figures = {"all": measured.own}
+    for group in Group:
+        if (trial := own.of_group(group)).rows:
+            figures[group] = trial.compare()
     return Comparison.objects.create(
         version=version,
         baseline=baseline,
