@@ -37,6 +37,18 @@ class WordVectors:
         return torch.from_numpy(self.table[ids.numpy()]).float()
 
 
+def open_session(graph: Path, keep_optimised: Path | None = None) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would plan anew for each length of text.
+    options.log_severity_level = 3
+    if keep_optimised:
+        # The level above this one would tie the file to one kind of processor.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath = str(keep_optimised)
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
 class Int8Encoder(nn.Module):
     """Reads each text of a batch alone, on a core of its own.
 
@@ -48,13 +60,7 @@ class Int8Encoder(nn.Module):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # It would plan anew for each length of text.
-        options.log_severity_level = 3
-        self.session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
+        self.session = open_session(folder / GRAPH_FILE)
         self.input_names = [it.name for it in self.session.get_inputs()]
         self.words = WordVectors(folder / WORDS_FILE)
         ones = torch.ones(1, 2, dtype=torch.long)
@@ -88,6 +94,7 @@ def load_exported(folder: Path) -> tuple[Any, Any]:
     """The tokenizer and the encoder that `export_encoder` wrote."""
     transformers.logging.set_verbosity_error()  # It takes any large vocabulary for Mistral's.
     try:
-        return transformers.AutoTokenizer.from_pretrained(folder), Int8Encoder(folder)
+        # `AutoTokenizer` gives the same tokens, and takes three seconds to import.
+        return transformers.PreTrainedTokenizerFast.from_pretrained(folder), Int8Encoder(folder)
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
         raise ExportError(f"The export in {folder} is damaged: {error}") from error

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ml.deberta import project_positions_once
 from ml.devices import release_memory
 from ml.errors import ExportError
-from ml.int8.encoder import GRAPH_FILE, WORDS_FILE, Int8Encoder
+from ml.int8.encoder import GRAPH_FILE, WORDS_FILE, Int8Encoder, open_session
 from ml.int8.linear import OUTLIERS, Inputs, Int8Linear
 from ml.pairs import tokenize
 
@@ -55,7 +55,9 @@ def export_encoder(tokenizer: Any, encoder: Any, folder: Path) -> None:
         project_positions_once(encoder)
         _quantise(encoder, samples)
         release_memory()
-        _trace(encoder, samples[0], folder / GRAPH_FILE)
+        _trace(encoder, samples[0], traced := folder / "traced.onnx")
+        open_session(traced, keep_optimised=folder / GRAPH_FILE)  # So that each load need not.
+        traced.unlink()
         found = Int8Encoder(folder)(**trial).last_hidden_state
     except (OSError, MemoryError):
         raise
