@@ -16,7 +16,7 @@ from ml.records import (
     SupportExample,
     SupportPrediction,
 )
-from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN
+from ml.verdicts import CONTRADICTED, OUTCOMES, SUPPORTED, UNCERTAIN, UNRELATED
 
 
 def by_reader(claims: Sequence[CitedClaim], ask: Ask) -> list[Judgement]:
@@ -43,12 +43,13 @@ def _from_scores(scored: SupportPrediction) -> Judgement:
         scored.verdict,
         scored.reason,
         scored.deciding,
-        0.0,
+        scored.confidence,
         read_by=(SUPPORT,),
     )
 
 
 def _decided(scored: Judgement, read: JudgePrediction) -> Judgement:
+    read = _with_subject_settled(scored, read)
     stances = list(scored.stances)
     if read.verdict == SUPPORTED or read.reason == CONTRADICTED:
         stances[read.deciding] = SUPPORTS if read.verdict == SUPPORTED else REFUTES
@@ -62,6 +63,16 @@ def _decided(scored: Judgement, read: JudgePrediction) -> Judgement:
         # A claim that is only partly said often passes the reader, and seldom the verifier too.
         is_trusted=read.is_trusted and scored.verdict == SUPPORTED,
     )
+
+
+def _with_subject_settled(scored: Judgement, read: JudgePrediction) -> JudgePrediction:
+    """If the reader takes no side, the surer of the two says whether the paper is related."""
+    takes_a_side = read.verdict == SUPPORTED or read.reason == CONTRADICTED
+    is_agreed = (read.reason == UNRELATED) == (scored.reason == UNRELATED)
+    if takes_a_side or is_agreed or read.is_cut or read.confidence >= scored.confidence:
+        return read
+    verdict, reason = OUTCOMES[UNRELATED if scored.reason == UNRELATED else UNCERTAIN]
+    return replace(read, verdict=verdict, reason=reason)
 
 
 def _vetoed(vote: Judgement, read: JudgePrediction) -> Judgement:

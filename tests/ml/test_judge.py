@@ -13,11 +13,13 @@ from ml.int8.exports import default_folder
 from ml.judging.cutoffs import Cutoffs, Trial
 from ml.judging.judges import judge_claims
 from ml.judging.records import CitedClaim
+from ml.judging.trained import by_reader
 from ml.loading import load_model
 from ml.recipes import RECIPES
 from ml.recipes.encoders import REVISIONS, SMALL_NLI, TINY_RANKER
-from ml.records import JudgeExample
+from ml.records import JudgeExample, JudgePrediction, SupportPrediction
 from ml.training import train
+from ml.verdicts import OUTCOMES
 
 TRIAL = (
     "We randomly assigned 300 women aged 24 to 44 to birch drops or a placebo.",
@@ -45,6 +47,27 @@ def test_few_near_misses_may_pass_and_trust_takes_more():
     assert sum(it.chance > found.supported_above for it in false) == 6
     assert found.supported_above < found.trusted_above < 0.8
     assert Cutoffs.fit([*true[:20], *false]).trusted_above == 1
+
+
+@pytest.mark.parametrize(
+    ("read", "scored", "outcome"),
+    [
+        (("uncertain", 0.4), ("unrelated", 0.9), "unrelated"),
+        (("unrelated", 0.4), ("uncertain", 0.8), "uncertain"),
+        (("unrelated", 0.4), ("supported", 0.8), "uncertain"),
+        (("uncertain", 0.7), ("unrelated", 0.6), "uncertain"),
+        (("uncertain", 0.4), ("supported", 0.9), "uncertain"),
+        (("contradicted", 0.4), ("unrelated", 0.9), "contradicted"),
+    ],
+)
+def test_the_surer_model_says_whether_a_paper_is_related_and_no_more(read, scored, outcome):
+    answers = {
+        "judge": JudgePrediction(*OUTCOMES[read[0]], read[1], 0),
+        "support": SupportPrediction((3.0,), *OUTCOMES[scored[0]], 0, scored[1]),
+    }
+    claims = [CitedClaim("birch drops help", TRIAL[:1])]
+    [found] = by_reader(claims, lambda task, examples: [answers[task] for _ in examples])
+    assert (found.verdict, found.reason) == OUTCOMES[outcome]
 
 
 def test_the_held_out_twins_share_no_abstract_with_any_that_a_judge_learns_from(shared):
