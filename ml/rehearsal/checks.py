@@ -16,7 +16,7 @@ NAMES = {torch.float32: "fp32", torch.bfloat16: "bf16", torch.float16: "fp16"}
 LOSS_LEFT = 0.8
 # A GPU adds up in no fixed order, and its LSTMs round to TF32.
 ROUNDING = 0.01
-# A GPU drops out other units than the CPU does. That makes up to 0.05, and no training over 0.2.
+# A GPU draws other dropout. Other draws move predictions by 0.05, and no training at all by 0.25.
 OTHER_DROPOUT = 0.12
 
 
