@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 
 from django.conf import settings
@@ -10,3 +11,6 @@ application = get_wsgi_application()
 import_module(settings.ROOT_URLCONF)
 # The Jobs page can retry a job of any kind.
 app.loader.import_default_modules()
+# What is loaded by now stays for good. The collector need not read it, nor unshare its memory.
+gc.freeze()
+gc.set_threshold(10_000)

@@ -18,7 +18,7 @@ from annotations.errors import (
     UnavailableError,
 )
 from annotations.items.dependents import ratings_resting_on, reviewed_verdicts
-from annotations.items.locking import lock
+from annotations.items.locking import lock_one
 from annotations.models import Answer, AnswerRevision, Basis, Item, Lease, Remark
 from annotations.queue.leases import deadline, end_leases, lease_of, make_room_for, take_slot
 from annotations.queue.qualification import Round, unfinished_round
@@ -81,7 +81,7 @@ def save_draft(item: Item, user: User, content: object, comment: object = "") ->
     if unfinished_round(item.project, user):
         raise NotQualifiedError("Drafts are kept only after the qualification round.")
     with transaction.atomic():
-        [item] = lock([item])
+        item = lock_one(item)
         if own_answer(item, user, None):
             raise StaleError(ANSWERED_ELSEWHERE)
         if item.leases.filter(user=user, state=Lease.State.SKIPPED).exists():
@@ -102,7 +102,7 @@ def submit(
     time_taken = _clean_seconds(seconds)
     round_ = unfinished_round(item.project, user)
     with transaction.atomic():
-        [item] = lock([item])
+        item = lock_one(item)
         # Answering ends a lease, so whoever holds one has not answered.
         held = {each.user_id: each for each in _HELD.filter(item=item.pk)}
         own = held.pop(user.pk, None)
@@ -139,7 +139,7 @@ def change(
     cleaned, text = clean_content(item, content), clean_comment(comment)
     round_ = unfinished_round(item.project, user)
     with transaction.atomic():
-        [item] = lock([item])
+        item = lock_one(item)
         answer = own_answer(item, user, round_)
         if answer is None:
             raise UnavailableError("You have no answer to this item that can be changed.")
@@ -192,7 +192,7 @@ def skip(item: Item, user: User, comment: object = "") -> None:
     if unfinished_round(item.project, user):
         raise NotQualifiedError("Items of the qualification round cannot be skipped.")
     with transaction.atomic():
-        [item] = lock([item])
+        item = lock_one(item)
         if own_answer(item, user, None):
             raise StaleError(ANSWERED_ELSEWHERE)
         lease = item.leases.filter(user=user)

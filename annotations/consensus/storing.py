@@ -22,7 +22,10 @@ from corpus.models import Project
 
 SETTLEMENT_FIELDS = ["resolution", "basis", "dispute", "settled_at", "state", "needs_suggestion"]
 
-_ANSWERS = Answer.objects.only("item", "kind", "content", "updated_at").order_by("pk")
+# As tuples, which cost a fraction of what instances do.
+_ANSWERS: QuerySet[Answer, Any] = Answer.objects.order_by("pk").values_list(
+    "pk", "item_id", "kind", "content", "updated_at", named=True
+)
 
 
 def behind_overlap(project: Project) -> QuerySet[Item]:
@@ -79,7 +82,8 @@ def settle_locked(
             item.resolution, item.basis = earlier[item.pk]["resolution"], earlier[item.pk]["basis"]
             item.dispute, item.settled_at, item.state = Item.Dispute.SPANS, None, Item.State.REVIEW
     changed = [item for item in items if _settlement_of(item) != earlier[item.pk]]
-    save_fields(items, [*SETTLEMENT_FIELDS, "answer_count", "taken", "has_comment"])
+    settlement = SETTLEMENT_FIELDS if changed else []
+    save_fields(items, [*settlement, "answer_count", "taken", "has_comment"])
     sync_items(changed, by)
     announce_settled(changed)
 

@@ -1,9 +1,9 @@
 """Locking and writing items."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from annotations.models import DETECTIONS, Item, Verdict
 
@@ -16,6 +16,7 @@ def locking(items: QuerySet[Item]) -> QuerySet[Item]:
 
 
 _LOCKED = locking(Item.objects.select_related("project"))
+_LOCKED_WITH_OVERLAP = locking(Item.objects.annotate(overlap=F("project__overlap")))
 
 
 def guard_of(subjects: Iterable[tuple[int | None, int]]) -> Q:
@@ -46,9 +47,25 @@ def lock_rows(items: QuerySet[Item]) -> None:
 def lock(items: Sequence[Item]) -> list[Item]:
     """Fresh copies of the items, locked with their guards until the transaction ends."""
     ids = {item.pk for item in items}
+    return [item for item in _LOCKED.filter(_with_guards(items)) if item.pk in ids]
+
+
+def lock_one(item: Item) -> Item:
+    """As `lock`, in a request that has just read the project.
+
+    Only its overlap is read again, since an answer must not be settled by an outdated one.
+    """
+    rows: Iterable[Any] = _LOCKED_WITH_OVERLAP.filter(_with_guards([item]))
+    [fresh] = (row for row in rows if row.pk == item.pk)
+    fresh.project = item.project
+    fresh.project.overlap = fresh.overlap
+    return cast(Item, fresh)
+
+
+def _with_guards(items: Sequence[Item]) -> Q:
+    own = Q(pk__in={item.pk for item in items})
     rated = [(it.citation_id, it.sentence_id) for it in items if it.kind == Item.Kind.RATING]
-    wanted = Q(pk__in=ids) | guard_of(rated) if rated else Q(pk__in=ids)
-    return [item for item in _LOCKED.filter(wanted) if item.pk in ids]
+    return own | guard_of(rated) if rated else own
 
 
 def save_fields(rows: Sequence[M], fields: Sequence[str]) -> None:

@@ -11,6 +11,7 @@ from annotations.items.locking import lock_rows
 from annotations.models import Answer, Item, Lease
 from corpus.models import Project
 
+_OPEN = Item.objects.filter(state=Item.State.OPEN)
 # A row for each lease and answer of an item, of which there are few.
 _WHO_HAS_IT = Item.objects.values_list(
     "suggestion", "leases__user", "answers__user", "answers__kind"
@@ -31,7 +32,7 @@ def lease_of(item_id: int, user: User) -> Lease | None:
 def take_slot(project: Project, item_id: int, user: User) -> Lease | None:
     """Lease an item if it has a free slot, and this person holds none of the others."""
     # The database lets through only as many takers as there are slots, and locks the row for each.
-    free = Item.objects.filter(pk=item_id, state=Item.State.OPEN, taken__lt=project.overlap)
+    free = _OPEN.filter(pk=item_id, taken__lt=project.overlap)
     if not free.update(taken=F("taken") + 1):
         return None
     # Read only now, so that whatever the last holder of the lock wrote is seen.

@@ -1,10 +1,9 @@
 """Who answers which item next."""
 
-import random
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,6 +11,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Answer, Item, Lease
+from annotations.queue.candidates import candidates_for
 from annotations.queue.leases import deadline, end_expired_leases, end_leases, take_slot
 from corpus.models import Project
 
@@ -21,10 +21,8 @@ CANDIDATES = 10
 # A lease that was taken or renewed this recently is not worth a write.
 RENEW_AFTER = timedelta(seconds=10)
 
-_HELD = (
-    Lease.objects.filter(state=Lease.State.HELD)
-    .annotate(project_id=F("item__project"), kind=F("item__kind"), item_state=F("item__state"))
-    .order_by("pk")
+_HELD = Lease.objects.filter(state=Lease.State.HELD).annotate(
+    project_id=F("item__project"), kind=F("item__kind"), item_state=F("item__state")
 )
 
 
@@ -49,7 +47,7 @@ def next_leases(project: Project, user: User, kinds: Collection[str], count: int
     if ageing := [lease.pk for lease in leases if lease.expires_at < until - RENEW_AFTER]:
         Lease.objects.filter(pk__in=ageing).update(expires_at=until)
 
-    while len(leases) < count and (candidates := _candidates(project, user, kinds)):
+    while len(leases) < count and (candidates := candidates_for(project, user, kinds, CANDIDATES)):
         for item_id in candidates:
             if len(leases) < count and (lease := take_slot(project, item_id, user)):
                 leases.append(lease)
@@ -68,46 +66,7 @@ def _held_by(project: Project, user: User) -> list[Any]:
     if any(lease.expires_at <= now for lease in leases):
         end_expired_leases()
         leases = list(_HELD.filter(user=user.pk))
-    return [lease for lease in leases if lease.project_id == project.pk]
-
-
-def _candidates(project: Project, user: User, kinds: Collection[str]) -> list[int]:
-    def first(head: Callable[[int, int, int, str], list[Any]]) -> list[int]:
-        # One query for each kind, because each then reads the start of an index and stops.
-        found = [row for kind in kinds for row in head(project.pk, user.pk, project.overlap, kind)]
-        return [row[-1] for row in sorted(found)[:CANDIDATES]]
-
-    if project.queue_order != Project.QueueOrder.UNCERTAINTY:
-        return first(_oldest)
-    # A blind item's place must not tell how sure the model is, so those are mixed in by age.
-    if random.random() * 100 < project.blind_percent:
-        return first(_oldest_blind) or first(_least_sure)
-    return first(_least_sure) or first(_oldest_blind)
-
-
-def _head(*order: str, **only: bool) -> Callable[[int, int, int, str], list[Any]]:
-    """A query whose rows sort as the queue does, where items that the model has seen come first."""
-    place = ["needs_suggestion", *order, "pk"]
-
-    # Building it costs more than running it, and each annotator asks the same every time.
-    @lru_cache(maxsize=1000)
-    def head(project_id: int, user_id: int, overlap: int, kind: str) -> QuerySet[Item, Any]:
-        leases = Lease.objects.filter(item=OuterRef("pk"), user=user_id)
-        free = _unanswered(project_id, user_id).filter(
-            ~Exists(leases.exclude(state=Lease.State.LAPSED)), kind=kind, taken__lt=overlap, **only
-        )
-        return free.order_by(*place).values_list(*map(_ascending, place))[:CANDIDATES]
-
-    return lambda *asked: list(head(*asked).all())
-
-
-def _ascending(order: str) -> Any:
-    return -F(order[1:]) if order.startswith("-") else order
-
-
-_oldest = _head()
-_oldest_blind = _head(is_blind=True)
-_least_sure = _head("-uncertainty", is_blind=False)
+    return sorted((it for it in leases if it.project_id == project.pk), key=attrgetter("pk"))
 
 
 def outlook(project: Project, user: User, kinds: Collection[str] = ALL_KINDS) -> Outlook:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -32,8 +33,8 @@ _CLAIMS = Item.objects.values_list(
 )
 # A row for each link, and for each sentence that has none.
 _SENTENCES = Sentence.objects.values_list(
-    "pk", "text", "citations__start", "citations", "citations__end", "citations__origin"
-)
+    "pk", "text", "citations__start", "citations", "citations__end", "citations__origin", "position"
+).order_by()
 _PASSAGES = Evidence.objects.values_list(
     *("passage__text", "passage__section", "passage__source_title", "passage__source_url"),
     *("passage__retrieved_at", "passage__page", "passage__abstract"),
@@ -122,11 +123,12 @@ def question(item: Item) -> Json:
 
 
 def _asked(item: Mapping[str, Any]) -> Json:
-    rows = _SENTENCES.filter(around(item["sentence__article"], item["sentence__position"]))
+    in_view = around(item["sentence__article"], item["sentence__position"])
+    rows = sorted(_SENTENCES.filter(in_view), key=itemgetter(-1))
     sentences = {pk: text for pk, text, *_ in rows}
     links = sorted(
         (start, link, end, pk)
-        for pk, _, start, link, end, origin in rows
+        for pk, _, start, link, end, origin, _ in rows
         if link and origin not in Citation.UNWRITTEN
     )
     title = item["sentence__article__title"]

@@ -15,7 +15,8 @@ from corpus.notices.standing import WARNINGS
 from ml.flags.publication import doubtful_reference, record_flags, retracted
 from ml.judging.records import CitedClaim, Flag
 
-_CITATIONS = Citation.objects.select_related("paper").order_by()
+# The others raise no flag.
+_CITATIONS = Citation.objects.exclude(paper=None, doubt="").select_related("paper").order_by()
 _NOTICED_SOURCES = SourcePaper.objects.filter(
     Q(paper__notice__in=WARNINGS) | Q(paper__is_reinstated=True)
 )
@@ -34,7 +35,7 @@ def flags_of_records(wanted: Sequence[tuple[Verdict, VerdictState]]) -> list[OfR
     for (verdict, _), sources in zip(wanted, _noticed_sources(wanted), strict=True):
         if citation := citations.get(verdict.citation_id):
             found.append(_of_citation(citation, verdict))
-        elif verdict.claim and sources:
+        elif sources and verdict.claim and not verdict.citation_id:
             flags = _source_flags(verdict.claim.text, sources)
             is_reinstated = any(source.paper.is_reinstated for source in sources)
             found.append(OfRecord(_as_content(flags), is_reinstated))
@@ -56,6 +57,8 @@ def _of_citation(citation: Citation, verdict: Verdict) -> OfRecord:
 def _noticed_sources(wanted: Sequence[tuple[Verdict, VerdictState]]) -> list[list[SourcePaper]]:
     """For each claim that cites nothing, the papers with a notice among what it was judged on."""
     sentences = {it.sentence_id for it, state in wanted if state.item_id and not it.citation_id}
+    if not sentences:
+        return [[] for _ in wanted]
     noticed = _NOTICED_SOURCES.filter(sentence__in=sentences).select_related("paper", "passage")
     by_sentence = defaultdict(list)
     for source in noticed.order_by("pk"):

@@ -12,7 +12,13 @@ from annotations.models import Answer
 from annotations.queue import ordering
 from annotations.queue.leases import ITEMS_IN_HAND
 from annotations.queue.presenting import Json, present, present_queue
-from annotations.workbench.endpoints import endpoint, item_of, page_settings, whole_number
+from annotations.workbench.endpoints import (
+    endpoint,
+    item_of,
+    item_to_lock,
+    page_settings,
+    whole_number,
+)
 from corpus.access import ProjectRequest, project_view
 from corpus.models import Role
 
@@ -63,7 +69,7 @@ def open_task(request: ProjectRequest, body: Json, item_id: int) -> Json:
 
 @endpoint(Role.ANNOTATOR)
 def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
-    item = item_of(request, item_id)
+    item = item_to_lock(request, item_id)
     annotating.save_draft(item, request.user, body.get("content"), body.get("comment", ""))
     return {}
 
@@ -71,7 +77,7 @@ def draft(request: ProjectRequest, body: Json, item_id: int) -> Json:
 @endpoint(Role.ANNOTATOR)
 def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
     """A first answer, or with `revision` a change to it. `next` asks for tasks in the same trip."""
-    item, user = item_of(request, item_id), request.user
+    item, user = item_to_lock(request, item_id), request.user
     wish = _checked_wish(body["next"]) if "next" in body else None
     content, comment = body.get("content"), body.get("comment", "")
     if revision := whole_number(body, "revision"):
@@ -87,7 +93,7 @@ def answer(request: ProjectRequest, body: Json, item_id: int) -> Json:
 
 @endpoint(Role.ANNOTATOR)
 def skip(request: ProjectRequest, body: Json, item_id: int) -> Json:
-    annotating.skip(item_of(request, item_id), request.user, body.get("comment", ""))
+    annotating.skip(item_to_lock(request, item_id), request.user, body.get("comment", ""))
     return {}
 
 

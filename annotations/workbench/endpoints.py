@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -17,6 +18,9 @@ from corpus.models import Role
 
 LARGEST_ID = 2**63 - 1
 _WITH_SENTENCE = Item.objects.select_related("sentence")
+_OUTLINES = _WITH_SENTENCE.only(
+    "project", "kind", "citation", "sentence__article", "sentence__position", "sentence__text"
+)
 
 
 def endpoint(needs: Role) -> Callable[[Callable[..., Json]], View]:
@@ -56,7 +60,16 @@ def whole_number(body: Json, name: str) -> int | None:
 
 
 def item_of(request: ProjectRequest, item_id: int) -> Item:
-    found = list(_WITH_SENTENCE.filter(pk=item_id)) if item_id <= LARGEST_ID else []
+    return _among(_WITH_SENTENCE, request, item_id)
+
+
+def item_to_lock(request: ProjectRequest, item_id: int) -> Item:
+    """Enough of an item to check an answer to it. The rest is read under the lock."""
+    return _among(_OUTLINES, request, item_id)
+
+
+def _among(items: QuerySet[Item], request: ProjectRequest, item_id: int) -> Item:
+    found = list(items.filter(pk=item_id)) if item_id <= LARGEST_ID else []
     if not found or found[0].project_id != request.project.pk:
         raise Http404
     found[0].project = request.project
