@@ -1,4 +1,7 @@
-"""CSV, TSV and xlsx as grids: numbered lines of cells, with no header chosen yet."""
+"""CSV, TSV and xlsx as grids: numbered lines of cells, with no header chosen yet.
+
+clevercsv and openpyxl are a quarter of a command's start, so they are loaded on first use.
+"""
 
 import csv
 import io
@@ -11,14 +14,8 @@ from itertools import chain
 from typing import Any
 from zipfile import ZipFile
 
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
-from openpyxl import load_workbook
-from openpyxl.utils.escape import unescape
-
 from corpus.files import limits
 from corpus.files.problems import Place, Problem
-from corpus.files.sheets import Overlay, read_overlay
 from corpus.files.text import Text
 from corpus.files.writing import spreadsheet_original
 from jobs.errors import UserError
@@ -45,6 +42,9 @@ def text_grids(text: Text) -> list[Grid]:
 
     The header has the last word, since a title or a single column of prose misleads clevercsv.
     """
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
     declared = _SEPARATOR_LINE.match(text.start)
     dialects = [SimpleDialect(each, '"', "") for each in (declared[1] if declared else ",;\t|")]
     scores = ConsistencyDetector().compute_consistency_scores(text.start[:4096], dialects)
@@ -66,6 +66,10 @@ def text_grids(text: Text) -> list[Grid]:
 
 
 def sheet_grids(data: bytes, name: str) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    from corpus.files.sheets import read_overlay
+
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles and such, which are not read.
             workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -116,7 +120,9 @@ def _is_misquoted(line: Line | Problem) -> bool:
     return isinstance(line, Problem) or any("\t" in it and "\n" in it for it in map(str, line[1]))
 
 
-def _sheet_lines(sheet: Any, overlay: Callable[[str], Overlay], name: str) -> Iterator[Line]:
+def _sheet_lines(sheet: Any, overlay: Callable[[str], Any], name: str) -> Iterator[Line]:
+    from openpyxl.utils.escape import unescape
+
     sheet.reset_dimensions()  # Some programs declare a size smaller than what they wrote.
     try:
         rows = (

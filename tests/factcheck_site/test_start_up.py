@@ -26,6 +26,15 @@ def test_listing_citations_loads_no_library_that_it_has_no_use_for(tmp_path):
     assert "markdown_it" not in loaded
 
 
+def test_an_import_or_export_loads_no_reader_of_tables_until_it_meets_one(tmp_path):
+    commands = (
+        "annotations.management.commands.import_file, verification.management.commands.export"
+    )
+    loaded = set(output_of(f"import {commands}, sys; print(*sys.modules)", tmp_path))
+    assert "corpus.files.grids" in loaded
+    assert not loaded & {"clevercsv", "openpyxl"}
+
+
 @pytest.mark.parametrize(
     "start",
     ["import factcheck_site.wsgi", "factcheck_site.celery_app.loader.import_default_modules()"],
