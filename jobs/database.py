@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.state import ProjectState
 from django.utils import timezone
 from filelock import FileLock
 
@@ -31,9 +32,28 @@ def prepare_database() -> None:
         loader = executor.loader
         refuse_newer_database(loader)
         if executor.migration_plan(loader.graph.leaf_nodes()):
-            if loader.applied_migrations and connection.vendor == "sqlite":
+            if not loader.applied_migrations:
+                create_tables(loader.graph.leaf_nodes())
+            elif connection.vendor == "sqlite":
                 _copy_sqlite()
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def create_tables(targets: Sequence[tuple[str, str]]) -> ProjectState:
+    """In an empty database, make the tables as these migrations leave them, and return their state.
+
+    Replaying each step takes many times as long, and there are no rows for any to change.
+    """
+    executor = MigrationExecutor(connection)
+    state = executor.loader.project_state(list(targets))
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in state.apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for migration, _ in executor.migration_plan(list(targets)):
+            executor.record_migration(migration)
+    return state
 
 
 @contextmanager

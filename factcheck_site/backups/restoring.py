@@ -12,7 +12,6 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import QuerySet
 
@@ -28,7 +27,7 @@ from factcheck_site.backups.archive import (
     table_member,
 )
 from factcheck_site.serving import is_served
-from jobs.database import prepare_database, schema_lock, unknown_migrations
+from jobs.database import create_tables, prepare_database, schema_lock, unknown_migrations
 from jobs.errors import UserError
 from jobs.models import Worker
 from jobs.storage import copy_with_digest, delete_stored, using_storage
@@ -114,7 +113,7 @@ def _replace_tables(archive: ZipFile, manifest: Manifest, on_progress: OnProgres
         # SQLite changes its schema only with these checks off, and they are made at the end.
         with connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
-            state = MigrationExecutor(connection).migrate(list(manifest.migrations.items()))
+            state = create_tables(list(manifest.migrations.items()))
             if connection.vendor == "postgresql":
                 # Adding a foreign key made it immediate for the rest of this transaction.
                 with connection.cursor() as cursor:

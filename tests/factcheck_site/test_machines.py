@@ -1,5 +1,6 @@
 """What several machines must agree on: the secret key, the storage, the broker and the schema."""
 
+import json
 import sqlite3
 import threading
 from contextlib import closing
@@ -16,6 +17,8 @@ from factcheck_site.models import SigningKey
 from jobs.database import COPIES_KEPT, prepare_database, schema_lock
 from jobs.errors import UserError
 from jobs.models import Worker, worker_name
+from tests.support.database import description
+from tests.support.release import ROOT
 from tests.support.stack import Installation
 
 
@@ -71,6 +74,18 @@ def test_one_process_at_a_time_may_migrate(transactional_db):
         other.join(1)
         assert other.is_alive()
     other.join()
+
+
+def test_an_empty_database_gets_what_replaying_every_migration_gives(db, installation):
+    """The tests' own database was made by `migrate`."""
+    installation.environment["PYTHONPATH"] = str(ROOT)
+    code = (
+        "import json, jobs.database as ours, tests.support.database as tables; "
+        "ours.prepare_database(); print(json.dumps(tables.description()))"
+    )
+    made = json.loads(installation.run("shell", "--no-imports", "-c", code).stdout)
+    assert "annotations_answer" in made
+    assert made == description()
 
 
 def test_an_older_release_leaves_a_newer_database_alone(db):
