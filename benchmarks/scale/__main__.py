@@ -16,6 +16,7 @@ from benchmarks.scale.processes import KeptPostgreSQL
 from benchmarks.scale.tools import Tool
 
 STEPS = {
+    "prepare": steps.prepare,
     "import": steps.import_,
     "export": steps.export,
     "annotate": steps.annotate,

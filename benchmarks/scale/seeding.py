@@ -45,6 +45,7 @@ def count_answers() -> int:
 
 def fill_report() -> None:
     """No model runs here, so verdicts, publishers and dates are written straight to the rows."""
+    prepare_database()  # It may have been loaded by an earlier commit.
     project = Project.objects.get(slug=PROJECT)
     claims = project.verdicts.exclude(claim=None).alias(turn=Mod("pk", len(OUTCOMES)))
     for turn, (label, reason) in enumerate(OUTCOMES):

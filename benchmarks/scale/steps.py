@@ -35,6 +35,11 @@ PAGES = {
 }
 
 
+def prepare(tool: Tool, items: int) -> None:
+    """What `import` does before it times anything, for those who want that done beforehand."""
+    tool.set_up()
+
+
 def import_(tool: Tool, items: int) -> None:
     """Also adds the open items, and keeps the database for the other steps."""
     tool.set_up()

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import requests
 
+from benchmarks.scale import tasks
 from benchmarks.scale.processes import Cost, KeptPostgreSQL, Site, browser
 
 ANNOTATORS = 50
@@ -42,6 +43,7 @@ class Tool(ABC):
             self.use("empty")
             self.postgres.copy("template0", self.database)
             team.write_text(json.dumps(self._create_team()))
+            self._warm_up()
 
     def signed_in(self, member: int) -> requests.Session:
         """Member 0 is the admin, and the annotators follow."""
@@ -52,6 +54,14 @@ class Tool(ABC):
 
     def settle(self) -> None:
         self.postgres.vacuum(self.database)
+
+    def _warm_up(self) -> None:
+        """Else the first import and export to be timed would pay for compiling their modules."""
+        self.use("scratch", copy_of="empty")
+        path = self.folder / "tasks.json"
+        tasks.write_answered(path, 3)
+        self.import_tasks(path)
+        self.export_tasks(path)
 
     def _copy(self, template: str) -> None:
         self.postgres.copy(template, self.database)
