@@ -1,9 +1,10 @@
+import gc
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from django.conf import settings
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from django.utils.module_loading import autodiscover_modules
 from playwright.sync_api import sync_playwright
 
@@ -15,6 +16,7 @@ from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.running import execute
 from tests.support import needs
+from tests.support.database import empty_tables
 from tests.support.desk import Desk
 from tests.support.public_data import write_public_data
 from tests.support.s3 import S3
@@ -27,6 +29,17 @@ DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
     parser.addoption("--only-skips", action="store_true", help="fail a test that would run")
+
+
+def pytest_configure():
+    # As in the product's own processes.
+    gc.set_threshold(10_000)
+    TransactionTestCase._fixture_teardown = lambda _: empty_tables()
+
+
+def pytest_collection_finish():
+    """Else each full collection of garbage would read all of torch and of every test module."""
+    gc.freeze()
 
 
 def pytest_itemcollected(item):

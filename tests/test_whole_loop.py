@@ -152,6 +152,7 @@ def test_the_whole_loop(site, new_page):
     assert "Traceback" not in site.log
 
 
+@pytest.mark.once  # The test of faults kills a training worker on PostgreSQL.
 def test_a_run_resumes_after_its_worker_is_killed(site, new_page):
     page = new_page(base_url=site.url)
     page.set_default_timeout(PATIENCE_MS)

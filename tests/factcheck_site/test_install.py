@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -14,14 +15,16 @@ import requests
 from tests.conftest import ROOT
 from tests.support.stack import Installation
 
-pytestmark = [pytest.mark.install, pytest.mark.models]
+pytestmark = pytest.mark.install
 
 
 def call(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
-def built_wheel(folder):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     call(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
@@ -39,10 +42,20 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize(
-    "source", [built_wheel, pytest.param(git_url, marks=pytest.mark.needs("git"))]
-)
-def test_an_installed_copy_serves_and_verifies(source, tmp_path):
+def contents(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return {each.filename: each.CRC for each in archive.infolist()}
+
+
+@pytest.mark.needs("git")
+def test_pip_gets_the_same_files_from_a_git_url(wheel, tmp_path):
+    options = ["--no-deps", "--no-build-isolation", "--no-cache-dir"]
+    call(sys.executable, "-m", "pip", "wheel", *options, git_url(tmp_path / "source"), cwd=tmp_path)
+    assert contents(tmp_path / wheel.name) == contents(wheel)
+
+
+@pytest.mark.models
+def test_an_installed_copy_serves_and_verifies(wheel, tmp_path):
     environment = tmp_path / "venv"
     venv.create(environment, symlinks=True)
     # The dependencies are borrowed. A folder named in a .pth file has its own .pth files ignored,
@@ -50,7 +63,7 @@ def test_an_installed_copy_serves_and_verifies(source, tmp_path):
     packages = Path(sysconfig.get_path("purelib", vars={"base": environment}))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     pip = [environment / "bin" / "python", "-m", "pip", "install", "--ignore-installed"]
-    call(*pip, "--no-deps", "--no-build-isolation", source(tmp_path / "source"), cwd=tmp_path)
+    call(*pip, "--no-deps", wheel, cwd=tmp_path)
 
     installed = Installation(tmp_path, environment / "bin" / "factcheck")
     try:
