@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 from typing import Any, Literal
 
 import numpy as np
@@ -185,11 +186,18 @@ def _estimate(terms: Terms) -> Estimate:
 
 def _randomization_test(a: Terms, b: Terms) -> float:
     """How often swapping the two models' answers at random gives a gap as wide as the real one."""
-    sum_a, sum_b = a.sum(axis=0), b.sum(axis=0)
-
-    def gaps(draw: np.random.Generator) -> Terms:
-        moved = np.tensordot(draw.random((ROUNDS_AT_ONCE, len(a))) < 0.5, b - a, axes=1)
-        return np.abs(_ratio(sum_a + moved) - _ratio(sum_b - moved))
-
+    sum_a, sum_b, changes = a.sum(axis=0), b.sum(axis=0), (b - a)[(a != b).any(axis=(1, 2))]
     observed = abs(_ratio(sum_a) - _ratio(sum_b))
-    return float(np.sum(_in_rounds(gaps) >= observed - TOLERANCE) + 1) / (ROUNDS + 1)
+
+    def are_as_wide(swaps: NDArray[np.bool_]) -> Terms:
+        moved = np.tensordot(swaps, changes, axes=1)
+        gaps = np.abs(_ratio(sum_a + moved) - _ratio(sum_b - moved))
+        return (gaps >= observed - TOLERANCE).astype(np.float64)
+
+    # With few papers to swap, the luck of the draw could decide. So every way is tried.
+    if 2 ** len(changes) <= ROUNDS:
+        every_way = np.array([*product((False, True), repeat=len(changes))])
+        return float(are_as_wide(every_way).mean())
+    shape = ROUNDS_AT_ONCE, len(changes)
+    as_wide = _in_rounds(lambda draw: are_as_wide(draw.random(shape) < 0.5)).sum()
+    return float(as_wide + 1) / (ROUNDS + 1)

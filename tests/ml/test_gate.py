@@ -91,6 +91,10 @@ def test_each_limit_is_named(old, new, of, reason):
     assert decision.is_better == (reason == "It is better")
 
 
+def test_the_p_value_of_a_few_differences_is_exact():
+    assert measure_passing((20, 0), (25, 0)).own.p_value == 2 / 2**5
+
+
 def test_many_claims_about_few_papers_are_too_little():
     measured = measure_passing((0, 0), (40, 0), papers=[at % 9 for at in range(60)])
     assert "60 from 9" in decide(measured, gives_verdicts=True).reason

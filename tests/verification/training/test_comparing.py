@@ -9,6 +9,8 @@ import pytest
 from django.urls import reverse
 
 from annotations.review.items import review
+from corpus.fulltext.drafts import BodyPassage, WholePaper
+from corpus.fulltext.storing import add_full_text
 from corpus.models import Citation, Paper
 from ml.cards import Card, write_card
 from ml.progress import ignore_progress
@@ -28,6 +30,7 @@ from tests.support.files import load_ratings
 from tests.support.uncited import CLAIM as UNCITED
 from tests.support.uncited import detect, find_evidence, make_story
 from verification.models import ModelVersion, Placement, TrainingRun
+from verification.pipeline.steps import run_steps
 from verification.registry import serving
 from verification.registry.model_files import local_folder
 from verification.registry.versions import WorseModelError, activate, active_version, starter
@@ -208,6 +211,25 @@ def test_a_verdict_is_compared_as_its_flags_leave_it_and_each_model_is_loaded_on
     assert run.comparison.verdicts["right"]["b"]["value"] == 0.5
     assert (script.loaded.count("judge"), script.loaded.count("support")) == (2, 1)
     assert not serving._warm
+
+
+def test_judges_are_asked_just_what_the_check_asked_so_that_its_readings_serve_again(
+    project, owner, annotator, script, finish
+):
+    checked, compared = [], []
+    item = make_rating_item(project, annotator)
+    body = WholePaper(body=(BodyPassage("Coffee lowered the risk of gout.", "Results"),))
+    add_full_text(item.abstract.paper, body, project.pk)
+    script(starter("selection"), labelling("YES", "NO"))
+    script(starter("judge"), lambda it: checked.append(it) or verdict(it.from_body))
+    list(run_steps(project, ignore_progress))
+    asked = list(checked)
+    item.refresh_from_db()
+    review(item, owner, ratings(1, 2, 1, 5))
+    hold_out_all()
+    finish("judge-cpu", lambda it: compared.append(it) or verdict(it.from_body))
+    assert [it.from_body for it in asked] == [0, 1]
+    assert compared == asked
 
 
 def test_an_extractor_that_drops_the_false_words_makes_a_false_pass(
