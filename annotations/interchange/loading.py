@@ -25,7 +25,7 @@ from annotations.interchange.records import (
 from annotations.interchange.storing.rulings import link_place
 from annotations.models import Answer, AnswerRevision, Evidence, Item, Suggestion, Verdict
 from corpus.drafts import Link, PaperDraft, PassageDraft, SentenceDraft
-from corpus.models import Article, Citation, Passage, Project, Sentence
+from corpus.models import Abstract, Article, Citation, Paper, Passage, Project, Sentence
 
 T = TypeVar("T")
 
@@ -83,7 +83,8 @@ class _Batch:
         self.positions = {row.pk: n for own in self.sentences.values() for n, row in enumerate(own)}
 
         cited = Citation.objects.filter(sentence__article__in=article_ids)
-        citations = list(cited.select_related("paper", "abstract"))
+        citations = list(cited)
+        self.papers = Paper.objects.in_bulk({row.paper_id for row in citations} - {None})
         self.citations = _grouped((row.sentence_id, row) for row in citations)
         # Filtered here, so that SQL finds the items by their sentences and not by their state.
         ids = list(
@@ -97,6 +98,8 @@ class _Batch:
         self.detections = {item.sentence_id: item for item in items if item.is_detection}
 
         abstracts = {row.abstract_id for row in citations} | {item.abstract_id for item in items}
+        versions = Abstract.objects.filter(pk__in=abstracts - {None})
+        self.sources: dict[int | None, str] = dict(versions.values_list("pk", "source"))
         passages = Passage.objects.filter(abstract__in=abstracts - {None})
         self.passages = _grouped(
             (pk, PassageDraft(text, section))
@@ -195,7 +198,7 @@ class _Batch:
         )
 
     def _paper(self, citation: Citation) -> PaperDraft | None:
-        if not (paper := citation.paper):
+        if not (paper := self.papers.get(citation.paper_id)):
             return None
         return PaperDraft(
             title=paper.title,
@@ -210,7 +213,7 @@ class _Batch:
             species=tuple(paper.species),
             notice=paper.notice,
             is_preprint=paper.is_preprint,
-            source=citation.abstract.source if citation.abstract else "user",
+            source=self.sources.get(citation.abstract_id, "user"),
         )
 
     def _rated(self, item: Item) -> RatedClaim:

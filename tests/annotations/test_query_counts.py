@@ -63,4 +63,6 @@ def test_a_batch_of_an_import_and_of_an_export(project):
         load(project, json_lines(*rows), "a.jsonl")
     with statements() as exporting:
         exported(project, "label-studio")
-    assert (len(importing), len(exporting)) == (15, 14)
+    # PostgreSQL takes those rows by COPY.
+    others = [sql for sql in importing if not sql.startswith("INSERT")]
+    assert (len(others), len(exporting)) == (14, 14)

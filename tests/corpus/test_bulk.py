@@ -25,6 +25,12 @@ def test_inserted_rows_read_back_as_they_were_given(project):
     assert Article.objects.create(project=project, digest="next").pk > made[-1].pk
 
 
+def test_the_id_of_a_deleted_row_is_not_given_again(project):
+    last = insert(articles(project, map(str, range(FEWEST_COPIED))))[-1].pk
+    Article.objects.all().delete()
+    assert insert(articles(project, map(str, range(FEWEST_COPIED))))[0].pk > last
+
+
 def test_a_broken_constraint_raises_djangos_error(project):
     with pytest.raises(IntegrityError), transaction.atomic():
         insert(articles(project, "a" * FEWEST_COPIED))
