@@ -17,12 +17,15 @@ OPEN_ITEMS = 1_000
 WARM_UP, ALONE = 10, 150
 PAUSE_SECONDS, CROWD_SECONDS = 2, 24
 PAGE_VISITS = 41
+# Of one item, from 10,000 to 100,000. With more matches, a page would have more to show.
+RARE_WORD = "10200"
 SEARCHES = {
     "items, a search with many matches": "items/?q=coffee",
     "items, a search with no match": "items/?q=zeppelin",
-    "items, a search with few matches": "items/?q=9999",
+    "items, a search with one match": f"items/?q={RARE_WORD}",
     "report, a search with many matches": "report/?q=coffee",
     "report, a search with no match": "report/?q=zeppelin",
+    "report, a search with one match": f"report/?q={RARE_WORD}",
 }
 PAGES = {
     "items": "items/",

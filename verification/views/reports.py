@@ -3,20 +3,21 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotations.errors import AnnotationError, InvalidAnswerError
-from annotations.models import Verdict
+from annotations.models import Basis, Verdict
 from annotations.paging import page_of
 from annotations.quality.snapshots import is_large
 from annotations.review import accepting
 from annotations.review.verdicts import rule
 from annotations.workbench.reviewing import return_to
 from corpus.access import ProjectRequest, project_view
-from corpus.models import Role
+from corpus.models import Project, Role
 from jobs.errors import UserError
 from verification.reports import formats
 from verification.reports.claim_review import publishable
@@ -34,6 +35,7 @@ from verification.reports.queries import current_verdicts, with_evidence
 from verification.reports.wording import CAVEAT
 
 CLAIMS_PER_PAGE = 30
+UNCOUNTED = {"counts": [(label, "") for label in Verdict.Label.values], "to_review": ""}
 
 
 @project_view(Role.REVIEWER)
@@ -49,24 +51,29 @@ def report(request: ProjectRequest) -> HttpResponse:
     # Whoever is working through the list wants the next claim, and not the plots again.
     wants_plots = page.number == 1 and not request.GET.get("review")
     figures, job = current_overview(request.project, with_spread=wants_plots and not is_narrowed)
-    tallied = chosen.within_tallies()
+    tallied, asked = chosen.within_tallies(), chosen.form.cleaned_data
+    # To count a common word is to read the text of every claim.
+    is_uncounted = bool(job and asked["q"] and tallied is not None and is_large(tallied))
+    tallies = figures if tallied is None else UNCOUNTED if is_uncounted else tallies_of(tallied)
     context: dict[str, Any] = {
         "form": chosen.form,
         "page": page,
         "findings": [finding(verdict) for verdict in page],
         "figures": figures,
-        "tallies": figures if tallied is None else tallies_of(tallied),
+        "tallies": tallies,
+        "is_uncounted": is_uncounted,
         "are_tallies_live": tallied is not None,
         "job": job,
         "counted_at": figures and datetime.fromisoformat(figures["counted_at"]),
         "is_narrowed": is_narrowed,
-        "can_publish": bool(page) and publishable(chosen.qs).exists(),
+        "can_publish": bool(page) and _has_publishable(request.project, chosen.qs),
         "caveat": CAVEAT,
     }
     if wants_plots and page:
         spread = figures["spread"] if figures else None
         if is_narrowed:
-            context["has_too_many_to_plot"] = is_too_many = job and is_large(chosen.qs)
+            is_too_many = (is_uncounted and not asked["verdict"]) or (job and is_large(chosen.qs))
+            context["has_too_many_to_plot"] = is_too_many
             spread = None if is_too_many else spread_of(chosen.qs)
         context |= plotted(spread) if spread else {}
     return render(request, "verification/report.html", context)
@@ -116,6 +123,12 @@ def accept(request: ProjectRequest, verdict_id: int) -> HttpResponse:
     done = "No longer accepted" if "withdraw" in request.POST else "Accepted as written"
     messages.success(request, f"{done}: “{verdict.claim or verdict.sentence}”")
     return redirect(_way_back(request, verdict))
+
+
+def _has_publishable(project: Project, verdicts: QuerySet[Verdict]) -> bool:
+    # Left to itself, SQLite would read every verdict and not just the index of reviewed ones.
+    reviewed = project.verdicts.filter(basis=Basis.REVIEWER)
+    return reviewed.exists() and publishable(verdicts).exists()
 
 
 def _verdict(request: ProjectRequest, verdict_id: int) -> Verdict:

@@ -261,6 +261,10 @@ def test_a_large_reports_totals_are_dated_and_its_list_is_live(
     assert "supported" not in [each.verdict.label for each in page.context["findings"]]
     assert "Too many claims match" in client.get(url, {"verdict": "unsupported"}).content.decode()
     assert [bar.name for bar in client.get(url, {"q": "tea"}).context["bars"]] == ["Dawn"]
+    rare, common = (client.get(url, {"q": text}) for text in ("tea", "s"))
+    assert sum(dict(rare.context["tallies"]["counts"]).values()) == 1
+    assert len(common.context["findings"]) > 1
+    assert "Too many claims match to count" in common.content.decode()
 
     client.post(url)
     run_jobs("intake")
