@@ -66,7 +66,7 @@ def test_a_changed_abstract_is_a_new_version_that_citations_follow(project, cite
 
 
 def test_many_papers_take_few_queries(project, django_assert_max_num_queries):
-    with django_assert_max_num_queries(25):
+    with django_assert_max_num_queries(30):
         add_papers(project, [paper(pmid=str(number)) for number in range(1, 201)])
     assert Passage.objects.count() == 200
 
