@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import Any
 
@@ -23,7 +23,7 @@ _WRAPPER = re.compile(r'\{\s*"(?:data|rows|items|records|sentences|papers|tasks)
 _NAN = re.compile(r'(?<=[^\\]": )NaN(?=\s*[,}]|\s+$)')
 # ijson would turn it into a question mark.
 _HALF_PAIR = re.compile(r"(?<!\\)\\ud[89ab]..(?=[^\\]|\\[^u]|\\u(?!d[c-f])..)", re.IGNORECASE)
-_DEEPER = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_CONTAINERS = {"start_map": dict, "start_array": list}
 _TOO_DEEP = f"It is nested deeper than the limit of {limits.MAX_NESTING} levels"
 
 
@@ -51,8 +51,9 @@ def _is_wrapper(text: Text) -> bool:
 
 def _array(text: Text, level: int) -> Iterator[Row | Problem]:
     """The values at this level of nesting. ijson's own `items` has no limit on depth."""
-    events, depth, line, item = ijson.sendable_list(), 0, 1, 1
-    parser, builder = ijson.basic_parse_coro(events, use_float=True), None
+    events, key, line, item = ijson.sendable_list(), "", 1, 1
+    parser = ijson.basic_parse_coro(events, use_float=True)
+    inside: list[Any] = []  # The objects and arrays that are open, the outermost first.
     try:
         for part in text.lines(whole=False):
             if "\\u" in part and _HALF_PAIR.search(part):
@@ -60,21 +61,33 @@ def _array(text: Text, level: int) -> Iterator[Row | Problem]:
             if not part.startswith(("//", "```")):
                 parser.send((_NAN.sub("null", part) if "NaN" in part else part).encode() or b" ")
             for event, value in events:
-                if not builder and depth == level and event != "end_array":
-                    builder, place = ijson.ObjectBuilder(_Object), Place(text.name, line, item)
-                depth += _DEEPER.get(event, 0)
-                if depth > limits.MAX_NESTING:
-                    raise ValueError(_TOO_DEEP)
-                if builder:
-                    builder.event(event, value)
-                    if depth == level:
-                        yield _row(place, builder.value)
-                        builder, item = None, item + 1
+                if event == "map_key":
+                    key = _unused(value, inside[-1])
+                    continue
+                if event in ("end_map", "end_array"):
+                    value = inside.pop()
+                else:
+                    value = _CONTAINERS[event]() if event in _CONTAINERS else value
+                    if len(inside) == level:
+                        place = Place(text.name, line, item)
+                    elif len(inside) > level and type(inside[-1]) is dict:
+                        inside[-1][key] = value
+                    elif len(inside) > level:
+                        inside[-1].append(value)
+                    if event in _CONTAINERS:
+                        inside.append(value)
+                        if len(inside) > limits.MAX_NESTING:
+                            raise ValueError(_TOO_DEEP)
+                        continue
+                if len(inside) == level:
+                    yield _row(place, value)
+                    item += 1
             events.clear()
             line += part.endswith(("\r", "\n"))
         parser.close()
     except (ijson.JSONError, ValueError) as error:
-        raise UserError(f"{Place(text.name, line, depth and item)}: {_explained(error)}") from error
+        place = Place(text.name, line, len(inside) and item)
+        raise UserError(f"{place}: {_explained(error)}") from error
 
 
 def _lines(text: Text) -> Iterator[Row | Problem]:
@@ -131,18 +144,17 @@ def _explained(error: Exception) -> str:
     return f"This is not valid JSON ({cause}). Mend it there."
 
 
-class _Object(dict[str, Any]):
-    def __setitem__(self, key: str, value: object) -> None:
-        if key in self:
-            raise ValueError(f"The key {quoted(key)} is given twice. Keep one")
-        super().__setitem__(key, value)
+def _unused(key: str, earlier: Container[str]) -> str:
+    if key in earlier:
+        raise ValueError(f"The key {quoted(key)} is given twice. Keep one")
+    return key
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     if len(values := dict(pairs)) < len(pairs):
-        checked = _Object()
-        for key, value in pairs:
-            checked[key] = value
+        seen: set[str] = set()
+        for key, _ in pairs:
+            seen.add(_unused(key, seen))
     return values
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from corpus.links.identifiers import identifiers_in
@@ -36,11 +37,17 @@ def url_key(url: str) -> str:
 
 def link_keys(url: str) -> list[str]:
     """All that a link may be filed under, the best first."""
-    return [*id_keys(identifiers_in(url)), url_key(url)]
+    return [*_id_keys_in(url), url_key(url)]
 
 
 def link_key(url: str) -> str:
-    return next(iter(id_keys(identifiers_in(url))), None) or url_key(url)
+    return next(iter(_id_keys_in(url)), None) or url_key(url)
+
+
+@lru_cache(maxsize=2000)
+def _id_keys_in(url: str) -> tuple[str, ...]:
+    """Kept, since each link of a batch is read once to be stored and again to find its paper."""
+    return tuple(id_keys(identifiers_in(url)))
 
 
 def _key(scheme: str, value: str) -> str:
