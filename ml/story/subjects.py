@@ -8,6 +8,8 @@ from ml.story.wording import IS_NEW, LISTS, NAMES_VENUE, Wording
 
 # A news story names its study within so many sentences.
 OPENING = 8
+# It says what its news is within so many.
+LEAD = 5
 # A text that cites more papers than this, and opens with no study, is about none of them.
 MOST_PAPERS = 2
 

@@ -22,7 +22,7 @@ def content_of(text: str) -> frozenset[str]:
     return frozenset(term for term in terms(text) if len(term) > 1) - _COMMON
 
 
-def _names_in(text: str) -> frozenset[str]:
+def names_in(text: str) -> frozenset[str]:
     return content_of(" ".join(_NAME.findall(text)))
 
 
@@ -38,9 +38,9 @@ class Topic:
     # Of all that the story has said of it so far.
     heard: set[str] = field(default_factory=set)
 
-    def hear(self, text: str) -> None:
-        self.heard |= content_of(text)
-        self.names |= _names_in(text)
+    def hear(self, content: frozenset[str], names: frozenset[str]) -> None:
+        self.heard |= content
+        self.names |= names
 
     def shared(self, content: frozenset[str]) -> int:
         return sum(term in self.told or term in self.abstract for term in content)
@@ -48,12 +48,9 @@ class Topic:
     def is_echoed(self, content: frozenset[str]) -> bool:
         return self.shared(content) >= max(3, len(content) / 2)
 
-    def is_far_from_abstract(self, content: frozenset[str]) -> bool:
-        return bool(self.abstract) and self.shared(content) < len(content) / 5
-
-    def has_stranger(self, text: str) -> bool:
-        """Whether it names a person, place or body that has had no part in the study so far."""
-        return bool(_names_in(text) - self.heard - self.told - self.abstract)
+    def has_stranger(self, names: frozenset[str]) -> bool:
+        """Whether a person, place or body has had no part in the study so far."""
+        return bool(names - self.heard - self.told - self.abstract)
 
     def lead_over(self, other: "Topic", content: frozenset[str]) -> int:
         """By how many terms a sentence fits this better. A figure counts twice.

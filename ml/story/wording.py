@@ -1,13 +1,16 @@
 """What a sentence's words say of its part in a story: a finding, background, advice or a quote."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
 from ml.lexicon import LAB_ANIMALS, PEOPLE, words
 from ml.story.records import Line
+from ml.story.topics import content_of, names_in
+from ml.story.weights import Features, fitted_weights, log_odds
 
 _WORD = r"[\w'’,.-]+\ "
 _STUDY = r"""(?:study|research|paper|trial|(?:meta-?)?analysis|review|survey|report
@@ -15,8 +18,8 @@ _STUDY = r"""(?:study|research|paper|trial|(?:meta-?)?analysis|review|survey|rep
 _RESULTS = r"""(?:findings?|results|data|work|experiments?|analyses|simulations?|model(?:l?ing|s)?
     |discovery|observations|measurements|calculations|tests|scans|trials|studies|evidence)"""
 _WORKERS = r"""(?:researchers|scientists|(?:co-?)?authors|team|investigators|colleagues|academics
-    |\w+ologists|astronomers|physicists|chemists|geneticists|neuroscientists|economists
-    |(?<=the\ )doctors)"""
+    |co-?workers|collaborators|\w+ologists|astronomers|physicists|chemists|geneticists
+    |neuroscientists|economists|(?:(?<=the\ )|(?<=his\ )|(?<=her\ ))(?:doctors|physicians))"""
 _FINDS = r"""(?:f[io]u?nds?|show(?:s|ed|n)?|saw|learn(?:ed|t)|identified|detected|noticed|linked
     |(?:suggest|reveal|confirm|discover|demonstrat|indicat|conclud|estimat|observ|calculat|determin
     |uncover|predict)(?:e|es|s|ed)?)"""
@@ -107,8 +110,8 @@ IS_NEW = words(
     | published\ (?:online\ )?(?:today|this\ (?:week|month)|(?:on\ )?\w+day) | ^now,?\ {_WORKERS}"""
 )
 NAMES_VENUE = words(
-    rf"""publish(?:ed|es|ing) | journal | (?:appear(?:s|ed)?|writing|report(?:s|ed)?|{_STUDY})
-      \ (?:\w+\ )?in\ (?:the\ )?(?-i:[A-Z])\w+"""
+    rf"""publish(?:ed|es|ing) | journal | (?:appear(?:s|ed)?|writing|wrote|writes?|report(?:s|ed)?
+      |{_STUDY})\ (?:\w+\ )?in\ (?:the\ )?(?-i:[A-Z])\w+"""
 )
 OTHER_WORK = words(
     rf"""(?:previous|prior|earlier|past|older|other|another|separate|similar|different
@@ -210,33 +213,50 @@ LISTS = words(
     r"""^\W*(?:how\ to | (?:the\ )?(?:top\ )?(?:\d\d?|five|six|seven|eight|nine|ten|twelve)
       \ (?:[\w-]+\ ){0,2}(?:ways|things|tips|reasons|benefits|\w+s\ (?:that|you)))"""
 )
+# A headline that names a topic or promises an answer, and states none.
+TEASES = words(
+    r"""(?:^|:\ )\W*(?:what|why|how|who|when\ to|this\ is|here['’]?s?|inside|meet|everything|I|my)
+    | \w+\?\ \w+ | ^the\ (?:\w+\ ){1,2}(?:of|that|behind)(?:\ \w+){1,3}$
+    | ^\w+\ and(?:\ \w+){1,2}$"""
+)
 QUOTATION_MARK = re.compile(r"""["“”]|(?<!\w)‘|(?<=[.,!?])’""")
 ENDS_SENTENCE = re.compile(r"""[.!…]["”’')\]\d,\s]*$""")
 ASKS = re.compile(r"""\?["”’')\s]*$""")
 FEWEST_WORDS = 4
-# How much each cue speaks for a sentence's reporting a study, or against it.
-WEIGHTS = {
-    CREDITS: 4,
-    COMPARISON: 2,
-    METHOD: 2,
-    ATTRIBUTES: 2,
-    COMPARES: 1.5,
-    PAST: 1.5,
-    FINDS: 1,
-    INFERS: 1,
-    NUMBER: 1,
-    SHARE: 1,
-    IS_NEW: 1,
-    DEFINES: -1.5,
-    FUTURE: -2,
-    PERSONAL: -2,
-    BACKGROUND: -2.5,
-    DATE: -2.5,
-    GENERIC: -2.5,
-    PUBLIC_LIFE: -3,
-    ADVICE: -4,
-    CREDIT_LINE: -5,
+# A longer heading is a standfirst, and is read like any sentence.
+LONGEST_LABEL = 7
+# Signs that a sentence tells of the world, and not of a study.
+OF_THE_WORLD = (BACKGROUND, DATE, GENERIC, PUBLIC_LIFE)
+CUES = {
+    "credits a study": CREDITS,
+    "attributes": ATTRIBUTES,
+    "introduces a study": INTRODUCES,
+    "calls it new": IS_NEW,
+    "names a venue": NAMES_VENUE,
+    "finds": FINDS,
+    "own finding": OWN_FINDING,
+    "method": METHOD,
+    "compares groups": COMPARISON,
+    "compares": COMPARES,
+    "share": SHARE,
+    "number": NUMBER,
+    "infers": INFERS,
+    "past": PAST,
+    "continues": CONTINUES,
+    "background": BACKGROUND,
+    "defines": DEFINES,
+    "generic": GENERIC,
+    "date": DATE,
+    "public life": PUBLIC_LIFE,
+    "future": FUTURE,
+    "personal": PERSONAL,
+    "advice": ADVICE,
+    "credit line": CREDIT_LINE,
+    "speaker": SPEAKER,
 }
+# A word counts for less than a cue, so that the fit leans on it less.
+WORD_VALUE = 0.3
+_TOKEN = re.compile(r"[^\W\d]+|%")
 
 
 @dataclass(frozen=True)
@@ -246,13 +266,44 @@ class Wording:
     quoted_share: float = 0
     # An earlier sentence has brought in a study.
     follows_study: bool = False
+    _found: dict[re.Pattern[str], bool] = field(default_factory=dict, repr=False, compare=False)
 
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.line.text))
+        if pattern not in self._found:
+            self._found[pattern] = bool(pattern.search(self.line.text))
+        return self._found[pattern]
+
+    @cached_property
+    def content(self) -> frozenset[str]:
+        return content_of(self.line.text)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names_in(self.line.text)
+
+    @property
+    def is_label(self) -> bool:
+        return self.line.is_heading and len(self.line.text.split()) <= LONGEST_LABEL
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """It is no heading, question, caption or outsider's view, so it could be a report."""
+        line = self.line
+        if line.is_headline or self.is_label or len(line.text.split()) < FEWEST_WORDS:
+            return False
+        # "There was a catch" has nothing to check.
+        if len(self.content) < 2 or line.linked_share > 0.8:
+            return False
+        return not any(map(self.has, (ASKS, FURNITURE, OUTSIDER)))
 
     @cached_property
     def credits_study(self) -> bool:
         return self.has(CREDITS)
+
+    @cached_property
+    def is_bare_past(self) -> bool:
+        """A result and a piece of history both read like this."""
+        return self.has(PAST) and not self.credits_study
 
     @cached_property
     def gives_detail(self) -> bool:
@@ -266,36 +317,38 @@ class Wording:
         return is_other and not (self.has(IS_NEW) or self.has(OPENS_WITH_OWN))
 
     @cached_property
-    def weight(self) -> float:
-        """How much its words alone speak for its being a report."""
-        is_fragment = not (self.has(ENDS_SENTENCE) or self.line.is_heading)
-        return sum(weight for cue, weight in WEIGHTS.items() if self.has(cue)) - 4 * is_fragment
+    def is_opinion(self) -> bool:
+        """Somebody speaks, and not of what was found."""
+        if self.quoted_share <= 0.5 and not self.has(SPEAKER):
+            return False
+        is_result = self.has(PAST) and (self.has(SHARE) or self.has(METHOD))
+        return self.has(ADVICE) or not (is_result or self.has(OWN_FINDING))
 
     @cached_property
-    def is_background(self) -> bool:
-        return self.weight < 2 and any(map(self.has, (BACKGROUND, DATE, GENERIC, PUBLIC_LIFE)))
+    def features(self) -> Features:
+        """A cue may weigh differently beside a study's name, in the past, and in the present."""
+        found = [name for name, cue in CUES.items() if self.has(cue)]
+        setting = "credited" if self.credits_study else "past" if self.is_bare_past else "present"
+        tokens = _TOKEN.findall(self.line.text.lower())
+        return {
+            "bias": 1,
+            "length": math.log(len(tokens) + 1) - 3,
+            "fragment": not (self.has(ENDS_SENTENCE) or self.line.is_heading),
+            "opinion": self.is_opinion,
+            "quoted": self.quoted_share,
+            **dict.fromkeys(found, 1),
+            **{f"{name}, {setting}": 0.5 for name in found},
+            **{f"word: {token}": WORD_VALUE for token in tokens},
+            **{f"opens: {token}": WORD_VALUE for token in tokens[:1]},
+        }
 
     @property
     def states_finding(self) -> bool:
-        """On its own words, whatever stands around it."""
+        """On its own words. It is asked of sentences with a link, so less is enough."""
         is_stated = self.gives_detail or (self.credits_study and self.has(FINDS))
-        return is_stated and self.weight > 0 and not self.is_left_out
-
-    @cached_property
-    def is_left_out(self) -> bool:
-        """It is a question, a caption or an opinion, whatever stands around it."""
-        if len(self.line.text.split()) < FEWEST_WORDS or self.line.linked_share > 0.8:
-            return True
-        if self.has(ASKS) or self.has(FURNITURE) or self.has(OUTSIDER):
-            return True
-        is_spoken = self.quoted_share > 0.5 or self.has(SPEAKER)
-        return is_spoken and not self._quotes_finding
-
-    @property
-    def _quotes_finding(self) -> bool:
-        if self.has(ADVICE):
+        if not (is_stated and self.is_prose) or self.is_opinion:
             return False
-        return self.has(OWN_FINDING) or (self.has(PAST) and (self.has(SHARE) or self.has(METHOD)))
+        return log_odds(fitted_weights().wording, self.features) > -1
 
 
 def read_wording(lines: Sequence[Line]) -> list[Wording]:

@@ -6,8 +6,11 @@ goes on in the same paragraph.
 
 import pytest
 
-from ml.story.placing import place
+from ml.story.following import Reader
+from ml.story.placing import place, weigh
 from ml.story.records import Line, Source
+from ml.story.weights import fitted_weights
+from ml.story.wording import CUES, read_wording
 
 NAPS = Source(
     "Daytime napping and recall in older adults",
@@ -30,13 +33,14 @@ A The study, published in Sleep Notes, followed 412 people over 65.
 a Half were told to nap every day, while the others rested quietly.
 a After eight weeks, the nappers recalled 18% more words.
 a + Their reaction times did not change.
+- + There was a catch.
 - “This is a really exciting result,” said Dr Ines Carvalho, who led the work.
 - + “Naps have had a bad press for far too long.”
 a “We found that the benefit was largest in the oldest participants,” she said.
 - Previous studies have linked long naps to a 30% higher risk of stroke.
 B A separate study of 9,300 nurses looked at green tea.
 b Those who drank it daily had lower blood pressure.
-b + The effect held for decaffeinated tea too.
+b + The effect was the same in those who drank it decaffeinated.
 - Tom Reyes, a neurologist who was not involved in the research, called the trial small.
 a In the new study, naps of over an hour disturbed sleep at night.
 - The researchers hope to repeat the trial in care homes.
@@ -79,7 +83,7 @@ LINK_AFTER_ITS_STUDY = """
 a # Hedges cool city streets
 A Hedges cool city streets by two degrees, a new study has found.
 a The team measured 40 streets over three summers.
-b Another study found that ponds had no such effect.
+b Another study found that ponds cooled streets less than hedges did.
 B That paper was published in Urban Water.
 """
 DATED = """
@@ -98,7 +102,7 @@ TWO_PAPERS = """
 a # Naps aid recall in older adults
 a Older adults who napped recalled more words, researchers found.
 b Nurses who drank green tea had lower blood pressure.
-b + Decaffeinated tea worked as well.
+b + Decaffeinated tea had the same effect.
 a Nappers had the same reaction times as those who rested.
 """
 BACKGROUND_BETWEEN = """
@@ -130,13 +134,18 @@ C Double glazing helps too.
 """
 
 
-def placed(story, sources):
-    """The story again, with the letters that `place` gives."""
-    lines, rows, paragraph = [], story.strip().splitlines(), 0
-    for row in rows:
+def lines_of(story):
+    lines, paragraph = [], 0
+    for row in story.strip().splitlines():
         paragraph += row[2] != "+"
         cites = ("ABC".index(row[0]),) if row[0].isupper() else ()
         lines.append(Line(row[2:].lstrip("#+ "), paragraph, row[2] == "#", cites=cites))
+    return lines
+
+
+def placed(story, sources):
+    """The story again, with the letters that `place` gives."""
+    lines, rows = lines_of(story), story.strip().splitlines()
     letters = ("-" if number is None else "abc"[number] for number in place(lines, sources))
     return [
         row if row[0].isupper() else letter + row[1:]
@@ -197,9 +206,55 @@ a Long naps disturb night sleep.
 )
 def test_an_unmatched_footer_gives_way_only_to_a_link_that_is_presented_as_the_news(link, letter):
     story = f"""
-{letter} # Napping boosts memory
+{letter} # Napping boosts recall
 A {link}
 {letter} The researchers found that nappers recalled 18% more words.
 """
     footer = Source(is_subject=True, is_known=False)
     assert placed(story, [Source(), footer]) == story.strip().splitlines()
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Health news in brief",
+        "Naps and memory",
+        "The science of the nap",
+        "What a nap does to your memory",
+        "Naps: everything you need to know",
+        "Do naps sharpen memory? We asked the experts",
+    ],
+)
+def test_a_headline_that_states_nothing_of_the_study_is_no_claim(headline):
+    story = f"""
+- # {headline}
+A A daily nap sharpens memory, a new study has found.
+a The researchers followed 412 people over 65.
+"""
+    assert placed(story, [NAPS]) == story.strip().splitlines()
+
+
+def test_a_menu_above_the_headline_is_no_claim():
+    story = """
+- Home Health A daily nap sharpens memory, researchers find
+a # A daily nap sharpens memory, researchers find
+A The study followed 412 people over 65.
+"""
+    assert placed(story, [NAPS]) == story.strip().splitlines()
+
+
+def test_what_is_credited_to_the_study_is_checked_though_its_abstract_has_none_of_it():
+    story = """
+A A new study followed 412 people over 65.
+a The researchers found a lower risk of cancer, diabetes and stroke.
+"""
+    assert placed(story, [NAPS]) == story.strip().splitlines()
+
+
+def test_the_stored_weights_are_for_the_features_that_a_story_has():
+    """Else a feature that is renamed or added would count for nothing until the next fit."""
+    reader = Reader(read_wording(lines_of(NEWS)), [NAPS, TEA])
+    weights = fitted_weights()
+    weighed = weigh(reader, weights).values()
+    assert {name for each in weighed for name in each.features} == weights.context.keys()
+    assert CUES.keys() <= weights.wording.keys()
