@@ -143,6 +143,7 @@ def print_scores(title: str, placed: Iterable[tuple[Example, Places]]) -> None:
     rows = [
         [kind, *(f"{it[a]} of {it[b]} ({it[a] / it[b]:.0%})" for a, b in shares)]
         for kind, it in counts.items()
+        if it["reported"] and it["placed"]
     ]
     print_table([title, "Right paper", "Report none"], rows)
 
