@@ -41,6 +41,11 @@ SAMPLE = words(
 GROUP = words(
     rf"(?:of|in|among|fed|gave)\ (?P<who>{_KIND}(?:{_SUBJECTS})(?:{_AGES})?(?:{_CONDITION})?)"
 )
+# Alone, these say nothing of who took part.
+ANYBODY = words(
+    """people | persons? | individuals | participants? | subjects | volunteers? | respondents
+    | patients? | cases"""
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,8 @@ class Study:
     @property
     def parts(self) -> dict[str, str]:
         """Those that are known, by their labels. Who took part is left out if the size says it."""
-        who = "" if self.population in self.size else self.population
+        is_said = self.population in self.size or ANYBODY.fullmatch(self.population)
+        who = "" if is_said else self.population
         named = {"Design": self.design, "Size": self.size, "Studied": who}
         return {label: words for label, words in named.items() if words}
 

@@ -107,3 +107,11 @@ def test_a_study_is_described_in_its_own_words_or_its_records():
         "Studied": "Mice",
     }
     assert describe(PaperFacts(), ("It worked.",)).parts == {}
+
+
+@pytest.mark.parametrize(
+    ("who", "parts"),
+    [("individuals", {}), ("individuals with gout", {"Studied": "individuals with gout"})],
+)
+def test_who_was_studied_is_shown_only_if_it_says_something(who, parts):
+    assert describe(PaperFacts(), (f"We measured sleep in {who}.",)).parts == parts
