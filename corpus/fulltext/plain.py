@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 from statistics import median
 
 from corpus.fulltext.drafts import Block, Kind, WholePaper
@@ -17,6 +17,16 @@ from corpus.text import plain_line_ends, visible
 _PART = re.compile(r"(?P<before>.{0,120}?)(?P<part>TITLE|ABSTRACT|BODY)(?:\.(?P<name>.*))?:\s*")
 _MARKDOWN_HEADING = re.compile(r"#{1,6}(?= )")
 _ENDS_SENTENCE = re.compile(r"[.!?][\"”’)\]\d,–-]*$")
+# What a journal prints above the title: its citation, the page, and the kind of article.
+_PAGE_HEAD = re.compile(
+    r"""(?:19|20)\d\d(?:\)\ |(?:\ \w{3}(?:\ \d\d?)?)?[;,]\ ?)\d+\ ?(?:\(\d+\))?[:,]\ ?e?\d
+    | \b\d+\ \((?:19|20)\d\d\)\ \d | \bvol\.\ ?\d | \bvolume\ \d+\W+(?:issue|number)
+    | \bpage\ \d+\ of\ \d
+    | ^(?:\d+\ +)?(?:\S+\ ){1,3}et\ al\b(?!\.?,?\ (?:\(\d+\)\ )?(?-i:[a-z]))
+    | ^(?:running\ (?:head|title)|doi:|https?://|www\.|©|downloaded\ from) | \|\ www\.
+    | ^(?:\W*(?:original|research|article|paper|investigation|review|open\ access|\d+)\b)+$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 LONGEST_WRAPPED_LINE = 130
 LONGEST_ABSTRACT_ALONE = 4_500
 
@@ -26,7 +36,7 @@ def read_plain(name: str, text: str) -> WholePaper:
     lines = [line.rstrip() for line in plain_line_ends(visible(text)).strip().split("\n")]
     if lines[0] == "TITLE:":
         return _by_labels(lines)
-    blocks = list(_blocks(_unwrapped(lines)))
+    blocks = list(_blocks(_unwrapped(list(dropwhile(_is_page_head, lines)) or lines)))
     title = ""
     if len(blocks) > 1 and _is_title(blocks[0].text):
         title = blocks.pop(0).text.removeprefix("Title:")
@@ -40,6 +50,10 @@ def read_plain(name: str, text: str) -> WholePaper:
 
 def _has_sections(paper: WholePaper) -> bool:
     return any(passage.section for passage in paper.body)
+
+
+def _is_page_head(line: str) -> bool:
+    return not line or (len(line) <= LONGEST_WRAPPED_LINE and bool(_PAGE_HEAD.search(line)))
 
 
 def _is_title(text: str) -> bool:

@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from corpus.fulltext.plain import read_plain
 from corpus.fulltext.reading import read_paper
 from corpus.fulltext.tables import labels_in
 from jobs.errors import UserError
@@ -108,3 +109,24 @@ def test_text_copied_from_a_wide_abstract_and_narrow_columns_keeps_its_sentences
 def test_other_xml_is_refused(content, message):
     with pytest.raises(UserError, match=message):
         read_paper("paper.xml", content)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Okafor et al. Field Medicine (2021) 19:45",
+        "2 M. Okafor et al. / Sleep Notes",
+        "Sleep Notes 2021;12(3):45-52\nRESEARCH ARTICLE Open Access",
+        "Sleep Notes 84 (2021) 101-109\n",
+        "Running head: NAPS AND RECALL\nPage 1 of 12",
+        "",
+    ],
+)
+@pytest.mark.parametrize(
+    "title",
+    ["Naps from 1990 to 2019: 204 countries", "Original sin: what Lee et al. missed in volume 6"],
+)
+def test_a_running_head_is_not_taken_for_a_pasted_papers_title(head, title):
+    paper = read_plain("paper", f"{head}\n{title}\n\nWe followed 412 adults. Naps helped them.")
+    assert paper.title == title
+    assert [it.text for it in paper.passages] == ["We followed 412 adults.", "Naps helped them."]
