@@ -15,6 +15,9 @@ evidence_wanted = Signal()
 # `project_id`, `kind`: people settled an item of this kind.
 item_settled = Signal()
 
+# `project_id`: a reviewer ruled on a verdict.
+verdict_ruled = Signal()
+
 
 def announce(signal: Signal, project_ids: Iterable[int]) -> None:
     for project_id in set(project_ids):

@@ -179,6 +179,7 @@ def _worker(queue: Queue) -> str:
 def _model(version: ModelVersion, on_progress: OnProgress) -> str:
     if version.variant == PANEL:
         return f"{version} is made of the verifier and the stance model"
-    model = serving.load(version.task, local_folder(version), on_progress)
-    model.model.predict([SAMPLES[version.task]])  # Not from the cache, which proves nothing.
+    # An answer from the cache would prove nothing.
+    model = serving.load(version.task, local_folder(version), on_progress, cached=False)
+    model.predict([SAMPLES[version.task]])
     return f"{version} loads and predicts{', with 8-bit weights' if model.is_int8 else ''}"

@@ -11,6 +11,8 @@ from ml.recipes.recipe import Recipe
 
 FORMAT_VERSION = 1
 CARD_FILE = "card.json"
+# What a refit of a judge starts from. It has no say in the judge's own predictions.
+ANCHOR_FILE = "anchor.safetensors"
 # The judge that is made of the verifier and the stance model: its architecture, and its variant.
 PANEL = "panel"
 STARTERS = Path(__file__).parent / "starters"

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,13 +10,14 @@ from typing import Any
 
 from safetensors import SafetensorError
 
-from ml.cards import CARD_FILE, Card, read_card
+from ml.cards import ANCHOR_FILE, CARD_FILE, Card, read_card
 from ml.devices import choose_device, memory_advice, release_memory
 from ml.errors import ExportError, ModelError
-from ml.int8.exports import find_or_make
+from ml.int8.exports import discard, find_or_make
 from ml.prediction_cache import PredictionCache
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
+from ml.records import JUDGE
 from ml.runtime import ENCODER_FOLDER, Model, Runtime
 
 logger = logging.getLogger(__name__)
@@ -75,11 +75,11 @@ def load_model(
     with memory_advice(MEMORY_ADVICE):
         if exports and card.int8.allows_int8 and runtime.device.type == "cpu":
             try:
-                model = int8_model(card.recipe, runtime, folder, exports)
+                model = int8_model(card.recipe, runtime, folder, exports, cache)
             except (ExportError, OSError) as error:
                 logger.warning("%s runs slowly, in full precision: %s", card.recipe.name, error)
         is_int8 = model is not None
-        model = model or frozen_model(card.recipe, runtime, folder)
+        model = model or frozen_model(card.recipe, remembering(card.recipe, runtime, cache), folder)
     if cache is None:
         return LoadedModel(card, model, is_int8)
     version = f"{_version(card.recipe, runtime, folder)} {is_int8}"
@@ -103,7 +103,17 @@ def frozen_model(recipe: Recipe, runtime: Runtime, saved: Path | None) -> Model:
     return model
 
 
-def int8_model(recipe: Recipe, runtime: Runtime, saved: Path | None, exports: Path) -> Model:
+def remembering(recipe: Recipe, runtime: Runtime, cache: Path | None) -> Runtime:
+    """All judges on the same encoders, in the same precision, share their readings."""
+    if cache is None or recipe.task != JUDGE:
+        return runtime
+    version = f"{_version(recipe, runtime, None)} {recipe.encoders} {bool(runtime.exported)}"
+    return replace(runtime, readings=PredictionCache(cache, version))
+
+
+def int8_model(
+    recipe: Recipe, runtime: Runtime, saved: Path | None, exports: Path, cache: Path | None = None
+) -> Model:
     """The model with its encoders in ONNX Runtime, which are exported if they are not yet."""
     on_cpu = replace(runtime, device=choose_device("cpu"))
 
@@ -116,10 +126,11 @@ def int8_model(recipe: Recipe, runtime: Runtime, saved: Path | None, exports: Pa
 
     weights = None if recipe.architecture in FROZEN else saved
     exported = find_or_make(exports, _version(recipe, runtime, weights), export)
+    served = remembering(recipe, replace(on_cpu, exported=exported), cache)
     try:
-        return build_model(recipe, replace(on_cpu, exported=exported), saved)
+        return build_model(recipe, served, saved)
     except ExportError:
-        shutil.rmtree(exported, ignore_errors=True)  # It is damaged. The next load makes it anew.
+        discard(exported)
         raise
 
 
@@ -127,7 +138,7 @@ def _version(recipe: Recipe, runtime: Runtime, saved: Path | None) -> str:
     """A digest of all that decides a model's predictions or, with no folder, of its encoders."""
     digest = hashlib.sha256(f"{EDITION} {recipe if saved else recipe.architecture}".encode())
     for file in sorted(filter(Path.is_file, saved.rglob("*") if saved else ())):
-        if file.name not in (CARD_FILE, "README.md"):
+        if file.name not in (CARD_FILE, ANCHOR_FILE, "README.md"):
             with file.open("rb") as content:
                 digest.update(hashlib.file_digest(content, "sha256").digest())
     # The flair stack and fine-tuned models hold their own encoders, which were read above.

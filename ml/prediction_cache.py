@@ -15,10 +15,12 @@ from ml.records import (
     EvidencePrediction,
     Example,
     JudgePrediction,
+    JudgeReading,
     LabelPrediction,
     Prediction,
     SpanPrediction,
     SupportPrediction,
+    WindowReading,
 )
 
 logger = logging.getLogger(__name__)
@@ -49,7 +51,7 @@ class PredictionCache:
         question = [getattr(example, name, None) for name in QUESTION_FIELDS]
         return hashlib.sha256(json.dumps([self.version, question]).encode()).digest()
 
-    def _recall(self, keys: Sequence[bytes]) -> dict[bytes, Prediction]:
+    def _recall(self, keys: Sequence[bytes]) -> dict[bytes, Prediction | JudgeReading]:
         known = {}
         with self._forgiving(), self._database() as database:
             for key in keys:
@@ -57,7 +59,7 @@ class PredictionCache:
                     known[key] = _prediction(json.loads(stored))
         return known
 
-    def _keep(self, learnt: dict[bytes, Prediction]) -> None:
+    def _keep(self, learnt: dict[bytes, Prediction | JudgeReading]) -> None:
         rows = [(key, json.dumps(asdict(found))) for key, found in learnt.items()]
         with self._forgiving(), self._database() as database:
             database.executemany("INSERT OR REPLACE INTO known VALUES (?, ?)", rows)
@@ -82,15 +84,20 @@ class PredictionCache:
             logger.warning("The cache %s cannot be used, and may be deleted: %s", self.file, error)
 
 
-def _prediction(values: dict[str, Any]) -> Prediction:
+def _prediction(values: dict[str, Any]) -> Prediction | JudgeReading:
     if "spans" in values:
         return SpanPrediction(tuple(map(tuple, values["spans"])), values["confidence"])
     if "scores" in values:
         return SupportPrediction(tuple(values.pop("scores")), **values)
     if "fault" in values:
-        values |= {name: values[name] and tuple(values[name]) for name in ("fault", "instead")}
-        return JudgePrediction(**values)
+        return JudgePrediction(**_with_tuples(values))
+    if "windows" in values:
+        return JudgeReading(tuple(WindowReading(**_with_tuples(it)) for it in values["windows"]))
     if "passages" in values:
         passages = tuple(LabelPrediction(**passage) for passage in values["passages"])
         return EvidencePrediction(passages, values["priors"])
     return LabelPrediction(**values)
+
+
+def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(it) if isinstance(it, list) else it for name, it in values.items()}

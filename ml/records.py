@@ -1,6 +1,6 @@
 """What goes into a model and what comes out. Text is raw, and offsets count code points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Span = tuple[int, int]
 
@@ -154,6 +154,27 @@ class JudgePrediction:
     is_cut: bool = False
     # Whether a `supported` this sure was right often enough, on claims that it had not seen.
     is_trusted: bool = False
+
+
+@dataclass(frozen=True)
+class WindowReading:
+    """All that a judge needs of its encoders for one window of a claim, whatever its heads are."""
+
+    deciding: int
+    # What the heads weigh. Empty if the large encoder was spared.
+    row: tuple[float, ...] = ()
+    # The mean of the claim's hidden values, packed by `ml.judging.heads.pack`.
+    gist: str = field(default="", repr=False)
+    fault: Span | None = None
+    instead: tuple[int, int, int] | None = None
+    is_cut: bool = False
+    # The evidence holds nothing but what its authors say is believed.
+    is_hearsay: bool = False
+
+
+@dataclass(frozen=True)
+class JudgeReading:
+    windows: tuple[WindowReading, ...]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import torch
 
 from ml import hub
+from ml.prediction_cache import PredictionCache
 from ml.progress import OnProgress
 from ml.recipes import Recipe
 from ml.records import ParaphrasedPair
@@ -24,6 +25,8 @@ class Runtime:
     exported: Path | None = None
     # The commit of each encoder from the hub, as a model's card has them.
     revisions: Mapping[str, str] = field(default_factory=dict)
+    # Where a judge keeps what it has read, under the version of its encoders.
+    readings: PredictionCache | None = None
 
     def locate(self, encoder: str) -> Path:
         return hub.locate(encoder, self.encoders, self.on_progress, self.revisions.get(encoder))

@@ -11,17 +11,18 @@ from typing import Any
 import torch
 
 from ml import hub
-from ml.cards import CARD_FILE, PANEL, Card, read_card, write_card
+from ml.cards import CARD_FILE, PANEL, Card, read_card, starter_folder, write_card
 from ml.classifiers.rows import rows_of
 from ml.datasets import digest, single_link
 from ml.devices import choose_device, memory_advice
 from ml.errors import ExportError, ModelError
 from ml.evaluation import evaluate
 from ml.int8.agreement import Agreement
-from ml.loading import build_model, frozen_model, int8_model
+from ml.loading import build_model, frozen_model, int8_model, remembering
 from ml.progress import OnProgress, Progress, ignore_progress
 from ml.recipes import Recipe
 from ml.recipes.checks import local_problems
+from ml.recipes.judges import REFIT
 from ml.records import JUDGE, LABELS, SPANS, ParaphrasedPair, text_of, wording
 from ml.runtime import ENCODER_FOLDER, Lesson, Model, Runtime
 from ml.spans.words import split_words
@@ -46,6 +47,7 @@ def train(
     unlabelled: Sequence[ParaphrasedPair] = (),
     held_out: Sequence[Any] = (),
     exports: Path | None = None,
+    cache: Path | None = None,
 ) -> Card:
     """Train a model, save it in `folder`, and return its card.
 
@@ -54,7 +56,10 @@ def train(
     UDA of `recipe`. The folder gets its card last, so one that has a card is complete.
     `unlabelled` is for UDA. No stage trains on the claims of `dev` or `held_out`.
     Given a folder for `exports`, the card says whether the model may run with 8-bit weights.
+    A judge that starts from another is refitted, on the readings in `cache` where it has them.
     """
+    if recipe.name == REFIT.name:
+        start_from = start_from or starter_folder(JUDGE)
     parent = read_card(start_from) if start_from else None
     if parent:
         recipe = _continuing(parent.recipe, recipe)
@@ -82,10 +87,15 @@ def train(
     with memory_advice(_advice(recipe)):
         on_progress(Progress("prepare", message=f"Loading the model on {runtime.device}"))
         torch.manual_seed(recipe.seed)
-        if exports and recipe.task == JUDGE and runtime.device.type == "cpu":
+        may_be_int8 = runtime.device.type == "cpu" and (not parent or parent.int8.allows_int8)
+        if exports and recipe.task == JUDGE and may_be_int8:
             # A large encoder reads three times as fast so, and just as it will when it is served.
-            figures = _fit(int8_model(recipe, runtime, start_from, exports), lesson, draft)
+            figures = _fit(int8_model(recipe, runtime, start_from, exports, cache), lesson, draft)
             card = replace(card, dev_metrics=figures or {}, int8=Agreement(is_native=True))
+        elif parent and recipe.task == JUDGE:
+            model = build_model(recipe, remembering(recipe, runtime, cache), start_from)
+            figures = _fit(model, lesson, draft)
+            card = replace(card, dev_metrics=figures or {}, int8=parent.int8)
         else:
             figures = _fit(build_model(recipe, runtime, start_from), lesson, draft)
             card = _measured(replace(card, dev_metrics=figures or {}), runtime, draft, dev, exports)
@@ -152,11 +162,9 @@ def _continuing(parent: Recipe, asked: Recipe) -> Recipe:
             "Start from a model of the same task."
         )
     taken = {name: getattr(asked, name) for name in CHOSEN_ANEW}
-    # A judge's heads are fitted anew each time, so it needs all of its data again.
-    mixed_in = parent.mixed_in if parent.task == JUDGE else ()
-    return replace(
-        parent, stages=(), mixed_in=mixed_in, min_epochs=1, learns_from_dev=False, **taken
-    )
+    if parent.task == JUDGE:
+        return replace(REFIT, encoder=parent.encoder, extra_encoders=parent.extra_encoders)
+    return replace(parent, stages=(), mixed_in=(), min_epochs=1, learns_from_dev=False, **taken)
 
 
 def _usable(recipe: Recipe, examples: Sequence[Any], split: str) -> list[Any]:

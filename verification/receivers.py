@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
-from annotations.signals import evidence_wanted, item_settled, suggestions_wanted
+from annotations.signals import evidence_wanted, item_settled, suggestions_wanted, verdict_ruled
 from corpus.signals import detection_wanted
 from verification.models import ModelVersion, TrainingRun
 
@@ -25,7 +25,7 @@ def queue_gathering(*, project_id: int, **_: Any) -> None:
     gather_evidence.enqueue(project_id=project_id)
 
 
-@receiver(item_settled)
+@receiver([item_settled, verdict_ruled])
 def queue_retraining(*, project_id: int, **_: Any) -> None:
     from verification.training.launching import retrain_if_due
 

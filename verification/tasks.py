@@ -24,6 +24,7 @@ from verification.registry.model_files import MODELS
 from verification.registry.stored_folders import delete_abandoned
 from verification.signals import turn_ended
 from verification.training.comparing import compare_with_active
+from verification.training.curves import Curve, learning_curve
 from verification.training.running import carry_out
 
 TURN_SECONDS = 10
@@ -90,6 +91,12 @@ def compare(attempt: Attempt, *, version_id: int, project_id: int | None) -> dic
     version = ModelVersion.objects.get(pk=version_id)
     project = Project.objects.get(pk=project_id) if project_id else None
     return {"comparison_id": compare_with_active(version, project, attempt.on_progress).pk}
+
+
+@job(Queue.TRAINING, name="verification.tasks.measure_curve")
+def measure_curve(attempt: Attempt, *, project_id: int, task: str) -> Curve | None:
+    project = Project.objects.filter(pk=project_id).first()
+    return learning_curve(task, project, attempt.on_progress) if project else None
 
 
 @job(Queue.TRAINING, name="verification.tasks.fetch_dataset")

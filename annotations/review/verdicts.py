@@ -1,4 +1,4 @@
-"""A reviewer's word on a verdict as a whole. It rates no passage, so no model is trained on it."""
+"""A reviewer's word on a verdict as a whole. It rates no passage, so it teaches only the judge."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -11,6 +11,7 @@ from annotations.answers.validation import clean_comment
 from annotations.errors import InvalidAnswerError, StaleError, UnavailableError
 from annotations.items.locking import items_beside, lock_rows
 from annotations.models import Basis, Verdict
+from annotations.signals import announce, verdict_ruled
 from annotations.verdicts.rules import AGAINST, VerdictState
 from annotations.verdicts.storing import write_verdicts
 
@@ -60,6 +61,7 @@ def rule(
     if seen and seen != verdict.updated_at:
         raise StaleError("This verdict changed while you had it open. Read it, and decide again.")
     write_verdicts([(verdict, replace(ruling, decided_at=timezone.now()))], user)
+    announce(verdict_ruled, [verdict.project_id])
     return verdict
 
 

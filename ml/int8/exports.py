@@ -36,6 +36,12 @@ def find_or_make(exports: Path, name: str, make: Callable[[Path], None]) -> Path
     return folder
 
 
+def discard(damaged: Path | None) -> None:
+    """The next load makes it anew."""
+    if damaged:
+        shutil.rmtree(damaged, ignore_errors=True)
+
+
 def _drop_least_used(exports: Path) -> None:
     folders = sorted(filter(Path.is_dir, exports.iterdir()), key=lambda it: -it.stat().st_mtime)
     used = 0

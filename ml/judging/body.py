@@ -61,6 +61,13 @@ def with_body(
     return [found[claim] for claim in claims]
 
 
+def as_last_read(claim: CitedClaim) -> CitedClaim:
+    """With those of its listed passages that report the paper's own work."""
+    if not claim.listed:
+        return claim
+    return _extended(claim, [n for n in range(claim.listed) if not is_others_work(claim.body[n])])
+
+
 def _is_left_open(claim: CitedClaim, first: Judgement) -> bool:
     kinds = {flag.kind for flag in first.flags}
     if claim.listed:

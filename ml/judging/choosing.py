@@ -77,7 +77,7 @@ def signs(claim: CitedClaim, number: int, share: float, chance: float) -> dict[s
 
 
 def abbreviations_of(claim: CitedClaim) -> tuple[tuple[str, str], ...]:
-    return _abbreviations(claim.passages, claim.body)
+    return claim.defined or _abbreviations(claim.passages, claim.body)
 
 
 def _best(claim: CitedClaim, ranked: list[int]) -> list[int]:

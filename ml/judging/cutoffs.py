@@ -58,8 +58,8 @@ class Cutoffs:
         supported_above = max(needed, default=EVEN)
         with_near_misses = {it.source for it in trials if it.is_near_miss}
         twins = [it for it in trials if it.source in with_near_misses]
-        trusted_above = max(supported_above, _trusted_above(trials), _trusted_above(twins))
-        return cls(round(supported_above, 4), round(trusted_above, 4))
+        trusted = max(supported_above, trusted_above(trials), trusted_above(twins))
+        return cls(round(supported_above, 4), round(trusted, 4))
 
     def decide(self, chances: Chances) -> tuple[str, float]:
         """One of `OUTCOMES`, and the chance that it is right."""
@@ -74,7 +74,7 @@ class Cutoffs:
         return UNCERTAIN, left * (1 - chances.unrelated)
 
 
-def _trusted_above(trials: Sequence[Trial]) -> float:
+def trusted_above(trials: Sequence[Trial]) -> float:
     """The lowest chance above which enough of the claims are true. 1 if there is none."""
     lowest, right = 1.0, 0
     for count, trial in enumerate(sorted(trials, key=lambda it: -it.chance), 1):

@@ -8,10 +8,13 @@
 The heads learn from what the probes say of abstracts that they never saw.
 """
 
+import hashlib
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
+from safetensors.torch import save
 from torch import Tensor
 
 from ml.errors import ModelError
@@ -21,6 +24,8 @@ from ml.support.ridge import fit_ridge
 from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN, UNRELATED, WRONG
 
 HEADS = (SUPPORTED, CONTRADICTED, UNRELATED)
+# What a refitted head gives each value of the gist. Other heads have no such weights.
+GISTS = {name: f"gist_{name}" for name in HEADS}
 FOLDS = 5
 WORST_WORDS = 3
 # The constant feature is large, so that the penalty barely touches the intercept.
@@ -47,10 +52,37 @@ def suspicion(weights: Weights, read: Read) -> Tensor:
     return _apply(weights, "words", read.vectors)
 
 
-def chances(weights: Weights, read: Read) -> Chances:
+def row_of(weights: Weights, read: Read) -> Tensor:
+    """The few numbers that the heads weigh."""
     whole = [_apply(weights, f"looks_{it}", read.whole[None]) for it in HEADS[:2]]
-    row = _row(read, suspicion(weights, read), torch.cat(whole))
-    return Chances(*(float(_apply(weights, name, row[None]).sigmoid()) for name in HEADS))
+    return _row(read, suspicion(weights, read), torch.cat(whole))
+
+
+def probes_digest(weights: Weights) -> str:
+    probes = {
+        name: weight for name, weight in weights.items() if name not in {*HEADS, *GISTS.values()}
+    }
+    return hashlib.sha256(save(probes)).hexdigest()
+
+
+def gist_of(read: Read) -> Tensor:
+    return read.vectors.mean(0).half()
+
+
+def pack(gist: Tensor) -> str:
+    return b64encode(gist.numpy().tobytes()).decode()
+
+
+def unpack(packed: str) -> Tensor:
+    return torch.frombuffer(bytearray(b64decode(packed)), dtype=torch.half).float()
+
+
+def chances(weights: Weights, row: Tensor, gist: Tensor) -> Chances:
+    def chance(name: str) -> float:
+        by_gist = gist @ weights[GISTS[name]] if GISTS[name] in weights else 0.0
+        return float((_apply(weights, name, row[None]) + by_gist).sigmoid())
+
+    return Chances(*map(chance, HEADS))
 
 
 def fit(taught: Sequence[Taught]) -> tuple[Weights, list[Chances]]:

@@ -29,6 +29,8 @@ class CitedClaim:
     # The rest of the paper. Its first `listed` passages are in the claim's evidence already.
     body: tuple[BodyText, ...] = field(default=(), hash=False, repr=False)
     listed: int = 0
+    # The abbreviations of the whole paper, where `body` holds only the listed passages.
+    defined: tuple[tuple[str, str], ...] = ()
     # In a second reading: how many of the last `passages` are from the body, and what it defines.
     from_body: int = 0
     abbreviations: tuple[tuple[str, str], ...] = ()

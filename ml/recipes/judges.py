@@ -17,6 +17,12 @@ STARTER = Recipe(
     learns_from_dev=True,
     mixed_in=("check_covid", "scifact", "beyond_belief"),
 )
+REFIT = replace(
+    STARTER,
+    name="judge-refit",
+    description="The starter's heads, refitted on answers and rulings. It takes seconds.",
+    mixed_in=(),
+)
 CPU = replace(
     STARTER,
     name="judge-cpu",

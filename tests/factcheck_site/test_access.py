@@ -47,6 +47,7 @@ DECLARED = {
         *names("admin", "index logout password_change password_change_done jsi18n app_list"),
         *admin_pages("verification_trainingrun verification_unlabelledset", "changelist add"),
         *names("admin", "verification_modelversion_changelist old_address unknown"),
+        "admin:verification_trainingrun_curves",
         *names("api", "recipes-list datasets-list datasets-fetch"),
         *names("api", "training-runs-list model-versions-list"),
         "api:projects-list post",

@@ -3,9 +3,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.helpers import AdminForm
+from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
 
 from annotations.models import Item
 from annotations.quality.charts import Chart, line_chart
@@ -14,6 +16,7 @@ from jobs.admin import KeepsUnfinishedWork
 from ml.datasets import DATASETS
 from ml.evaluation import HEADLINES
 from verification import tasks
+from verification.admin import curves
 from verification.admin.base import Actions, ProjectAdminsAdmin
 from verification.admin.launch_form import LaunchForm
 from verification.models import TrainingRun
@@ -43,6 +46,29 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun], KeepsUnfinishedWork):
             return "Succeeded" if run.version else "Begun on the command line"
         return (
             "Waiting: no worker is running" if run.job.lacks_worker else run.job.get_state_display()
+        )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.curves_view)
+        return [path("curves/", view, name="verification_trainingrun_curves"), *super().get_urls()]
+
+    def curves_view(self, request: Any) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        projects, chosen = projects_managed_by(request.user), request.GET.get("project", "")
+        project = projects.first()
+        if chosen:
+            project = get_object_or_404(projects, pk=chosen if chosen.isdecimal() else None)
+        if project and request.method == "POST":
+            measure = partial(tasks.measure_curve.enqueue, project_id=project.pk)
+            return self.act(request, {task: partial(measure, task=task) for task in curves.SERIES})
+        return self.page(
+            request,
+            "curves",
+            f"Learning curves of {project}" if project else "Learning curves",
+            project=project,
+            projects=projects,
+            sections=curves.sections(project) if project else [],
         )
 
     def add_view(self, request: Any, form_url: str = "", extra_context: Any = None) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from typing import cast
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from annotations.items.suggestions import save_suggestions
 from annotations.models import Item, Suggestion
 from corpus.fulltext.storing import full_texts_of
 from corpus.models import FullText, Passage, Sentence
+from ml.judging.abbreviations import abbreviations_in
 from ml.judging.records import CitedClaim, Judgement
 from ml.papers import BodyText, PaperFacts
 from ml.records import REFUTES
@@ -78,9 +80,11 @@ def suggest_ratings(
 def cited_claim(item: Item) -> CitedClaim:
     body = item.body_passages
     passages = item.passages[: len(item.passages) - len(body)]
+    texts = tuple(passage.text for passage in passages)
+    full_text_id = body[0].full_text_id if body else None
     return CitedClaim(
         claim=str(item.claim),
-        passages=tuple(passage.text for passage in passages),
+        passages=texts,
         sections=tuple(passage.section for passage in passages),
         sentence=item.sentence.text,
         paper=item.abstract.paper.facts if item.abstract else PaperFacts(),
@@ -88,7 +92,15 @@ def cited_claim(item: Item) -> CitedClaim:
         is_retrieved=not item.abstract_id,
         body=_as_texts(body),
         listed=len(body),
+        defined=_defined_in(texts, full_text_id) if full_text_id else (),
     )
+
+
+@lru_cache(maxsize=256)
+def _defined_in(abstract: tuple[str, ...], full_text_id: int) -> tuple[tuple[str, str], ...]:
+    """As when the passages were chosen, so that the judge's reading of them is found again."""
+    body = Passage.objects.filter(full_text=full_text_id).order_by("position")
+    return tuple(abbreviations_in((*abstract, *body.values_list("text", flat=True))).items())
 
 
 def _full_texts(items: Sequence[Item]) -> dict[Item, FullText]:

@@ -20,7 +20,9 @@ KEPT_WARM = 8
 _warm: OrderedDict[Path, "LoadedModel"] = OrderedDict()
 
 
-def load(task: str, folder: Path, on_progress: OnProgress = ignore_progress) -> "LoadedModel":
+def load(
+    task: str, folder: Path, on_progress: OnProgress = ignore_progress, *, cached: bool = True
+) -> "LoadedModel":
     if (found := read_card(folder).task) != task:
         raise UserError(f"The model in {folder} is for {found}, not {task}. Choose another.")
     # Imported here because the web process imports this module, and must stay free of torch.
@@ -32,7 +34,7 @@ def load(task: str, folder: Path, on_progress: OnProgress = ignore_progress) -> 
         encoders=settings.ENCODERS_DIR,
         on_progress=on_progress,
         exports=settings.INT8_DIR if settings.INT8 else None,
-        cache=settings.PREDICTION_CACHE,
+        cache=settings.PREDICTION_CACHE if cached else None,
     )
 
 

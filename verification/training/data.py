@@ -16,7 +16,7 @@ from ml.records import Example, ParaphrasedPair, text_of, wording
 from verification.models import Placement, Task, TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.versions import ITEM_KINDS
-from verification.training.examples import EXAMPLES, example_of
+from verification.training.examples import EXAMPLES, RULED, example_of
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
 from verification.training.unlabelled import paraphrased_pairs
 
@@ -135,7 +135,8 @@ def count_new_answers(task: str, project_id: int, since: datetime) -> int:
     is_new = Q(state=Item.State.SETTLED, settled_at__gt=since) | (
         AGREED_IN_REVIEW & (Q(created_at__gt=since) | Exists(answered))
     )
-    items = _items_for(task).filter(is_new, project=project_id)
+    is_ruled = RULED & Q(claim__verdict__decided_at__gt=since) if task == Task.JUDGE else Q()
+    items = _items_for(task).filter(is_new | is_ruled, project=project_id)
     return (items.filter(resolution__no_paper=False) if task == Task.SPANS else items).count()
 
 
@@ -144,9 +145,14 @@ def left_out(run: TrainingRun) -> list[str]:
     if not (run.project and run.use_answers and run.task in EXAMPLES):
         return []
     in_review = _items_for(run.task).filter(project=run.project, state=Item.State.REVIEW)
-    count = in_review.exclude(AGREED_IN_REVIEW).count()
+    count = in_review.exclude(_answered(run.task)).count()
     note = f"Items left out until a reviewer settles their annotators’ disagreement: {count}."
     return [note] if count else []
+
+
+def _answered(task: str) -> Q:
+    rated = Q(state=Item.State.SETTLED) | AGREED_IN_REVIEW
+    return rated | RULED if task == Task.JUDGE else rated
 
 
 def _items_for(task: str) -> QuerySet[Item]:
@@ -155,8 +161,8 @@ def _items_for(task: str) -> QuerySet[Item]:
 
 def _settled_items(task: str, project: Project) -> Iterator[Item]:
     return (
-        project.items.filter(Q(state=Item.State.SETTLED) | AGREED_IN_REVIEW, kind=ITEM_KINDS[task])
-        .select_related("sentence__article", "citation__placement", "claim", "abstract")
+        project.items.filter(_answered(task), kind=ITEM_KINDS[task])
+        .select_related("sentence__article", "citation__placement", "claim__verdict", "abstract")
         .prefetch_related(*passage_lookups())
         .order_by("pk")
         .iterator(chunk_size=500)

@@ -1,12 +1,15 @@
-"""What one settled item teaches each task."""
+"""What one settled item, or a ruling on it, teaches each task."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from django.db.models import F, Q
+
 from annotations.answers.content import Rating
-from annotations.models import Item
-from annotations.verdicts.ratings import stance_of, verdict_from_ratings
+from annotations.models import FlagKind, Item, Verdict
+from annotations.verdicts.ratings import Finding, stance_of, verdict_from_ratings
 from corpus.models import Citation
+from ml.judging.body import as_last_read
 from ml.records import (
     NO,
     YES,
@@ -23,11 +26,19 @@ from verification.models import Task
 from verification.pipeline.judging import cited_claim
 
 RELEVANT_SCORE = 2
+IN_FORCE = {"is_ruling": True, "is_current": True, "is_sent_back": False, "rested_on": ""}
+# A reviewer ruled on the item's own evidence. That teaches the judge, whatever the ratings say,
+# unless the paper is retracted: the ruling may then be about the paper, and not about its words.
+RULED = Q(
+    **{f"claim__verdict__{name}": value for name, value in IN_FORCE.items()},
+    claim__verdict__item=F("pk"),
+) & ~Q(claim__verdict__flag_kinds__contains=FlagKind.RETRACTED)
 
 
 def example_of(task: str, item: Item) -> Example | None:
     """None if the item says nothing about this task."""
-    return EXAMPLES[task](item) if task in EXAMPLES and item.resolution else None
+    is_answered = item.resolution or task == Task.JUDGE
+    return EXAMPLES[task](item) if task in EXAMPLES and is_answered else None
 
 
 def _span_example(item: Item) -> SpanExample | None:
@@ -73,12 +84,25 @@ def _stance_example(item: Item) -> EvidenceExample:
 
 
 def _judge_example(item: Item) -> JudgeExample | None:
-    ratings = _ratings(item)
-    if not ratings:
+    """On the passages that people had in view, which may be from the paper's body too."""
+    found: Verdict | Finding
+    if ruling := _ruling_on(item):
+        found = ruling
+    elif ratings := _ratings(item):
+        found = verdict_from_ratings(ratings)
+    else:
         return None
-    found = verdict_from_ratings(ratings)
     outcome = found.reason if found.reason in OUTCOMES else found.label
-    return replace(cited_claim(item).example, outcome=str(outcome), source="answers")
+    return replace(as_last_read(cited_claim(item)).example, outcome=str(outcome), source="answers")
+
+
+def _ruling_on(item: Item) -> Verdict | None:
+    """The verdict of an item that `RULED` selects."""
+    verdict: Verdict | None = getattr(item.claim, "verdict", None)
+    is_ruled = verdict and all(getattr(verdict, name) == it for name, it in IN_FORCE.items())
+    if verdict and is_ruled and verdict.item_id == item.pk:
+        return None if FlagKind.RETRACTED in verdict.flag_kinds else verdict
+    return None
 
 
 def _ratings(item: Item) -> Sequence[Rating]:

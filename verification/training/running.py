@@ -10,7 +10,7 @@ from jobs.errors import OutdatedError, UserError
 from ml.cards import Card
 from ml.errors import ModelError
 from ml.progress import OnProgress, Progress
-from verification.models import Comparison, ModelVersion, TrainingRun
+from verification.models import Comparison, ModelVersion, Task, TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.model_files import local_folder, store_folder
 from verification.registry.versions import activate
@@ -39,6 +39,11 @@ def carry_out(run: TrainingRun, on_progress: OnProgress) -> ModelVersion:
         _conclude(run, version, recorder)
     recorder.log(f"Finished: {version}")
     return version
+
+
+def exports_for(task: str) -> Path | None:
+    """A judge learns from its readings as they are served. Other models are always tried."""
+    return settings.INT8_DIR if settings.INT8 or task != Task.JUDGE else None
 
 
 def _conclude(run: TrainingRun, version: ModelVersion, recorder: Recorder) -> None:
@@ -91,7 +96,8 @@ def _train(run: TrainingRun, recorder: Recorder) -> ModelVersion:
             encoders=settings.ENCODERS_DIR,
             unlabelled=data.unlabelled,
             held_out=examples_of(data.test),
-            exports=settings.INT8_DIR,
+            exports=exports_for(run.task),
+            cache=settings.PREDICTION_CACHE,
         )
     run.version = _record(run, store_folder(work / "model"), card)
     return run.version

@@ -21,6 +21,7 @@ from verification.reports.findings import finding
 from verification.reports.queries import current_verdicts
 from verification.reports.report import report_on
 from verification.reports.word.wording import comment_on
+from verification.training.examples import example_of
 
 ABSTRACT = ("We followed 900 women.", "Coffee was popular.")
 BODY = (
@@ -184,3 +185,13 @@ def test_predict_cuts_a_body_into_sentences_and_names_a_bad_one():
     ]
     with pytest.raises(UserError, match="Line 1: “body” must be a list of objects"):
         body_of("Oats ease cramp.")
+
+
+def test_a_ruling_teaches_the_judge_on_the_passages_that_were_in_view(item, reviewer):
+    defining = BodyPassage("Serum urate (SU) was measured.", "Methods", 1)
+    add_full_text(item.abstract.paper, WholePaper(body=(defining, *BODY)), item.project_id)
+    save_judged(judged(item))
+    rule(current_verdicts(item.project).get(), reviewer, outcome="supported")
+    example = example_of("judge", type(item).objects.get(pk=item.pk))
+    assert (example.passages, example.from_body) == ((*ABSTRACT, BODY[-1].text), 1)
+    assert [short for short, _ in example.abbreviations] == ["SU"]
