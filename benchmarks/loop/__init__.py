@@ -1,0 +1,1 @@
+"""Public labels, replayed through the queue and the training."""
