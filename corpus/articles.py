@@ -249,6 +249,8 @@ def _research_urls(project: Project, urls: set[str]) -> set[str]:
     domains = research_domains()
     others = {url: link_key(url) for url in urls if not leads_to_research(url, domains)}
     library = find_papers(project.pk, others.values())
+    if project.stands_in_for:
+        library |= find_papers(project.stands_in_for, others.values())
     return {url for url in urls if url not in others or others[url] in library}
 
 

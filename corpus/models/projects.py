@@ -103,6 +103,8 @@ class Project(models.Model):
 
     # The ids of projects whose libraries this one searches too, for as long as `verify` runs.
     lenders: tuple[int, ...] = ()
+    # The id of the project that `verify` was told to use, whose papers its links may lead to.
+    stands_in_for: int | None = None
 
     class Meta:
         ordering = ["name"]

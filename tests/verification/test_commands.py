@@ -4,10 +4,13 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from corpus.drafts import PaperDraft
+from corpus.library import add_papers
 from corpus.models import Project
 from factcheck_site.demo import FOLDER as DEMO
 from jobs.models import Job
 from tests.support.public_data import SMALL_ENCODER
+from verification.pipeline.scratch import scratch_project
 from verification.registry.versions import active_version
 
 NEAR_A_CUT_OFF = {
@@ -80,6 +83,26 @@ def test_verify_says_when_there_are_no_links(
     printed = capsys.readouterr()
     assert printed.out.startswith(begins)
     assert "no links to research" in printed.err
+
+
+@pytest.mark.models
+def test_verify_checks_a_link_that_only_the_projects_library_knows(factcheck, project, tmp_path):
+    url = "https://journal.example/oats"
+    add_papers(project, [PaperDraft(url=url, title="Oats and cramp")])
+    (story := tmp_path / "story.md").write_text(f"# Oats\n\n[Oats]({url}) ease cramp in runners.")
+
+    def cited(*options):
+        printed = factcheck("verify", story, "--offline", "--format", "json", *options)
+        return [claim["url"] for claim in json.loads(printed)["claims"]]
+
+    assert (cited(), cited("--project", project.name)) == ([], [url])
+
+
+def test_verify_takes_both_of_the_projects_thresholds(project):
+    project.detection_threshold, project.review_threshold = 0.7, 0.97
+    with scratch_project(project) as scratch:
+        scratch.refresh_from_db()
+        assert (scratch.detection_threshold, scratch.review_threshold) == (0.7, 0.97)
 
 
 @pytest.mark.models

@@ -16,7 +16,6 @@ from corpus.projects import create_project
 from corpus.resolution import resolve_citations
 from jobs.kinds import jobs_suppressed
 from ml.progress import OnProgress
-from ml.records import CHECKWORTHY_THRESHOLD
 from verification.models import Task
 from verification.pipeline.checks import sought_in
 from verification.pipeline.gathering import gather
@@ -24,14 +23,17 @@ from verification.pipeline.intake import Check, store_story
 from verification.pipeline.steps import run_steps
 from verification.registry.versions import active_version
 
+THRESHOLDS = ("detection_threshold", "review_threshold")
+
 
 @contextmanager
 def scratch_project(like: Project | None = None) -> Iterator[Project]:
-    """One that has the sources, threshold and models of `like`, and for which no job is queued."""
-    threshold = like.detection_threshold if like else CHECKWORTHY_THRESHOLD
-    project = create_project(f"verify-{uuid4()}", is_scratch=True, detection_threshold=threshold)
+    """One that has the sources, thresholds and models of `like`, and for which no job is queued."""
+    thresholds = {name: getattr(like, name) for name in THRESHOLDS} if like else {}
+    project = create_project(f"verify-{uuid4()}", is_scratch=True, **thresholds)
     try:
         if like:
+            project.stands_in_for = like.pk
             SourceChoice.objects.create(project=project, sources=chosen_sources(like))
             for task in Task:
                 project.activations.create(version=active_version(task, like))
