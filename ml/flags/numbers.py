@@ -72,7 +72,8 @@ def _mismatch(piece: str, cited: CitedClaim, evidence: str) -> Flag | None:
     detail = f"The claim says “{words}”, a figure that is not in {evidence}."
     alike = [text[it.start : it.end] for it in figures if it.kind == first.kind != COUNT]
     if alike:
-        detail += f" The closest sentence gives {', '.join(list(dict.fromkeys(alike))[:4])}."
+        quoted = [f"“{it}”" for it in dict.fromkeys(alike)]
+        detail += f" The closest sentence gives {', '.join(quoted[:4])}."
     return Flag(NUMBER_MISMATCH, detail, words, text)
 
 

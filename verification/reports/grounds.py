@@ -13,7 +13,7 @@ from ml.flags.publication import study_type
 from ml.papers import ABSTRACT, FULL_TEXT
 from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS
 from verification.reports.attention import Attention, attention_of
-from verification.reports.marks import Piece, pieces, places_of
+from verification.reports.marks import Piece, evidence_quotes, pieces, places_of
 
 Label, Reason = Verdict.Label, Verdict.Reason
 
@@ -155,7 +155,7 @@ def _scored(
         and (verdict.reason, stance) == (Reason.UNRELATED, SUPPORTS)
     ):
         stance = NOT_ENOUGH_INFO
-    quoted = tuple(flag["evidence_words"] for flag in verdict.flags)
+    quoted = tuple(it for flag in verdict.flags for it in evidence_quotes(flag, passage.text))
     return ScoredPassage(passage, score, stance, is_deciding, quoted)
 
 

@@ -1,9 +1,9 @@
 """Finding a flag's words again, to mark them in the story and in the evidence."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ml.records import Span
 
@@ -12,6 +12,13 @@ class Piece(NamedTuple):
     text: str
     is_claim: bool
     differs: bool
+
+
+def evidence_quotes(flag: Mapping[str, Any], passage: str) -> list[str]:
+    """Where a flag's evidence is this whole passage, the words of it that its detail picks out."""
+    if flag["evidence_words"] != passage:
+        return [flag["evidence_words"]]
+    return [it for it in re.findall("“(.+?)”", flag["detail"]) if it != flag["claim_words"]]
 
 
 def places_of(quotes: Iterable[str], text: str, claim: Sequence[Sequence[int]] = ()) -> list[Span]:

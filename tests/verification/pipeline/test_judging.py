@@ -1,10 +1,14 @@
 """The judge among the models, and its verdicts on the pages."""
 
+from dataclasses import asdict
+
 import pytest
 from django.urls import reverse
 
 from annotations.review.verdicts import rule
 from corpus.projects import create_project
+from ml.flags.numbers import number_mismatch
+from ml.judging.records import CitedClaim
 from ml.progress import ignore_progress
 from tests.support.builders import CLAIM, make_span_item, rating_item, ratings, suggest
 from tests.support.files import exported, load
@@ -80,6 +84,15 @@ def test_the_page_marks_what_differs_on_both_sides_and_describes_the_study(
     assert all(
         f"<q>{it}</q>" in page for it in ("cohort study", "900 women", "women aged 24 to 44")
     )
+
+
+def test_the_papers_own_figure_is_marked_in_the_sentence_that_a_flag_quotes(project):
+    passages = ("Coffee cut gout by 7% in a year.", "Tea was drunk by 7% of them.")
+    flag = number_mismatch(CitedClaim("Coffee cuts gout by 30%", passages))
+    item = rating_item(make_span_item(project, suggested=CLAIM, passages=passages))
+    suggest(item, ratings(4, 1) | {"verdict": "uncertain", "deciding": 0, "flags": [asdict(flag)]})
+    evidence = finding(current_verdicts(project).get()).evidence
+    assert [[it.text for it in each.pieces if it.differs] for each in evidence] == [["7%"], []]
 
 
 def test_a_judges_reason_is_no_warning_and_goes_when_a_person_overrules_it(project, reviewer):
