@@ -29,10 +29,16 @@ def project_curves(project: Project) -> list[Curve]:
         item__suggestion__created_at__lt=Coalesce("item__settled_at", "decided_at"),
     ).order_by("-pk")
     groups: dict[bool, list[Decided]] = {True: [], False: []}
-    for label, content, confidence, is_blind in rows.values_list(
-        "label", "item__suggestion__content", "item__suggestion__confidence", "item__is_blind"
+    for label, content, confidence, is_blind, is_ruling in rows.values_list(
+        "label",
+        "item__suggestion__content",
+        "item__suggestion__confidence",
+        "item__is_blind",
+        "is_ruling",
     )[:MAX_CLAIMS]:
-        groups[is_blind].append(Decided(confidence, content.get("verdict") == label))
+        decided = Decided(confidence, content.get("verdict") == label)
+        # A ruling is made with the model's verdict in view.
+        groups[is_blind and not is_ruling].append(decided)
     titles = {True: "This project’s blind claims", False: "This project’s pre-filled claims"}
     return [
         Curve(titles[is_blind], len(decisions), coverage(decisions))

@@ -97,8 +97,10 @@ def decision(found: Grounds) -> str:
 
 def why_review(found: Grounds) -> str:
     cause = found.verdict.review_cause
-    if cause == ReviewCause.UNSURE and found.verdict.is_unproven and found.read == FULL_TEXT:
-        return "A model’s “supported” never skips review when it rests on the full text"
+    if cause == ReviewCause.UNSURE and found.verdict.is_unproven:
+        if found.read == FULL_TEXT:
+            return "A model’s “supported” never skips review when it rests on the full text"
+        return "A “supported” like this one has not been right often enough to skip review"
     return ReviewCause(cause).label if cause else ""
 
 

@@ -16,7 +16,7 @@ from ml.records import Example, ParaphrasedPair, text_of, wording
 from verification.models import Placement, Task, TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.versions import ITEM_KINDS
-from verification.training.examples import EXAMPLES, RULED, example_of
+from verification.training.examples import EXAMPLES, RULED, example_of, ruling_on
 from verification.training.splits import DEV, TEST, TRAIN, place_citations, split_of
 from verification.training.unlabelled import paraphrased_pairs
 
@@ -121,9 +121,12 @@ def project_data(task: str, project: Project) -> Data:
         # A sentence that stands on both sides counts only on the most guarded one.
         also_in = held_out.get(wording(item.sentence.text), set())
         if split == TEST or not also_in - {split}:
+            # A ruling is made with the model's verdict in view.
+            is_ruled = task == Task.JUDGE and ruling_on(item) is not None
             # An import draws blind items too, but nobody answered those in the workbench.
-            is_blind = item.is_blind and (item.pk in suggested or item.pk in answered_here)
-            is_prefilled = not is_blind and item.pk in suggested
+            was_served = item.pk in suggested or item.pk in answered_here
+            is_blind = item.is_blind and was_served and not is_ruled
+            is_prefilled = not is_blind and (is_ruled or item.pk in suggested)
             paper = papers[citation.pk] if citation else digest
             getattr(data, split).append(Labelled(example, item.pk, is_blind, is_prefilled, paper))
     return data

@@ -86,7 +86,7 @@ def _stance_example(item: Item) -> EvidenceExample:
 def _judge_example(item: Item) -> JudgeExample | None:
     """On the passages that people had in view, which may be from the paper's body too."""
     found: Verdict | Finding
-    if ruling := _ruling_on(item):
+    if ruling := ruling_on(item):
         found = ruling
     elif ratings := _ratings(item):
         found = verdict_from_ratings(ratings)
@@ -96,7 +96,7 @@ def _judge_example(item: Item) -> JudgeExample | None:
     return replace(as_last_read(cited_claim(item)).example, outcome=str(outcome), source="answers")
 
 
-def _ruling_on(item: Item) -> Verdict | None:
+def ruling_on(item: Item) -> Verdict | None:
     """The verdict of an item that `RULED` selects."""
     verdict: Verdict | None = getattr(item.claim, "verdict", None)
     is_ruled = verdict and all(getattr(verdict, name) == it for name, it in IN_FORCE.items())

@@ -70,6 +70,10 @@ def test_only_a_proven_pass_skips_review_also_after_an_export(project, is_unprov
     copy = create_project("Copy")
     load(copy, exported(project, "jsonl"), "copy.jsonl")
     assert [current_verdicts(it).get().review_cause for it in (project, copy)] == [cause, cause]
+    # At 99%, "not sure enough" would be untrue.
+    assert (
+        "right often enough" in finding(current_verdicts(project).get()).why_review
+    ) == is_unproven
 
 
 def test_the_page_marks_what_differs_on_both_sides_and_describes_the_study(

@@ -2,6 +2,7 @@ from django.urls import reverse
 
 from annotations.items.suggestions import record_suggestions
 from annotations.review.items import review
+from annotations.review.verdicts import rule
 from tests.support.builders import make_rating_item, ratings
 from verification.reports.confidence import MIN_CLAIMS, project_curves
 
@@ -36,3 +37,12 @@ def test_the_curve_holds_only_claims_that_the_model_judged_before_people(
     api = client_of(reviewer).get(reverse("api:report-confidence", args=[project.slug])).json()
     assert api["project"] == [curve._asdict()]
     assert any("Beyond Belief" in each["title"] for each in api["starters"])
+
+
+def test_a_ruling_is_never_blind(project, owner, reviewer):
+    for _ in range(MIN_CLAIMS):
+        suggest_supported(make_rating_item(project, owner), 0.9)
+    project.items.update(is_blind=True)
+    for verdict in project.verdicts.filter(is_current=True):
+        rule(verdict, reviewer)
+    assert [it.title for it in project_curves(project)] == ["This project’s pre-filled claims"]

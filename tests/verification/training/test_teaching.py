@@ -126,6 +126,15 @@ def test_a_ruling_teaches_the_judge_alone_and_prevails_over_ratings(project, own
     assert outcomes(project) == ["contradicted"]
 
 
+def test_a_ruling_is_compared_among_the_prefilled_answers(project, owner):
+    [item] = claim_items(project, owner, [0])
+    project.items.update(is_blind=True)
+    ruled(item, owner, "contradicted")
+    data = project_data("judge", project)
+    [row] = (*data.train, *data.dev, *data.test)
+    assert (row.is_blind, row.is_prefilled) == (False, True)
+
+
 @pytest.mark.parametrize(
     "change", [{"is_sent_back": True}, {"rested_on": "earlier"}, {"flag_kinds": "retracted"}]
 )
