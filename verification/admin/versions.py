@@ -67,7 +67,10 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
 
         def activate() -> str:
             sure, seen = "sure" in request.POST, request.POST.get("seen")
+            was_active = version == versions.active_version(version.task, project)
             versions.activate(version, project, request.user, confirmed=sure, replacing=seen)
+            if project and was_active:
+                return f"{project} keeps {version}, even if the site's default changes."
             where = f"in {project}" if project else "as the site's default"
             return f"{version} is active {where}. Open items are getting new suggestions."
 

@@ -66,7 +66,8 @@ def test_a_project_can_pin_the_sites_default(project, owner, client_of, make_ver
     client, url = client_of(owner), page_of_version(pinned)
     offered = client.get(url).text
     for _ in range(2):
-        client.post(url, {"activate": "", "seen": pinned.pk})
+        said = client.post(url, {"activate": "", "seen": pinned.pk}, follow=True).text
+        assert f"Health desk keeps {pinned}" in said
     activate(later := make_version(), None, None)
     assert active_version("spans", project) == pinned
     assert ["Keep it in Health desk" in it for it in (offered, client.get(url).text)] == [
