@@ -1,11 +1,13 @@
-"""The story is about other people than the study was: of another sex, age or country."""
+"""The story is about other people than the study was: by sex, age, country or subgroup."""
 
 import re
 from typing import NamedTuple
 
 from ml.flags.kinds import POPULATION_MISMATCH
 from ml.judging.records import CitedClaim, Flag
-from ml.lexicon import words
+from ml.judging.roles import Role
+from ml.lexicon import NEGATION, PEOPLE, words
+from ml.stems import stems
 from ml.study import describe, own_work
 
 
@@ -66,9 +68,32 @@ AGE_RANGE = words(
     | (?P<from>\d{1,2})(?:\ ?(?:[-–]|to|and)\ ?(?P<to>\d{1,3}))?
       [ -]years?[ -](?:old|of\ age|[oa]\w+\ older)"""
 )
+SUBGROUP = words(
+    rf"""(?:(?<!not\ )only\ (?:\w+\ )?(?:among|in|for)|confined\ to)
+    \ (?P<who>(?:[\w-]+\ ){{0,3}}?(?:{PEOPLE}|those)
+      (?:\ (?:with|who|aged|over|under)(?:\ [\w-]+){{1,6}})?)"""
+)
+NAMES_NO_GROUP = stems("people persons patients participants individuals subjects")
+FOR_SOME = words("only|some|certain")
 
 
 def population_mismatch(cited: CitedClaim) -> Flag | None:
+    return _other_group(cited) or _subgroup_for_all(cited)
+
+
+def _subgroup_for_all(cited: CitedClaim) -> Flag | None:
+    """The closest finding holds "only among" some people, and the story has no word of them."""
+    both = zip(cited.passages, cited.roles, strict=True)
+    found = SUBGROUP.search(cited.nearest(text for text, role in both if role == Role.FINDING))
+    if not found or NEGATION.search(cited.claim) or cited.assertion.find(FOR_SOME):
+        return None
+    who = stems(found["who"]) - NAMES_NO_GROUP
+    if not who or who & stems(f"{cited.before} {cited.sentence} {cited.claim}"):
+        return None
+    return Flag.contrast(POPULATION_MISMATCH, cited.claim, "The paper says", found[0])
+
+
+def _other_group(cited: CitedClaim) -> Flag | None:
     """Only where the paper never mentions the story's group, and names another of that kind."""
     paper = cited.paper
     whole = " ".join((paper.title, *paper.species, *cited.passages))

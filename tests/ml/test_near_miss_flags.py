@@ -115,3 +115,23 @@ def test_a_study_is_described_in_its_own_words_or_its_records():
 )
 def test_who_was_studied_is_shown_only_if_it_says_something(who, parts):
     assert describe(PaperFacts(), (f"We measured sleep in {who}.",)).parts == parts
+
+
+@pytest.mark.parametrize(
+    ("claim", "finding", "quoted"),
+    [
+        ("Tea cut falls", "Tea cut falls, but only among nurses.", "only among nurses"),
+        (
+            "Tea cut falls",
+            "Fewer falls were only seen in those over 70.",
+            "only seen in those over 70",
+        ),
+        ("Tea cut falls in nurses", "Tea cut falls, but only among nurses.", None),
+        ("Tea cut falls for some", "Tea cut falls, but only among nurses.", None),
+        ("Tea cut falls", "Tea cut falls not only among nurses.", None),
+        ("Tea was popular", "Tea cut falls, but only among nurses.", None),
+    ],
+)
+def test_a_subgroups_result_is_not_everyones(claim, finding, quoted):
+    found = rule_flags(CitedClaim(claim, ("Tea was popular in our trial.", finding)))
+    assert [it.evidence_words for it in found] == ([quoted] if quoted else [])
