@@ -123,8 +123,8 @@ def test_who_was_studied_is_shown_only_if_it_says_something(who, parts):
         ("Tea cut falls", "Tea cut falls, but only among nurses.", "only among nurses"),
         (
             "Tea cut falls",
-            "Fewer falls were only seen in those over 70.",
-            "only seen in those over 70",
+            "Tea cut falls only in those over 70.",
+            "only in those over 70",
         ),
         ("Tea cut falls in nurses", "Tea cut falls, but only among nurses.", None),
         ("Tea cut falls for some", "Tea cut falls, but only among nurses.", None),
