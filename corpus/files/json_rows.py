@@ -14,7 +14,7 @@ from corpus.files.text import Text
 from jobs.errors import UserError
 
 # White space, and the comment and code-fence lines that come with copied JSON.
-_FILLER = re.compile(r"(?:\s+|(?://|```)[^\r\n]*)*+")
+_FILLER = re.compile(r"(?>(?:\s+|(?://|```)[^\r\n]*)*)")
 # A line that cannot be the inside of an indented record starts a new one.
 _RECORD_START = re.compile(r'[^\s}\]"]')
 _LINE_END = re.compile(r"\r\n?|\n")

@@ -21,7 +21,7 @@ from jobs.errors import UserError
 Element = etree._Element
 
 _START = re.compile(
-    r"\s*+(?:<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*|<\?[^>]*>\s*)*+"
+    r"\s*+(?>(?:<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>\s*|<\?[^>]*>\s*)*)"
     r"<(?:pmc-articleset\b|article\b.{0,4000}?<(?:front|processing-meta)\b)",
     re.DOTALL,
 )

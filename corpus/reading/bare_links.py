@@ -9,8 +9,9 @@ from corpus.links.urls import WITHOUT_SCHEME, web_url
 
 _PREFIX = r"10\.\d{4,9}/"
 _NEXT_LINK = rf"[,;|)\]]{{1,3}}[(\[]?(?:https?://|doi:|{_PREFIX}|PMIDs?\b|PMC\d)"
-# A DOI may hold a part in angle brackets, which has a colon.
-_REST = rf"(?:(?!{_NEXT_LINK})[^\s<>\"“”—―]|<[\w.-]{{0,20}}:[^\s<>/]{{0,60}}>)++"
+# A DOI may hold a part in angle brackets, which has a colon. The group is atomic, because Python
+# before 3.11.5 loses its place in a possessive one.
+_REST = rf"(?>(?:(?!{_NEXT_LINK})[^\s<>\"“”—―]|<[\w.-]{{0,20}}:[^\s<>/]{{0,60}}>)+)"
 _BARE_LINK = re.compile(
     rf"(?<![\w@/.])(?:(?:https?://|{WITHOUT_SCHEME}){_REST}"
     # With no label, a number such as 10.2500/100 is not taken for a DOI.

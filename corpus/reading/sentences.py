@@ -17,7 +17,8 @@ _CITATION = (
 _ENDING = re.compile(
     r"(?P<stop>(?<![.!?…])[.!?…]+)(?P<closers>(?:[\"'”’»)\]]| ''){0,4})"
     # A number glued to the stop is a footnote that lost its superscript in a paste.
-    rf"(?P<citations>(?:(?<=[a-z)”]{{2}}\.){NUMBERS})?(?:,?(?:{_CITATION})){{0,30}}+\.?)(?=\s)"
+    rf"(?P<citations>(?:(?<=[a-z)”]{{2}}\.){NUMBERS})?(?>(?:,?(?:{_CITATION})){{0,30}})\.?)"
+    r"(?=\s)"
 )
 _NEXT_WORD = re.compile(r"\s+((?:[\"'“‘«(\[¿¡•*—–-]|`` ?)*\s?)(\S{1,30})")
 _LAST_WORD = re.compile(r"[\w.&/°]*$")

@@ -1,6 +1,4 @@
-import io
 import subprocess
-import tarfile
 
 import pytest
 
@@ -14,8 +12,7 @@ def release(tmp_path_factory):
     require("release")
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True, check=True)
     folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
     return folder
 
 

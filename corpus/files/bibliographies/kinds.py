@@ -14,7 +14,7 @@ _HEADER = r"\A(?:[^\n<{\[]{0,100}\n){0,12}?[ \t]*"
 _READ = {
     "medline": rf"{_HEADER}PMID[- ] ?\d+\s*+(?<=\n)[A-Z]{{2,4}} *[- ] ",
     "ris": rf"{_HEADER}TY {{1,2}}[- ] +\w+\s*+(?<=\n)[A-Z][A-Z0-9] {{1,2}}[- ]",
-    "bibtex": rf"(?:\A(?:[ \t]*+(?:%.*)?\n)*+[ \t]*|{_HEADER})"
+    "bibtex": rf"(?:\A(?>(?:[ \t]*+(?:%.*)?\n)*)[ \t]*|{_HEADER})"
     r"@(?:\w+\s*[{(][^,\n]*,\s*[\w-]+\s*=|(?i:string|preamble|comment)\s*[{(])",
 }
 _NOT_READ = {

@@ -192,9 +192,10 @@ def test_a_check_costs_the_same_in_a_larger_project(transactional_db, project, r
 
     cost(0)
     grow(range(5))
-    keys, steps = cost(1)
+    # The least of two, since the search index merges its parts on some writes.
+    keys, steps = min(cost(1), cost(2))
     grow(range(5, 305))
-    more_keys, more_steps = cost(2)
+    more_keys, more_steps = min(cost(3), cost(4))
     assert more_keys == keys > 0
     # One step for each further article would be a scan.
     assert more_steps < steps + 300
