@@ -44,6 +44,7 @@ class _Standing:
     epoch_loss: float = 0.0
     best_merit: float = -math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
+    epochs_since_best: int = 0
     last_epoch: dict[str, Any] = field(default_factory=dict)
 
 
@@ -71,7 +72,7 @@ class Loop(Generic[Item]):
 
     def run(self) -> None:
         self._resume()
-        while self.standing.step < self.total and not self.optimizing.exhausted:
+        while self.standing.step < self.total and not self._has_stalled:
             finished, position = divmod(self.standing.step, self.steps_per_epoch)
             self._train_epoch(finished + 1, position)
         self.network.load_state_dict(self.standing.best_weights, strict=False)
@@ -82,6 +83,11 @@ class Loop(Generic[Item]):
     @property
     def share_done(self) -> float:
         return self.standing.step / self.total
+
+    @property
+    def _has_stalled(self) -> bool:
+        is_out_of_patience = 0 < self.recipe.patience <= self.standing.epochs_since_best
+        return is_out_of_patience or self.optimizing.exhausted
 
     def _batches(self, epoch: int) -> list[list[Item]]:
         draw = random.Random(f"{self.recipe.seed} {epoch}")
@@ -125,6 +131,9 @@ class Loop(Generic[Item]):
         if eligible and merit >= self.standing.best_merit:
             self.standing.best_merit = merit
             self.standing.best_weights = trained_weights(self.network)
+            self.standing.epochs_since_best = 0
+        elif eligible:
+            self.standing.epochs_since_best += 1
         return dev
 
     def _save(self) -> None:

@@ -67,6 +67,7 @@ def _regressor(family: str, stages: tuple[str, ...]) -> Recipe:
         encoder=encoder,
         epochs=40,
         min_epochs=3,
+        patience=3,
         learning_rate=2e-5,
         stages=stages,
         needs_gpu=True,

@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, Self
 
 from ml.errors import ModelError
@@ -51,6 +51,9 @@ class Recipe:
     medical_file: str = ""
     # The first epoch that may be chosen by its dev score.
     min_epochs: int = 1
+    # Above 0, training stops after this many epochs with no better dev score. It is left out of
+    # the `repr`, by which a stopped run finds its checkpoints.
+    patience: int = field(default=0, repr=False)
     # An ensemble can learn from the dev data too, since it cross-validates over all that it sees.
     learns_from_dev: bool = False
 
@@ -79,7 +82,7 @@ class Recipe:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        known = [field.name for field in fields(cls)]
+        known = [setting.name for setting in fields(cls)]
         if unknown := sorted(set(values) - set(known)):
             raise ModelError(
                 f"A recipe has no setting {', '.join(unknown)}. Use these: {', '.join(known)}."

@@ -18,7 +18,7 @@ from ml.recipes import RECIPES
 from ml.recipes.encoders import MINILM
 from ml.records import SpanExample
 from ml.runtime import Lesson, Runtime
-from ml.spans import stack
+from ml.spans import bilstm_crf, stack
 from ml.training import train
 
 
@@ -111,6 +111,17 @@ def test_an_epoch_whose_report_was_lost_is_reported_on_resuming(launch, span_exa
     launch("spans-glove", span_examples, events.append, **changes)
     assert {event.epoch for event in events if event.loss and not event.dev} == {2}
     assert [event.epoch for event in events if event.dev] == [1, 2]
+
+
+@pytest.mark.parametrize(("patience", "epochs"), [(0, 7), (2, 6), (1, 3)])
+def test_a_run_stops_when_its_dev_score_has_stalled(
+    launch, span_examples, vectors, monkeypatch, patience, epochs
+):
+    scores, events = iter([0.2, 0.5, 0.4, 0.6, 0.5, 0.5, 0.5]), []
+    monkeypatch.setattr(bilstm_crf, "measure_spans", lambda *_: {"strict_f1": next(scores)})
+    changes = {"word_vectors": vectors, "epochs": 7, "hidden_size": 8, "patience": patience}
+    launch("spans-glove", span_examples, events.append, **changes)
+    assert len([event for event in events if event.dev]) == epochs
 
 
 def test_a_damaged_vector_file_is_named(launch, span_examples, tmp_path):
