@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypedDict
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotations.items.searches import live_searches
 from annotations.models import Search, Verdict
@@ -15,6 +14,7 @@ from corpus.files.problems import counted
 from corpus.fulltext.fetching import awaiting_full_text
 from corpus.models import WITH_CITED, Article, Citation, Project
 from corpus.notices.asking import awaiting_notices
+from ml.judging.assertion import assertion_of
 from verification.pipeline.steps import articles_with_work
 from verification.reports.attention import ATTENTION_FIELDS, Attention, attention_of
 
@@ -29,7 +29,7 @@ class Status(models.TextChoices):
 
 class Obstacle(NamedTuple):
     verdict_id: int
-    # The claim, or the sentence of a link that has none.
+    # The claim. The sentence, if its link has no claim or it denies the claim.
     text: str
     why: Attention
 
@@ -145,13 +145,13 @@ def sign_offs(project: Project, articles: Sequence[Article]) -> dict[int, SignOf
     found = {}
     for article in articles:
         own = verdicts[article.pk]
-        labels = Counter(verdict.label for verdict, _ in own)
-        held = [Obstacle(it.pk, text, why) for it, text in own if (why := attention_of(it))]
+        labels = Counter(verdict.label for verdict in own)
+        held = [Obstacle(it.pk, _text_of(it), why) for it in own if (why := attention_of(it))]
         obstacles = [each for each in held if each.why != Attention.PENDING]
         found[article.pk] = SignOff(
             counts={label: labels[label] for label in Verdict.Label.values},
             obstacles=obstacles,
-            accepted=sum(verdict.is_accepted for verdict, _ in own),
+            accepted=sum(verdict.is_accepted for verdict in own),
             is_pending=article.pk in unfinished or len(held) > len(obstacles),
             skips_links=article.pk in skipping,
             is_replaced=article.replaced_by_id is not None,
@@ -160,19 +160,27 @@ def sign_offs(project: Project, articles: Sequence[Article]) -> dict[int, SignOf
     return found
 
 
-def _verdicts_by_article(ids: list[int]) -> dict[int, list[tuple[Verdict, str]]]:
+def _text_of(verdict: Any) -> str:
+    """Alone, the claim in “it failed to show that X” would read as the opposite of the story."""
+    claim, sentence = verdict.claim_text, verdict.sentence_text
+    return str(claim if claim and not assertion_of(claim, sentence).is_denied else sentence)
+
+
+def _verdicts_by_article(ids: list[int]) -> dict[int, list[Verdict]]:
     rows: Iterable[Any] = (
         Verdict.objects.filter(sentence__article__in=ids, is_current=True)
         .with_review_cause()
         .only(*ATTENTION_FIELDS)
         .annotate(
-            article_id=models.F("sentence__article"), text=Coalesce("claim__text", "sentence__text")
+            article_id=F("sentence__article"),
+            claim_text=F("claim__text"),
+            sentence_text=F("sentence__text"),
         )
         .order_by("sentence__position", "citation__start", "pk")
     )
     verdicts = defaultdict(list)
     for verdict in rows:
-        verdicts[verdict.article_id].append((verdict, verdict.text))
+        verdicts[verdict.article_id].append(verdict)
     return verdicts
 
 

@@ -60,6 +60,14 @@ def test_good_claims_do_not_outweigh_a_bad_one(project):
     assert [obstacle.text for obstacle in signed.obstacles] == ["Coffee lowers risk 9"]
 
 
+def test_a_claim_that_its_sentence_denies_is_not_quoted_alone(project):
+    article = make_article(project, ["[A study] failed to show that coffee lowers risk."])
+    [item] = span_items(article)
+    suggest(rating_item(suggest(item, spans(item, "coffee lowers risk"))), UNSUPPORTED)
+    [obstacle] = sign_off(article).obstacles
+    assert obstacle.text == "A study failed to show that coffee lowers risk."
+
+
 def test_each_kind_of_claim_in_the_way_is_named(project):
     article = judged(project, UNSUPPORTED, flagged(SUPPORTED, "preprint"), UNCERTAIN, SUPPORTED)
     assert whys(article) == ["unsupported", "flagged", "review"]
