@@ -24,13 +24,16 @@ COLUMNS = {
 # A row is either figures from Tables 5 and 9 of Zuo et al. (2022), or a recipe to measure.
 ROWS: list[tuple[str, dict[str, float] | str]] = [
     ("baseline tagger, BERT", {"single_link_f1": 0.763}),
+    ("Baseline tagger, BERT", "spans-bert-baseline-single"),
     ("Baseline tagger, MiniLM", "spans-cpu-baseline"),
     ("BiLSTM-CRF, RoBERTa", {"single_link_f1": 0.805}),
+    ("BiLSTM-CRF, RoBERTa", "spans-roberta-no-link-single"),
     ("BiLSTM-CRF, MiniLM", "spans-cpu-no-link"),
     (
         "BiLSTM-CRF + link, RoBERTa",
         {"strict_f1": 0.768, "relaxed_f1": 0.775, "single_link_f1": 0.818},
     ),
+    ("BiLSTM-CRF + link, RoBERTa", "spans-roberta-single"),
     ("BiLSTM-CRF + link, MiniLM", "spans-cpu"),
     (
         "BiLSTM-CRF + link, BioBERT + Flair",
@@ -38,6 +41,9 @@ ROWS: list[tuple[str, dict[str, float] | str]] = [
     ),
     ("**Span starter**", "spans-starter"),
     ("regressor, BERT", {"mse": 0.865, "pearson": 0.506, "accuracy": 0.622}),
+    ("Regressor, BERT", "support-bert"),
+    ("regressor + STS-B, BERT", {"mse": 0.851, "pearson": 0.536, "accuracy": 0.585}),
+    ("Regressor + STS-B, BERT", "support-bert-stsb"),
     ("regressor, BioBERT", {"mse": 0.518, "pearson": 0.729, "accuracy": 0.695}),
     ("Regressor, MiniLM", "support-cpu"),
     ("regressor + STS-B, BioBERT", {"mse": 0.491, "pearson": 0.743, "accuracy": 0.805}),

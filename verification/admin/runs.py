@@ -23,6 +23,7 @@ from verification.models import TrainingRun
 from verification.registry.dataset_files import is_fetched
 from verification.templatetags.figures import figure_name
 from verification.training import launching
+from verification.training.examples import RULED
 
 
 @admin.register(TrainingRun)
@@ -113,16 +114,18 @@ def _available_data(request: HttpRequest) -> dict[str, Any]:
         "detections": Q(items__kind=Item.Kind.SPANS, items__citation__isnull=True),
         "rating": Q(items__kind=Item.Kind.RATING),
     }
-    settled = {
+    counts = {
         name: Count("items", filter=kind & Q(items__state=Item.State.SETTLED))
         for name, kind in kinds.items()
     }
+    ruled = Item.objects.filter(RULED).values("pk")
+    counts["rulings"] = Count("items", filter=Q(items__in=ruled))
     datasets = [
         (one, name, is_fetched(name), tasks.fetch_dataset.latest(name=name))
         for name, one in DATASETS.items()
     ]
     return {
-        "projects": projects_managed_by(request.user).annotate(**settled),
+        "projects": projects_managed_by(request.user).annotate(**counts),
         "datasets": datasets,
         "is_fetching": any(job and not job.is_finished for *_, job in datasets),
     }

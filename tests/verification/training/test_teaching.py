@@ -126,6 +126,14 @@ def test_a_ruling_teaches_the_judge_alone_and_prevails_over_ratings(project, own
     assert outcomes(project) == ["contradicted"]
 
 
+def test_the_launch_page_counts_rulings(project, owner, client_of):
+    item, _ = claim_items(project, owner, [0, 1])
+    ruled(item, owner, "contradicted")
+    page = client_of(owner).get(reverse("admin:verification_trainingrun_add"))
+    listed = page.context["projects"].get(pk=project.pk)
+    assert (listed.spans, listed.rating, listed.rulings) == (2, 0, 1)
+
+
 def test_a_ruling_is_compared_among_the_prefilled_answers(project, owner):
     [item] = claim_items(project, owner, [0])
     project.items.update(is_blind=True)

@@ -67,7 +67,7 @@ def test_the_form_names_what_would_stop_a_run(launch, local_encoder, fields, mes
 
 def test_the_form_shows_how_much_data_there_is(launch, local_encoder, public_data):
     page = launch("check", dataset="beyond_belief", encoder=local_encoder)
-    assert "18 examples to train on, 3 for choosing the epoch" in page.text
+    assert "18 examples to train on, 3 for choosing and measuring" in page.text
     assert not TrainingRun.objects.exists()
 
 
