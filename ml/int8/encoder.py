@@ -1,5 +1,6 @@
 """An exported encoder, which answers as the transformers model that it was made from would."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,8 +18,27 @@ GRAPH_FILE = "encoder.onnx"
 WORDS_FILE = "words.npy"
 
 
+class Layers(Sequence[Tensor]):
+    """A batch's hidden states. Most callers want one layer or none, so each is padded on demand."""
+
+    def __init__(self, by_text: list[np.ndarray], is_text: Tensor) -> None:
+        self.by_text = by_text
+        self.is_text = is_text.numpy()
+
+    def __len__(self) -> int:
+        return len(self.by_text[0])
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple(self[depth] for depth in range(len(self))[index])
+        tokens = np.concatenate([layers[index] for layers in self.by_text])
+        padded = np.zeros((*self.is_text.shape, tokens.shape[-1]), np.float32)
+        padded[self.is_text] = tokens
+        return torch.from_numpy(padded)
+
+
 class Output(NamedTuple):
-    hidden_states: tuple[Tensor, ...]
+    hidden_states: Sequence[Tensor]
     logits: Tensor | None
 
     @property
@@ -82,12 +102,9 @@ class Int8Encoder(nn.Module):
         ]
         with ThreadPoolExecutor(torch.get_num_threads()) as cores:
             read = list(cores.map(lambda feed: self.session.run(None, feed), feeds))
-        depth, _, width = read[0][0].shape
-        layers = np.zeros((depth, *is_text.shape, width), np.float32)
-        for row, (own, *_) in enumerate(read):
-            layers[:, row, is_text[row].numpy()] = own
+        layers = Layers([own for own, *_ in read], is_text)
         logits = [torch.from_numpy(logits) for _, *rest in read for logits in rest]
-        return Output(torch.from_numpy(layers).unbind(), torch.cat(logits) if logits else None)
+        return Output(layers, torch.cat(logits) if logits else None)
 
 
 def load_exported(folder: Path) -> tuple[Any, Any]:

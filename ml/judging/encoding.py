@@ -117,8 +117,8 @@ class Encoders:
     def _entail(self, pairs: Sequence[TextPair]) -> list[Tokens]:
         inputs, output = self.entailment.run(pairs)
         layers = output.hidden_states
-        upper, middle = (
-            layers[round((len(layers) - 1) * it)] for it in (FAULT_DEPTH, LIKENESS_DEPTH)
+        last, upper, middle = (
+            layers[round((len(layers) - 1) * it)] for it in (1, FAULT_DEPTH, LIKENESS_DEPTH)
         )
         found = []
         for row, encoding in enumerate(inputs.encodings):
@@ -131,7 +131,7 @@ class Encoders:
                 premise=[encoding.offsets[at] for at in first],
                 hypothesis=[encoding.offsets[at] for at in second],
                 upper=upper[row, second].float().cpu(),
-                last=layers[-1][row, second].float().cpu(),
+                last=last[row, second].float().cpu(),
                 likeness=(unit[second] @ unit[first].T).cpu(),
                 is_cut=bool(encoding.overflowing),
             )
