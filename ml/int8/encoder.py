@@ -62,9 +62,11 @@ def open_session(graph: Path, keep_optimised: Path | None = None) -> onnxruntime
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # It would plan anew for each length of text.
     options.log_severity_level = 3
+    levels = onnxruntime.GraphOptimizationLevel
+    options.graph_optimization_level = levels.ORT_DISABLE_ALL  # The export has done it.
     if keep_optimised:
         # The level above this one would tie the file to one kind of processor.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.graph_optimization_level = levels.ORT_ENABLE_EXTENDED
         options.optimized_model_filepath = str(keep_optimised)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 

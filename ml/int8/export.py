@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ml.deberta import project_positions_once
+from ml.deberta import attend_to_one_text
 from ml.devices import release_memory
 from ml.errors import ExportError
 from ml.int8.encoder import GRAPH_FILE, WORDS_FILE, Int8Encoder, open_session
@@ -52,7 +52,7 @@ def export_encoder(tokenizer: Any, encoder: Any, folder: Path) -> None:
     encoder.config.save_pretrained(folder)
     np.save(folder / WORDS_FILE, encoder.get_input_embeddings().weight.half().numpy())
     try:
-        project_positions_once(encoder)
+        attend_to_one_text(encoder)
         _quantise(encoder, samples)
         release_memory()
         _trace(encoder, samples[0], traced := folder / "traced.onnx")

@@ -35,12 +35,21 @@ class Reader(FrozenEncoder):
         upper = torch.stack(layers[len(layers) * 2 // 3 :]).float().mean(0)
         columns = [_mean(upper, claim), _mean(upper, passage)]
         for layer in layers:
-            unit = torch.nn.functional.normalize(layer, dim=-1)
-            likeness = (unit @ unit.mT).float()
-            for own, other in ((claim, passage), (passage, claim)):
-                nearest = likeness.masked_fill(~other[:, None], 0).amax(-1, keepdim=True)
-                columns.append(_mean(nearest, own))
+            columns += _alignment(layer, claim, passage)
         return list(torch.cat(columns, 1).cpu())
+
+
+def _alignment(layer: Tensor, claim: Tensor, passage: Tensor) -> list[Tensor]:
+    """For each side, the mean likeness of its tokens to their nearest on the other side."""
+    # The claim comes first, so most tokens need no row.
+    rows = int((claim * torch.arange(claim.shape[1], device=claim.device)).max()) + 1
+    claim = claim[:, :rows]
+    unit = torch.nn.functional.normalize(layer, dim=-1)
+    likeness = (unit[:, :rows] @ unit.mT).float() * (claim[:, :, None] & passage[:, None])
+    return [
+        _mean(likeness.amax(2)[:, :, None], claim),
+        _mean(likeness.amax(1)[:, :, None], passage),
+    ]
 
 
 def _mean(values: Tensor, mask: Tensor) -> Tensor:
