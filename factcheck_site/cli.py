@@ -1,5 +1,6 @@
 """The `factcheck` command: `manage.py`, plus plain messages for a faulty set-up."""
 
+import atexit
 import gc
 import os
 import sys
@@ -14,6 +15,8 @@ def main() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # At the usual 700, an import or export spends much of its time looking for cycles.
     gc.set_threshold(10_000)
+    # Else the exit spends a second looking for cycles in torch and transformers.
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         execute_from_command_line(["factcheck", *sys.argv[1:]])
