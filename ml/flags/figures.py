@@ -1,6 +1,7 @@
 """Finding the figures in a sentence, however they are written."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -125,7 +126,8 @@ def _plain(match: re.Match[str], group: str) -> Figure:
     if digits := re.match(r"[\d., ]+", written):
         number = re.sub(r"[, ]", "", digits[0])
         scale = _scale(written)
-        value, step = float(number) * scale, 10.0 ** -len(number.partition(".")[2]) * scale
+        decimals = min(len(number.partition(".")[2]), sys.float_info.dig)
+        value, step = float(number) * scale, 10.0**-decimals * scale
     else:
         value, step = _spelled(written), 1
     return Figure(COUNT, value, value, step=step, start=match.start(group), end=match.end(group))

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from ml.flags.publication import study_type
@@ -98,6 +98,7 @@ def test_a_figure_that_the_abstract_lacks_is_flagged_with_both_sides(claim, pass
 
 
 @given(st.lists(st.sampled_from([*"0159.,-/% ", "half ", " in ", "a ", "million", "9" * 400])))
+@example([".", "9" * 400, "%"])
 def test_any_jumble_of_digits_can_be_read(pieces):
     text = "".join(pieces)
     assert set(flags(f"{text} more", f"HR {text} vs {text}")) <= {"number_mismatch"}
