@@ -5,11 +5,12 @@ from typing import Any
 
 from benchmarks.shelf import Shelf, print_table
 from ml import datasets
-from ml.evaluation import evaluate, measure
+from ml.evaluation import evaluate
 from ml.recipes import RECIPES, Recipe
 from ml.records import SPANS, SpanExample
 
 DATASET = "beyond_belief"
+SPLITS = ("train", "dev", "test")
 COLUMNS = {
     "strict_f1": "Strict F1",
     "relaxed_f1": "Relaxed F1",
@@ -66,13 +67,15 @@ def measure_recipe(recipe: Recipe, shelf: Shelf) -> dict[str, Any]:
     examples = shelf.examples(DATASET, task)
     if task != SPANS:
         return evaluate(task, examples, predict)
-    predictions = predict(examples)
-    by_example = dict(zip(examples, predictions, strict=True))
-    single = datasets.single_link(examples)
+    if recipe.single_link_only:
+        # A sentence's other links are often in another split.
+        everything = [it for split in SPLITS for it in shelf.examples(DATASET, task, split)]
+        single = set(datasets.single_link(everything))
+        figures = evaluate(task, [it for it in examples if it in single], predict)
+        return {"single_link_f1": figures["strict_f1"]}
     moved = [with_trailing_marker(example) for example in examples]
     return {
-        **measure(task, examples, predictions),
-        "single_link_f1": measure(task, single, [by_example[it] for it in single])["strict_f1"],
+        **evaluate(task, examples, predict),
         "marker_f1": evaluate(task, moved, predict)["strict_f1"],
     }
 
