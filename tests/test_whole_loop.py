@@ -79,12 +79,12 @@ def launch(page, recipe, epochs, settings=""):
     press(page, "Launch")
 
 
-def activate(page):
+def activate(page, comparison):
     """Activate the model of the run on this page, and return its name."""
     sees(page.get_by_text("Succeeded"))
     sees(page.get_by_role("heading", name="Dev scores"))
     go(page, "Compare and activate")
-    sees(page.get_by_role("heading", name="Beside the active model"))
+    sees(page.get_by_text(comparison))
     for confirmation in page.locator("[name=sure]").all():
         confirmation.check()
     page.get_by_role("button", name="Activate in").click()
@@ -130,12 +130,13 @@ def test_the_whole_loop(site, new_page):
     sees(page.locator(".finding.supported", has_text="by annotators"))
 
     launch(page, "support-cpu", epochs=1)
-    verifier = activate(page)
+    sees(page.get_by_text("has learnt from the dev split"))
+    verifier = activate(page, "It has not been compared")
     page.goto(result_page)
     sees(page.locator(f".finding [title*='{verifier}']"))
 
     launch(page, "spans-cpu", epochs=1)
-    extractor = activate(page)
+    extractor = activate(page, "Beside the active model")
     page.goto(result_page)
     expect(page.locator("[data-busy]")).to_have_count(0, timeout=PATIENCE_MS)
     page.get_by_role("link", name=re.compile("(Mark|Change) the claim")).last.click()

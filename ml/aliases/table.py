@@ -78,6 +78,7 @@ MOVED: dict[str, str] = {
     "factcheck_site.api.throttling:SharedCounts": "factcheck_retired.factcheck_site:SharedCounts",
     # jobs
     # ml
+    "ml.deberta:project_positions_once": "factcheck_retired.ml:project_positions_once",
     "ml.evaluation.support:wrong_citations": "ml.datasets.mismatched:wrong_citations",
     "ml.judging.cited:with_flags": "ml.flags.raising:with_flags",
     "ml.flags:record_flags": "ml.flags.publication:record_flags",

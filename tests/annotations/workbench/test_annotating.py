@@ -104,11 +104,12 @@ def test_offline_answers_are_never_shown_as_saved_and_arrive_later(project, benc
     bench.page.context.set_offline(True)
     bench.press("n Enter").shows(second).says("1 item not saved")
     bench.press("b").shows(first).press("p Enter").shows(second).press("n")
+    bench.says("2 items not saved")
     expect(bench.page.locator("#save-state")).to_have_attribute("data-state", "failed")
     assert not Answer.objects.exists()
 
     bench.page.context.set_offline(False)
-    bench.is_saved().submit().shows(third)
+    bench.says("Draft saved").submit().shows(third)
     assert first.answers.values_list("content", "revision").get() == (
         spans(first, no_paper=True),
         2,
