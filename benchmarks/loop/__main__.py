@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django
 
-from ml.records import JUDGE, SPANS
+from benchmarks.loop.points import TITLES, Points
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
     add = parser.add_argument
     add("data", type=Path, help="the folder that holds the public data sets")
     add("work", type=Path, help="a folder for the readings, the finished points and the plot")
-    add("--only", choices=(JUDGE, SPANS), help="replay for one model")
+    add("--only", choices=TITLES, help="run one replay")
     add("--sizes", type=int, nargs="+", default=[50, 200, 800], help="answers at each point")
     add("--start", type=Path, help="a model's folder, to start from in place of its starter")
     options = parser.parse_args()
@@ -28,15 +28,14 @@ def main() -> None:
         **dict.fromkeys(("DATABASE_URL", "CELERY_BROKER_URL", "FACTCHECK_STORAGE"), ""),
     }
     django.setup()
-    from benchmarks.loop.halves import HALVES
-    from benchmarks.loop.points import Points
-    from benchmarks.loop.replaying import replay
+    from benchmarks.loop.replaying import run_replay
+    from benchmarks.loop.replays import REPLAYS
     from jobs.database import prepare_database
 
     prepare_database()
     points = Points(options.work)
-    for task in [options.only] if options.only else HALVES:
-        replay(HALVES[task](options.data), sorted(options.sizes), points, options.start)
+    for name in [options.only] if options.only else REPLAYS:
+        run_replay(name, REPLAYS[name](options.data), sorted(options.sizes), points, options.start)
     points.print_tables()
     points.plot()
 

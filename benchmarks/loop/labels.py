@@ -1,7 +1,8 @@
-"""Citation-Integrity (Sarol et al. 2024): sentences of biomedical papers that cite another.
+"""Public labels that neither the judge nor the extractor has learnt from.
 
-Its annotators marked the words that each citation vouches for, and whether the cited paper bears
-them out. No starter has seen it.
+Citation-Integrity (Sarol et al. 2024) has sentences of biomedical papers that cite another, the
+words that each citation vouches for, and whether the cited paper bears them out. CLIMATE-FEVER
+(Diggelmann et al. 2020) has claims about the climate, each with five rated sentences.
 """
 
 import random
@@ -10,11 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ml.datasets.climate_fever import stances
 from ml.datasets.formats import read_json_lines
-from ml.records import JudgeExample, SpanExample
+from ml.records import NOT_ENOUGH_INFO, REFUTES, SUPPORTS, JudgeExample, SpanExample
 from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN, UNRELATED
+from ml.voting import four_way_label
 
-# Its other labels are about manners, such as citing at second hand, and say nothing of the claim.
+CLIMATE_OUTCOMES = {SUPPORTS: SUPPORTED, REFUTES: CONTRADICTED, NOT_ENOUGH_INFO: UNCERTAIN}
+# Citation-Integrity's other labels are about manners, such as citing at second hand.
 OUTCOMES = {
     "ACCURATE": SUPPORTED,
     "CONTRADICT": CONTRADICTED,
@@ -31,7 +35,19 @@ CITATION = re.compile(r"\s*(?:[\[(][^\[\]()]*<\|\w+\|>[^\[\]()]*(?:[\])]|$)|<\|\
 ENDING = re.compile(rf"(?:{CITATION.pattern}|[\s.,;:])+$")
 
 
-def judged_claims(data: Path, split: str) -> list[JudgeExample]:
+def climate_claims(data: Path, split: str) -> list[JudgeExample]:
+    """In a shuffled order, those that are not disputed."""
+    examples = {}
+    for rated in stances(split, data):
+        if outcome := CLIMATE_OUTCOMES.get(four_way_label(rated.labels)):
+            claim = " ".join(rated.claim.split())
+            passages = tuple(" ".join(it.split()) for it in rated.passages)
+            sections = ("",) * len(passages)
+            examples[claim] = JudgeExample(claim, passages, sections, claim, outcome=outcome)
+    return random.Random(0).sample(list(examples.values()), len(examples))
+
+
+def citing_claims(data: Path, split: str) -> list[JudgeExample]:
     """Each claim, with the five sentences that were retrieved for it from the cited paper."""
     corpus = read_json_lines(data / "citation_integrity" / "corpus.jsonl")
     passages = {

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import PercentFormatter
 
 from benchmarks.shelf import print_table
@@ -24,54 +24,63 @@ COLUMNS = {
     },
     SPANS: {"strict_f1": "Strict F1", "relaxed_f1": "Relaxed F1"},
 }
-PLOTTED = {JUDGE: ("accuracy", "true_supported", "false_supported"), SPANS: ("strict_f1",)}
-MODELS = {JUDGE: "Judge", SPANS: "Extractor"}
+PLOTTED = {JUDGE: ("accuracy", "true_supported", "false_supported"), SPANS: (*COLUMNS[SPANS],)}
+TITLES = {
+    "climate": "The judge, on CLIMATE-FEVER",
+    "citations": "The judge, on Citation-Integrity",
+    "spans": "The extractor, on Citation-Integrity",
+}
 
 
 class Points:
     def __init__(self, work: Path) -> None:
         self.file = work / "points.json"
-        # By task: the model that it started from, and by order and size, the figures.
-        self.halves = json.loads(self.file.read_bytes()) if self.file.exists() else {}
+        # By replay: its task, the model that it started from, and figures by order and size.
+        self.replays = json.loads(self.file.read_bytes()) if self.file.exists() else {}
 
-    def begin(self, task: str, origin: str) -> None:
+    def begin(self, name: str, task: str, origin: str) -> None:
         """Forget the points that started from another model."""
-        if self.halves.get(task, {}).get("origin") != origin:
-            self.halves[task] = {"origin": origin, **{order: {} for order in ORDERS}}
+        if self.replays.get(name, {}).get("origin") != origin:
+            self.replays[name] = {"task": task, "origin": origin, **{order: {} for order in ORDERS}}
 
-    def has(self, task: str, order: str, size: int) -> bool:
-        return str(size) in self.halves[task][order]
+    def has(self, name: str, order: str, size: int) -> bool:
+        return str(size) in self.replays[name][order]
 
-    def add(self, task: str, order: str, size: int, figures: dict[str, Any]) -> None:
-        self.halves[task][order][str(size)] = figures
+    def add(self, name: str, order: str, size: int, figures: dict[str, Any]) -> None:
+        self.replays[name][order][str(size)] = figures
         draft = self.file.with_suffix(".partial")
-        draft.write_text(json.dumps(self.halves, indent=2))
+        draft.write_text(json.dumps(self.replays, indent=2))
         draft.replace(self.file)
 
     def print_tables(self) -> None:
-        for task, half in self.halves.items():
-            columns = COLUMNS[task] | OF_THE_RUN
+        for name, replay in self.replays.items():
+            columns = COLUMNS[replay["task"]] | OF_THE_RUN
             rows = [
-                [title, size, *(figures.get(name, "") for name in columns)]
+                [title, size, *(figures.get(key, "") for key in columns)]
                 for order, title in ORDERS.items()
-                for size, figures in half[order].items()
+                for size, figures in replay[order].items()
             ]
-            print_table([half["origin"], "Answers", *columns.values()], rows)
+            print_table([TITLES[name], "Answers", *columns.values()], rows)
 
     def plot(self) -> None:
-        panels = [(task, name) for task in PLOTTED if task in self.halves for name in PLOTTED[task]]
-        figure = Figure(figsize=(3.3 * len(panels), 3.2), layout="constrained")
-        [row] = figure.subplots(1, len(panels), sharey=True, squeeze=False)
-        for axes, (task, name) in zip(row, panels, strict=True):
-            for order, title in ORDERS.items():
-                points = self.halves[task][order]
-                values = [figures[name] for figures in points.values()]
-                line = "o-" if order == "age" else "s--"
-                axes.plot(list(points), values, line, color=STYLES[order], label=title)
-            axes.set_title(f"{MODELS[task]}: {COLUMNS[task][name]}", fontsize=10)
-            axes.set(xlabel="Answers", ylim=(0, 1))
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
-            axes.spines[["top", "right"]].set_visible(False)
-            axes.grid(axis="y", alpha=0.3)
-        row[0].legend(frameon=False)
-        figure.savefig(self.file.with_name("loop.png"), dpi=110)
+        names = [name for name in TITLES if name in self.replays]
+        figure = Figure(figsize=(9.5, 2.7 * len(names)), layout="constrained")
+        for name, [row] in zip(names, figure.subfigures(len(names), squeeze=False), strict=True):
+            row.suptitle(TITLES[name], fontweight="bold")
+            _draw(row, self.replays[name])
+        figure.axes[0].legend(frameon=False)
+        figure.savefig(self.file.with_name("loop.png"), dpi=100)
+
+
+def _draw(row: SubFigure, replay: dict[str, Any]) -> None:
+    task = replay["task"]
+    for key, axes in zip(PLOTTED[task], row.subplots(1, len(PLOTTED[task])), strict=True):
+        for order, title in ORDERS.items():
+            values = [figures[key] for figures in replay[order].values()]
+            line = "o-" if order == "age" else "s--"
+            axes.plot(list(replay[order]), values, line, color=STYLES[order], label=title)
+        axes.set_title(COLUMNS[task][key], fontsize=10)
+        axes.set(xlabel="Answers", ylim=(0, 1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.3)

@@ -1,20 +1,21 @@
-"""For each model: what is asked, how the labels answer it, and what is measured."""
+"""For each replay: what is asked, how the labels answer it, and what is measured."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
 from annotations.answers.content import Content
 from annotations.interchange import records
 from annotations.models import Item, passage_lookups
-from benchmarks.loop.labels import judged_claims, marked_links
+from benchmarks.loop.labels import citing_claims, climate_claims, marked_links
 from corpus.bulk import batches
 from corpus.drafts import PaperDraft, PassageDraft, SentenceDraft
 from corpus.models import Project
 from ml import datasets
 from ml.evaluation import measure
 from ml.progress import ignore_progress
-from ml.records import JUDGE, LOWEST_SCORE, SPANS, SUPPORT, SupportPrediction
+from ml.records import JUDGE, LOWEST_SCORE, SPANS, SUPPORT, JudgeExample, SupportPrediction
 from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN, UNRELATED
 from verification.pipeline.judging import judge_items, save_judged
 from verification.pipeline.steps import run_steps
@@ -27,12 +28,10 @@ TWINS = 120
 SCORES = {SUPPORTED: 5, UNCERTAIN: 3, CONTRADICTED: 2, UNRELATED: 1}
 
 
-class Half(Protocol):
+class Replay(Protocol):
     task: str
     kind: Item.Kind
     held_out: Sequence[Any]
-
-    def __init__(self, data: Path) -> None: ...
 
     def documents(self) -> list[records.Document]: ...
 
@@ -58,9 +57,11 @@ class WithoutVerifier(ActiveModels):
 class Judge:
     task, kind = JUDGE, Item.Kind.RATING
 
-    def __init__(self, data: Path) -> None:
-        self.pool = {it.claim: it for it in judged_claims(data, "train")[:POOL]}
-        self.held_out: Sequence[Any] = judged_claims(data, "dev")
+    def __init__(
+        self, claims: Callable[[Path, str], list[JudgeExample]], held_out: str, data: Path
+    ) -> None:
+        self.pool = {it.claim: it for it in claims(data, "train")[:POOL]}
+        self.held_out: Sequence[Any] = claims(data, held_out)
         self.twins = datasets.load("near_misses", JUDGE, "dev", data)[:TWINS]
 
     def documents(self) -> list[records.Document]:
@@ -69,7 +70,7 @@ class Judge:
             claim = records.ClaimRecord(0, ((0, len(text)),))
             paper = PaperDraft(passages=tuple(map(PassageDraft, example.passages)))
             rated = records.RatedClaim(claim, records.Task(), paper.passages)
-            marked = records.span_task("Citation-Integrity", [claim])
+            marked = records.span_task("Public labels", [claim])
             link = records.LinkRecord(0, 0, len(text), "", paper, marked, [rated])
             documents.append(records.Document((SentenceDraft(text),), links=[link]))
         return documents
@@ -136,4 +137,8 @@ class Extractor:
         return found, measure(SPANS, self.held_out, found)
 
 
-HALVES: dict[str, type[Half]] = {JUDGE: Judge, SPANS: Extractor}
+REPLAYS: dict[str, Callable[[Path], Replay]] = {
+    "climate": partial(Judge, climate_claims, "test"),
+    "citations": partial(Judge, citing_claims, "dev"),
+    "spans": Extractor,
+}
