@@ -64,7 +64,7 @@ def _by_token(by_distance: Tensor) -> Tensor:
     """From `[head, token, distance]` to `[head, token, token]`.
 
     Each token's scores start one place earlier than the last one's. Cutting the same numbers into
-    rows that are one shorter lines them up, much faster than a gather (Huang et al. 2018).
+    rows that are one shorter lines them up, much faster than a gather.
     """
     heads, tokens, distances = by_distance.shape
     shifted = by_distance.reshape(heads, -1)[:, tokens - 1 : -1]

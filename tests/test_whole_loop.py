@@ -84,7 +84,7 @@ def activate(page, comparison):
     sees(page.get_by_text("Succeeded"))
     sees(page.get_by_role("heading", name="Dev scores"))
     go(page, "Compare and activate")
-    sees(page.get_by_text(comparison))
+    sees(comparison)
     for confirmation in page.locator("[name=sure]").all():
         confirmation.check()
     page.get_by_role("button", name="Activate in").click()
@@ -131,12 +131,12 @@ def test_the_whole_loop(site, new_page):
 
     launch(page, "support-cpu", epochs=1)
     sees(page.get_by_text("has learnt from the dev split"))
-    verifier = activate(page, "It has not been compared")
+    verifier = activate(page, page.get_by_text("It has not been compared"))
     page.goto(result_page)
     sees(page.locator(f".finding [title*='{verifier}']"))
 
     launch(page, "spans-cpu", epochs=1)
-    extractor = activate(page, "Beside the active model")
+    extractor = activate(page, page.get_by_role("heading", name="Beside the active model"))
     page.goto(result_page)
     expect(page.locator("[data-busy]")).to_have_count(0, timeout=PATIENCE_MS)
     page.get_by_role("link", name=re.compile("(Mark|Change) the claim")).last.click()

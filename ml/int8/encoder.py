@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from ml.errors import ExportError
 
 GRAPH_FILE = "encoder.onnx"
-WEIGHTS_FILE = "encoder.weights"
+GRAPH_WEIGHTS_FILE = "encoder.weights"
 WORDS_FILE = "words.npy"
 
 
@@ -71,7 +71,7 @@ def open_session(graph: Path, keep_optimised: Path | None = None) -> onnxruntime
         options.optimized_model_filepath = str(keep_optimised)
         # In a file of their own, the weights are mapped at each load, and not parsed and copied.
         options.add_session_config_entry(
-            "session.optimized_model_external_initializers_file_name", WEIGHTS_FILE
+            "session.optimized_model_external_initializers_file_name", GRAPH_WEIGHTS_FILE
         )
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 

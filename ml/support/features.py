@@ -1,7 +1,7 @@
 """What the ensemble knows of a pair: frozen encoders' views of it, word overlap and position."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -33,23 +33,21 @@ class Reader(FrozenEncoder):
         layers = output.hidden_states
         claim, passage = sides
         upper = torch.stack(layers[len(layers) * 2 // 3 :]).float().mean(0)
-        columns = [_mean(upper, claim), _mean(upper, passage)]
-        for layer in layers:
-            columns += _alignment(layer, claim, passage)
+        columns = [_mean(upper, claim), _mean(upper, passage), *_alignments(layers, claim, passage)]
         return list(torch.cat(columns, 1).cpu())
 
 
-def _alignment(layer: Tensor, claim: Tensor, passage: Tensor) -> list[Tensor]:
-    """For each side, the mean likeness of its tokens to their nearest on the other side."""
+def _alignments(layers: Sequence[Tensor], claim: Tensor, passage: Tensor) -> Iterator[Tensor]:
+    """By layer and side, the mean likeness of a side's tokens to their nearest on the other."""
     # The claim comes first, so most tokens need no row.
     rows = int((claim * torch.arange(claim.shape[1], device=claim.device)).max()) + 1
     claim = claim[:, :rows]
-    unit = torch.nn.functional.normalize(layer, dim=-1)
-    likeness = (unit[:, :rows] @ unit.mT).float() * (claim[:, :, None] & passage[:, None])
-    return [
-        _mean(likeness.amax(2)[:, :, None], claim),
-        _mean(likeness.amax(1)[:, :, None], passage),
-    ]
+    is_across = claim[:, :, None] & passage[:, None]
+    for layer in layers:
+        unit = torch.nn.functional.normalize(layer, dim=-1)
+        likeness = (unit[:, :rows] @ unit.mT).float() * is_across
+        yield _mean(likeness.amax(2)[:, :, None], claim)
+        yield _mean(likeness.amax(1)[:, :, None], passage)
 
 
 def _mean(values: Tensor, mask: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from ml.deberta import skip_unused_positions
 from ml.errors import ExportError
 from ml.int8 import exports
 from ml.int8.agreement import Agreement
-from ml.int8.encoder import GRAPH_FILE, load_exported
+from ml.int8.encoder import GRAPH_FILE, GRAPH_WEIGHTS_FILE, load_exported
 from ml.int8.export import export_encoder
 from ml.int8.linear import Inputs, Int8Linear
 from ml.loading import load_model
@@ -121,10 +121,12 @@ def test_a_trained_model_is_served_with_8_bit_weights_if_its_trial_allows(
     assert (fast.is_int8, full.is_int8) == (True, False)
     assert fast.predict(dev)[0].scores == pytest.approx(full.predict(dev)[0].scores, abs=0.05)
 
-    [graph] = options["exports"].rglob(GRAPH_FILE)
-    graph.write_bytes(b"half a file")
-    assert [load_model(folder, **options).is_int8 for _ in range(2)] == [False, True]
-    assert "in full precision" in caplog.text
+    for name in (GRAPH_FILE, GRAPH_WEIGHTS_FILE):
+        caplog.clear()
+        [damaged] = options["exports"].rglob(name)
+        damaged.write_bytes(b"half a file")
+        assert [load_model(folder, **options).is_int8 for _ in range(2)] == [False, True]
+        assert "in full precision" in caplog.text
 
     write_card(replace(card, int8=Agreement(verdicts=3, changed=1)), folder)
     assert not load_model(folder, **options).is_int8
