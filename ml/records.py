@@ -154,6 +154,8 @@ class JudgePrediction:
     is_cut: bool = False
     # Whether a `supported` this sure was right often enough, on claims that it had not seen.
     is_trusted: bool = False
+    # How often it told an unrelated paper as a project's people did. 0 unless it was refitted.
+    subject_right: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class Trial(NamedTuple):
 class Cutoffs:
     supported_above: float = EVEN
     trusted_above: float = 1.0
+    # What the verifier's confidence must exceed, to overrule it on whether a paper is related.
+    subject_right: float = 0.0
 
     @classmethod
     def load(cls, folder: Path | None) -> Self:

@@ -146,7 +146,12 @@ class Reader:
             return 0.0, JudgePrediction(*OUTCOMES[outcome], UNREAD.unrelated, window.deciding)
         chances = heads.chances(self.weights, torch.tensor(window.row), heads.unpack(window.gist))
         outcome, confidence = self.cutoffs.decide(chances)
-        found = JudgePrediction(*OUTCOMES[outcome], confidence, window.deciding)
+        found = JudgePrediction(
+            *OUTCOMES[outcome],
+            confidence,
+            window.deciding,
+            subject_right=self.cutoffs.subject_right,
+        )
         if outcome == SUPPORTED:
             return confidence, replace(found, is_trusted=confidence > self.cutoffs.trusted_above)
         return chances.supported, replace(found, fault=window.fault, instead=window.instead)

@@ -6,6 +6,7 @@ in, and the cut-offs are set where no more of its near misses pass than before.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -13,15 +14,24 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from ml.judging.anchor import Anchor
-from ml.judging.cutoffs import RIGHT_TO_SKIP_REVIEW, Chances, Cutoffs, Trial, trusted_above
+from ml.judging.cutoffs import EVEN, RIGHT_TO_SKIP_REVIEW, Chances, Cutoffs, Trial, trusted_above
 from ml.judging.heads import FOLDS, GISTS, HEADS, Weights
 from ml.verdicts import CONTRADICTED, SUPPORTED, UNCERTAIN, UNRELATED, WRONG
 
-# How firmly each weight is held, as the precision of its prior on standardised features.
-# Chosen on the train split of Citation-Integrity, by cross-validation by paper.
-HELD = {SUPPORTED: 20.0, CONTRADICTED: 30.0, UNRELATED: 30.0}
-GIST_HELD = 5000.0
-INTERCEPT_HELD = 10.0
+
+class Held(NamedTuple):
+    """How firmly a head's weights are held: their priors' precision, on standardised features."""
+
+    row: float
+    gist: float
+    intercept: float
+
+
+# Chosen on the train splits of Citation-Integrity and CLIMATE-FEVER. The last two heads can pass
+# no claim, so they may move further.
+HELD = {SUPPORTED: Held(20, 5000, 10)} | dict.fromkeys((CONTRADICTED, UNRELATED), Held(30, 1000, 1))
+# Counted as misses, so that a few lucky answers give a refit no say over the verifier.
+DOUBTED_ANSWERS = 2
 # So that a sign which the twins seldom show is not scaled up.
 LEAST_SPREAD = 0.1
 MOST_STEPS = 100
@@ -73,8 +83,8 @@ def refit(anchor: Anchor, answered: Sequence[Answered]) -> tuple[Weights, Cutoff
     before = features[:, :width] @ anchor.heads[:, :-1].T + anchor.heads[:, -1]
     weights, logits = {}, before.clone()
     for column, name in enumerate(HEADS):
-        held = torch.full((scaled.shape[1],), GIST_HELD)
-        held[:width], held[-1] = HELD[name], INTERCEPT_HELD
+        held = torch.full((scaled.shape[1],), HELD[name].gist, dtype=torch.float)
+        held[:width], held[-1] = HELD[name].row, HELD[name].intercept
         # The twins are to stay as they were, so that a few answers change next to nothing.
         gold = torch.cat([where(name)[:count], before[count:, column].sigmoid()])
         for fold in range(FOLDS + 1):  # The last leaves nothing out.
@@ -92,6 +102,10 @@ def refit(anchor: Anchor, answered: Sequence[Answered]) -> tuple[Weights, Cutoff
     tried = Tried(before[:, 0].sigmoid() * is_free, chances[:, 0], where(SUPPORTED))
     own, *twins = map(Tried, *(it.split([count, *[len(anchor.rows)] * 2]) for it in tried))
     cutoffs = _cutoffs(Cutoffs(*anchor.cutoffs.tolist()), own, twins)
+    is_right = ((chances[:, -1] > EVEN) == where(UNRELATED))[teaches[UNRELATED]]
+    cutoffs = replace(
+        cutoffs, subject_right=int(is_right.sum()) / (len(is_right) + DOUBTED_ANSWERS)
+    )
     return weights, cutoffs, [Chances(*it) for it in chances[:count].tolist()]
 
 

@@ -69,7 +69,8 @@ def _with_subject_settled(scored: Judgement, read: JudgePrediction) -> JudgePred
     """If the reader takes no side, the surer of the two says whether the paper is related."""
     takes_a_side = read.verdict == SUPPORTED or read.reason == CONTRADICTED
     is_agreed = (read.reason == UNRELATED) == (scored.reason == UNRELATED)
-    if takes_a_side or is_agreed or read.is_cut or read.confidence >= scored.confidence:
+    is_surer = max(read.confidence, read.subject_right) >= scored.confidence
+    if takes_a_side or is_agreed or read.is_cut or is_surer:
         return read
     verdict, reason = OUTCOMES[UNRELATED if scored.reason == UNRELATED else UNCERTAIN]
     return replace(read, verdict=verdict, reason=reason)

@@ -70,6 +70,17 @@ def test_the_surer_model_says_whether_a_paper_is_related_and_no_more(read, score
     assert (found.verdict, found.reason) == OUTCOMES[outcome]
 
 
+@pytest.mark.parametrize(("subject_right", "outcome"), [(0.7, "unrelated"), (0.9, "uncertain")])
+def test_the_verifier_does_not_overrule_what_answers_have_taught_well(subject_right, outcome):
+    answers = {
+        "judge": JudgePrediction("uncertain", None, 0.4, 0, subject_right=subject_right),
+        "support": SupportPrediction((1.0,), *OUTCOMES["unrelated"], 0, 0.8),
+    }
+    claims = [CitedClaim("birch drops help", TRIAL[:1])]
+    [found] = by_reader(claims, lambda task, examples: [answers[task] for _ in examples])
+    assert (found.verdict, found.reason) == OUTCOMES[outcome]
+
+
 def test_the_held_out_twins_share_no_abstract_with_any_that_a_judge_learns_from(shared):
     def abstracts(name, split):
         return {it.passages for it in datasets.load(name, "judge", split, shared / "data")}

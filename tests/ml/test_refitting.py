@@ -42,7 +42,9 @@ def on_another_subject(claims):
 
 def test_the_anchor_is_the_starters_own():
     assert torch.equal(ANCHOR.heads, torch.stack([FIRST[0][name] for name in heads.HEADS]))
-    assert ANCHOR.cutoffs.tolist() == pytest.approx([*vars(FIRST[1]).values()])
+    assert ANCHOR.cutoffs.tolist() == pytest.approx(
+        [FIRST[1].supported_above, FIRST[1].trusted_above]
+    )
 
 
 def test_thirty_answers_of_one_verdict_change_little():
@@ -71,6 +73,13 @@ def test_strict_people_make_it_stricter_on_their_subject_and_end_its_right_to_sk
 def test_it_learns_what_people_call_the_claims_that_fail():
     judge = taught(unrelated=MISSES[:80])
     assert count("unrelated", judge, MISSES[80:]) > count("unrelated", FIRST, MISSES[80:]) + 10
+
+
+def test_it_earns_its_say_on_the_subject_by_agreeing_with_many_answers():
+    assert taught(supported=FAITHFUL[:80])[1].subject_right == 0
+    assert taught(uncertain=MISSES[:3])[1].subject_right <= 0.6
+    assert taught(uncertain=MISSES[:80])[1].subject_right > 0.9
+    assert taught(uncertain=MISSES[:80], unrelated=MISSES[:80])[1].subject_right < 0.5
 
 
 def test_a_judge_with_no_anchor_is_not_refitted(tmp_path):
