@@ -45,6 +45,7 @@ class _Standing:
     best_merit: float = -math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     epochs_since_best: int = 0
+    recent_weights: list[dict[str, Tensor]] = field(default_factory=list)
     last_epoch: dict[str, Any] = field(default_factory=dict)
 
 
@@ -75,6 +76,8 @@ class Loop(Generic[Item]):
         while self.standing.step < self.total and not self._has_stalled:
             finished, position = divmod(self.standing.step, self.steps_per_epoch)
             self._train_epoch(finished + 1, position)
+        if len(self.standing.recent_weights) > 1:
+            self._try_average()
         self.network.load_state_dict(self.standing.best_weights, strict=False)
         self.network.eval()
         # Twice the network's size, which a stage that refers to its loop would keep on the device.
@@ -121,12 +124,11 @@ class Loop(Generic[Item]):
         """Measure this epoch, and keep its weights if they are the best so far."""
         if self.stage.measure is None:
             return None
-        self.network.eval()
-        with mixed_precision(self.runtime.device):
-            dev = self.stage.measure()
-        task = self.recipe.task
-        merit = dev[HEADLINES[task]] * (1 if higher_is_better(task) else -1)
+        dev, merit = self._measure()
         self.optimizing.end_epoch(merit)
+        if count := self.recipe.averaged_epochs:
+            self.standing.recent_weights.append(trained_weights(self.network))
+            del self.standing.recent_weights[:-count]
         eligible = epoch >= min(self.recipe.min_epochs, self.stage.epochs)
         if eligible and merit >= self.standing.best_merit:
             self.standing.best_merit = merit
@@ -135,6 +137,22 @@ class Loop(Generic[Item]):
         elif eligible:
             self.standing.epochs_since_best += 1
         return dev
+
+    def _try_average(self) -> None:
+        recent = self.standing.recent_weights
+        mean = {name: torch.stack([it[name] for it in recent]).mean(0) for name in recent[0]}
+        self.network.load_state_dict(mean, strict=False)
+        if self._measure()[1] >= self.standing.best_merit:
+            self.standing.best_weights = mean
+
+    def _measure(self) -> tuple[dict[str, Any], float]:
+        """The dev figures, and the headline among them, signed so that more is better."""
+        assert self.stage.measure
+        self.network.eval()
+        with mixed_precision(self.runtime.device):
+            dev = self.stage.measure()
+        task = self.recipe.task
+        return dev, dev[HEADLINES[task]] * (1 if higher_is_better(task) else -1)
 
     def _save(self) -> None:
         state = {

@@ -54,6 +54,8 @@ class Recipe:
     # Above 0, training stops after this many epochs with no better dev score. It is left out of
     # the `repr`, by which a stopped run finds its checkpoints.
     patience: int = field(default=0, repr=False, kw_only=True)
+    # Above 1, the mean weights of the last this many epochs are kept, if no epoch is better on dev.
+    averaged_epochs: int = field(default=0, repr=False, kw_only=True)
     # An ensemble can learn from the dev data too, since it cross-validates over all that it sees.
     learns_from_dev: bool = False
 
