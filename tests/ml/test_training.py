@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 
 import flair
 import pytest
@@ -122,6 +123,25 @@ def test_a_run_stops_when_its_dev_score_has_stalled(
     changes = {"word_vectors": vectors, "epochs": 7, "hidden_size": 8, "patience": patience}
     launch("spans-glove", span_examples, events.append, **changes)
     assert len([event for event in events if event.dev]) == epochs
+
+
+@pytest.mark.parametrize(("score_of_mean", "kept"), [(0.7, [1, 2]), (0.5, [0])])
+def test_the_mean_of_the_last_epochs_is_kept_unless_an_epoch_is_better(
+    tmp_path, score_of_mean, kept
+):
+    network, scores, seen = torch.nn.Linear(1, 1), iter([0.6, 0.2, 0.3, score_of_mean]), []
+
+    def measure():
+        seen.append(network.bias.item())
+        return {"strict_f1": next(scores)}
+
+    recipe = replace(RECIPES["spans-starter"], averaged_epochs=2, learning_rate=0.1)
+    stage = loop.Stage("train", 3, lambda _: ["a"], len, lambda _: network.bias.sum(), measure)
+    loop.Loop(
+        network, recipe, Runtime(torch.device("cpu"), None, lambda _: None), stage, tmp_path
+    ).run()
+    assert len(set(seen)) == 4
+    assert network.bias.item() == pytest.approx(fmean(seen[epoch] for epoch in kept))
 
 
 def test_a_damaged_vector_file_is_named(launch, span_examples, tmp_path):
