@@ -125,7 +125,9 @@ def test_a_device_with_other_random_numbers_would_pass(by_name, trained, monkeyp
     with_dropout = [it for it in by_name.values() if it.recipe.architecture not in FROZEN]
     references = [trained(it) for it in with_dropout]
     monkeypatch.setattr(
-        loop, "torch", SimpleNamespace(manual_seed=lambda it: torch.manual_seed(-it))
+        loop,
+        "torch",
+        SimpleNamespace(manual_seed=lambda it: torch.manual_seed(-it), stack=torch.stack),
     )
     for reference, other in zip(references, map(trained, with_dropout), strict=True):
         assert 0 < gap(reference.predictions, other.predictions) < checks.OTHER_DROPOUT * 0.75
