@@ -35,7 +35,7 @@ ARCHITECTURES = {
 FROZEN = ("ensemble", "reader")
 MEMORY_ADVICE = "Close other programs, set the device to cpu, or activate a smaller model."
 # Raise this with any change to what a saved model predicts, to retire exports and cached results.
-EDITION = 2
+EDITION = 3
 
 
 @dataclass(frozen=True)

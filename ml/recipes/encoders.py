@@ -12,6 +12,7 @@ MINILM_RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEEPER_MINILM_RANKER = "cross-encoder/ms-marco-MiniLM-L12-v2"
 ROBERTA_STS = "cross-encoder/stsb-roberta-base"
 SMALL_NLI = "cross-encoder/nli-deberta-v3-xsmall"
+# The extractors of the first release are built on it, and their cards name no commit.
 DEBERTA_NLI = "cross-encoder/nli-deberta-v3-base"
 DEBERTA_FEVER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 DEBERTA_LARGE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"

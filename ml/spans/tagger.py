@@ -1,10 +1,13 @@
 """A transformer that is fine-tuned to find claims: the paper's baseline, and the starter."""
 
 import random
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +23,8 @@ from ml.runtime import Lesson, Runtime
 from ml.spans.heads import SpanHead, TokenHead
 from ml.spans.labelled import label
 from ml.spans.words import Link, Run, Word, around_link, render, split_words, to_runs, to_spans
+
+TWO_MARKS = re.compile(r"[^\w\s]{2}")
 
 
 @dataclass(frozen=True)
@@ -103,19 +108,36 @@ class Tagger(Network):
 
     def _encode(self, words: list[Word], runs: list[Run]) -> Encoded:
         """Tokenise. A sentence that is too long loses the words furthest from its link."""
-        text, starts = render(words)
-        tokens = self.tokenizer(text, return_offsets_mapping=True)
-        if len(tokens.input_ids) > self.max_tokens and len(words) > 1:
+        token_ids, owners = tokenize_words(self.tokenizer, words)
+        if len(token_ids) > self.max_tokens and len(words) > 1:
             kept = around_link(words, len(words) * 7 // 8)
             spans = [(words[first].start, words[last].end) for first, last in runs]
             return self._encode(kept, to_runs(kept, spans))
-        links = [0] * len(tokens.input_ids)
+        links = [0] * len(token_ids)
         firsts: dict[int, int] = {}
-        for position, (_, end) in enumerate(tokens.offset_mapping):
-            if end:
-                owner = bisect_right(starts, end - 1) - 1
-                links[position] = words[owner].link.value
-                firsts.setdefault(owner, position)
-        # A word that the tokenizer drops is read from the sentence's first token.
+        for position, owner in owners.items():
+            links[position] = words[owner].link.value
+            firsts.setdefault(owner, position)
+        # A word with no token, like the "do" of "don't", is read from the sentence's first.
         first_tokens = [firsts.get(index, 0) for index in range(len(words))]
-        return Encoded(words, runs, tokens.input_ids, links, first_tokens)
+        return Encoded(words, runs, token_ids, links, first_tokens)
+
+
+def tokenize_words(tokenizer: Any, words: Sequence[Word]) -> tuple[list[int], dict[int, int]]:
+    """The tokens' ids and, by a token's position, the word in which it ends.
+
+    Marks that would share a token, as in RoBERTa's "%.", are read apart: a claim may end between.
+    """
+    text, starts = render(words)
+    offsets = tokenizer(text, return_offsets_mapping=True).offset_mapping
+    inside_tokens = {at for start, end in offsets for at in range(start + 1, end)}
+    seams = [at for at in starts[1:] if TWO_MARKS.match(text, at - 1)]
+    cuts = [0, *(seams if inside_tokens.intersection(seams) else ()), len(text)]
+    pieces = [text[start:end] for start, end in pairwise(cuts)]
+    tokens = tokenizer.backend_tokenizer.encode(pieces, is_pretokenized=True)
+    ends = zip(tokens.word_ids, tokens.offsets, strict=True)
+    return tokens.ids, {
+        position: bisect_right(starts, cuts[piece] + end - 1) - 1
+        for position, (piece, (_, end)) in enumerate(ends)
+        if end
+    }

@@ -130,9 +130,6 @@ def to_spans(words: Sequence[Word], runs: Iterable[Run]) -> tuple[Span, ...]:
     """Offsets in the original text. A run that crosses a marker becomes two fragments."""
     spans: list[Span] = []
     for first, last in sorted(runs):
-        # No claim holds its sentence's full stop, but RoBERTa reads "%." as one token.
-        if first < last == len(words) - 1 and words[last].form == ".":
-            last -= 1
         fragments = [[words[first]]]
         for word in words[first + 1 : last + 1]:
             if word.after_marker:

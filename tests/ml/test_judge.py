@@ -58,23 +58,16 @@ def test_few_near_misses_may_pass_and_trust_takes_more():
         (("uncertain", 0.7), ("unrelated", 0.6), "uncertain"),
         (("uncertain", 0.4), ("supported", 0.9), "uncertain"),
         (("contradicted", 0.4), ("unrelated", 0.9), "contradicted"),
+        # The third figure: how often a refitted judge was right about the subject.
+        (("uncertain", 0.4, 0.7), ("unrelated", 0.8), "unrelated"),
+        (("uncertain", 0.4, 0.9), ("unrelated", 0.8), "uncertain"),
     ],
 )
 def test_the_surer_model_says_whether_a_paper_is_related_and_no_more(read, scored, outcome):
+    taught = {"subject_right": read[2]} if len(read) == 3 else {}
     answers = {
-        "judge": JudgePrediction(*OUTCOMES[read[0]], read[1], 0),
+        "judge": JudgePrediction(*OUTCOMES[read[0]], read[1], 0, **taught),
         "support": SupportPrediction((3.0,), *OUTCOMES[scored[0]], 0, scored[1]),
-    }
-    claims = [CitedClaim("birch drops help", TRIAL[:1])]
-    [found] = by_reader(claims, lambda task, examples: [answers[task] for _ in examples])
-    assert (found.verdict, found.reason) == OUTCOMES[outcome]
-
-
-@pytest.mark.parametrize(("subject_right", "outcome"), [(0.7, "unrelated"), (0.9, "uncertain")])
-def test_the_verifier_does_not_overrule_what_answers_have_taught_well(subject_right, outcome):
-    answers = {
-        "judge": JudgePrediction("uncertain", None, 0.4, 0, subject_right=subject_right),
-        "support": SupportPrediction((1.0,), *OUTCOMES["unrelated"], 0, 0.8),
     }
     claims = [CitedClaim("birch drops help", TRIAL[:1])]
     [found] = by_reader(claims, lambda task, examples: [answers[task] for _ in examples])

@@ -8,6 +8,8 @@ from ml.loading import load_model
 from ml.recipes import RECIPES, STARTER_RECIPES
 from ml.recipes.encoders import REVISIONS
 from ml.records import TASKS, SpanExample, SupportExample
+from ml.spans.tagger import tokenize_words
+from ml.spans.words import split_words
 
 CLAIM = "walking 7,500 steps a day lowers the risk of stroke by 12%"
 
@@ -48,6 +50,17 @@ def test_the_extractor_finds_the_claim_in_raw_text(extractor, text, anchor):
     link = text.index(anchor)
     [found] = extractor.predict([SpanExample(text, (link, link + len(anchor)))])
     assert [text[start:end] for start, end in found.spans] == [CLAIM]
+
+
+@pytest.mark.models
+def test_marks_that_the_encoder_would_join_are_read_apart(extractor):
+    tokenizer = extractor.model.tokenizer
+    text = 'Trials say "risk fell (by 12%)."'
+    words = split_words(SpanExample(text, (0, 6)))
+    token_ids, owners = tokenize_words(tokenizer, words)
+    assert len(tokenizer.tokenize('%)."')) < 4
+    assert [tokenizer.decode(it) for it in token_ids[-5:-1]] == [*'%)."']
+    assert sorted(set(owners.values())) == list(range(len(words)))
 
 
 @pytest.mark.models

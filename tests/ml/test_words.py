@@ -81,13 +81,6 @@ def test_a_span_across_a_marker_becomes_two_fragments():
     ]
 
 
-def test_a_span_stops_short_of_the_full_stop():
-    example = linked("Tea lowers risk by 12%.[1]", "[1]")
-    words = split_words(example)
-    [(start, end)] = to_spans(words, [(0, len(words) - 1)])
-    assert example.text[start:end] == "Tea lowers risk by 12%"
-
-
 @pytest.mark.parametrize("before", [0, 500, 1000])
 def test_a_very_long_text_keeps_the_words_around_its_link(before):
     words = split_words(linked("word " * before + "anchor" + " word" * (1000 - before), "anchor"))
