@@ -1,7 +1,7 @@
 """Print how many of each starter's verdicts change when it is served with 8-bit weights.
 
-The starters are tried on dev data, which gives the counts in their cards. `--split` chooses the
-claims for the product's verdict.
+The starters are tried on dev data, which gives the counts in their cards; the judge's has none.
+`--split` chooses the claims for the product's verdict.
 """
 
 from dataclasses import replace
@@ -13,7 +13,16 @@ from ml.datasets.science import scifact_abstracts
 from ml.int8.agreement import Agreement
 from ml.judging.cited import Panel, judge_cited
 from ml.judging.records import CitedClaim
-from ml.records import CHECKWORTHY, SELECTION, SPANS, STANCE, STRENGTH, SUPPORT, SupportExample
+from ml.records import (
+    CHECKWORTHY,
+    JUDGE,
+    SELECTION,
+    SPANS,
+    STANCE,
+    STRENGTH,
+    SUPPORT,
+    SupportExample,
+)
 
 DATASETS = {
     SPANS: "beyond_belief",
@@ -22,6 +31,8 @@ DATASETS = {
     STRENGTH: "causal_strength",
     CHECKWORTHY: "claimbuster",
     SELECTION: "climate_fever",
+    # It learnt from 8-bit readings, and a GPU serves it in full precision.
+    JUDGE: "check_covid",
 }
 
 
