@@ -17,7 +17,7 @@ COLUMNS = {
     JUDGE: {
         "accuracy": "Verdicts right",
         "true_supported": "True claims supported",
-        "false_supported": "False claims supported",
+        "false_supported": "Other claims supported",
         "twins_true": "Faithful twins supported",
         "twins_false": "Near misses supported",
         "trusted": "Right, of those that skip review",

@@ -49,7 +49,7 @@ def decide(measured: Measured, *, gives_verdicts: bool) -> Decision:
         return Decision(
             False,
             f"Too little is held out to tell. It takes {MIN_ITEMS} items from {MIN_PAPERS} papers "
-            f"or articles, and so far it is {items} from {papers}.",
+            f"or articles. Items so far: {items}. Papers or articles: {papers}.",
         )
     if gives_verdicts and (false := passes.examples if passes else 0) < MIN_FALSE_CLAIMS:
         return Decision(

@@ -162,7 +162,7 @@ class Reader:
         examples = [*lesson.train, *lesson.dev]
         answered = {}
         for done, batch in enumerate(_batches(examples)):
-            message = "Reading the claims that were not read before"
+            message = "Gathering the readings of the claims"
             self.runtime.on_progress(
                 Progress("read", done * CLAIMS_AT_ONCE, len(examples), message=message)
             )

@@ -97,7 +97,7 @@ def test_the_p_value_of_a_few_differences_is_exact():
 
 def test_many_claims_about_few_papers_are_too_little():
     measured = measure_passing((0, 0), (40, 0), papers=[at % 9 for at in range(60)])
-    assert "60 from 9" in decide(measured, gives_verdicts=True).reason
+    assert "far: 60. Papers or articles: 9." in decide(measured, gives_verdicts=True).reason
 
 
 @pytest.mark.parametrize(

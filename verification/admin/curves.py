@@ -13,7 +13,7 @@ SERIES = {
     Task.JUDGE: {
         "accuracy": "Verdicts right",
         "true_supported": "True claims supported",
-        "false_supported": "False claims supported",
+        "false_supported": "Other claims supported",
     },
     Task.SPANS: {"strict_f1": "Strict F1", "relaxed_f1": "Relaxed F1"},
 }

@@ -67,8 +67,9 @@ class LaunchForm(forms.Form):
         required=False,
         min_value=1,
         max_value=1_000_000,
-        help_text="Run again each time this many more items have settled, and activate the result "
-        f"if it is better beyond chance, on {MIN_ITEMS} or more held-out items.",
+        help_text="Run again each time this many more items are agreed or ruled on. A repeat is "
+        f"activated if it is better beyond chance, on {MIN_ITEMS} or more held-out items. "
+        "You activate this first run yourself.",
     )
     encoder = forms.CharField(
         required=False, empty_value=None, help_text="A hub name or a folder on the server."

@@ -23,6 +23,7 @@ from verification.models import TrainingRun
 from verification.registry.dataset_files import is_fetched
 from verification.templatetags.figures import figure_name
 from verification.training import launching
+from verification.training.data import ANSWERED
 from verification.training.examples import RULED
 
 
@@ -78,6 +79,8 @@ class TrainingRunAdmin(ProjectAdminsAdmin[TrainingRun], KeepsUnfinishedWork):
         if (name := request.POST.get("fetch")) in DATASETS:
             return self.act(request, {"fetch": partial(tasks.fetch_dataset.enqueue, name=name)})
         form, readiness = LaunchForm(request.user, request.POST or None), None
+        if chosen := request.GET.get("project"):
+            form.initial["project"] = chosen
         if form.is_valid():
             run = form.unsaved_run()
             readiness = launching.check(run)
@@ -114,10 +117,8 @@ def _available_data(request: HttpRequest) -> dict[str, Any]:
         "detections": Q(items__kind=Item.Kind.SPANS, items__citation__isnull=True),
         "rating": Q(items__kind=Item.Kind.RATING),
     }
-    counts = {
-        name: Count("items", filter=kind & Q(items__state=Item.State.SETTLED))
-        for name, kind in kinds.items()
-    }
+    answered = Q(items__in=Item.objects.filter(ANSWERED).values("pk"))
+    counts = {name: Count("items", filter=kind & answered) for name, kind in kinds.items()}
     ruled = Item.objects.filter(RULED).values("pk")
     counts["rulings"] = Count("items", filter=Q(items__in=ruled))
     datasets = [

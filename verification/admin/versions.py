@@ -10,7 +10,7 @@ from corpus.models import Project
 from ml.evaluation import HEADLINES
 from verification import tasks
 from verification.admin.base import Actions, ProjectAdminsAdmin
-from verification.models import ModelVersion, Task
+from verification.models import ModelVersion, Task, TrainingRun
 from verification.registry import versions
 from verification.templatetags.figures import figure_name
 
@@ -55,6 +55,9 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             for key, label, project in _scopes(request)
         ]
         context = {"in_use": in_use, "tasks": Task.labels, "title": "Model versions"}
+        # Django would take it for a filter.
+        request.GET = request.GET.copy()
+        [*_, context["came_from"]] = request.GET.pop("from", [""])
         return super().changelist_view(request, context)
 
     def change_view(
@@ -71,7 +74,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             versions.activate(version, project, request.user, confirmed=sure, replacing=seen)
             if project and was_active:
                 return f"{project} keeps {version}, even if the site's default changes."
-            where = f"in {project}" if project else "as the site's default"
+            where = versions.in_scope(project)
             return f"{version} is active {where}. Open items are getting new suggestions."
 
         if request.method == "POST":
@@ -81,6 +84,10 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
                 "roll_back": lambda: _roll_back(request, version.task, project),
             }
             return self.act(request, actions)
+        active = versions.active_version(version.task, project)
+        comparison = versions.comparison_with_active(version, project)
+        if version == active:
+            comparison = version.comparisons.filter(project=project).order_by("pk").last()
         return self.page(
             request,
             "version",
@@ -89,9 +96,9 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             scope=scope,
             scopes=scopes,
             scope_project=project,
-            active=versions.active_version(version.task, project),
+            active=active,
             can_roll_back=versions.can_roll_back(version.task, project),
-            comparison=versions.comparison_with_active(version, project),
+            comparison=comparison,
             job=tasks.compare.latest(**call),
         )
 
@@ -109,4 +116,11 @@ def _scope(request: ProjectRequest, key: str) -> Project | None:
 
 
 def _roll_back(request: HttpRequest, task: str, project: Project | None) -> str:
-    return f"Rolled back to {versions.roll_back(task, project, undoing=request.POST.get('seen'))}."
+    before = versions.active_version(task, project)
+    active = versions.roll_back(task, project, undoing=request.POST.get("seen"))
+    said = f"Rolled back to {active}."
+    if project and active == before:
+        said = f"{project} follows the site's default again, which is {active}."
+    if run := TrainingRun.objects.filter(task=task, project=project, retrain_every__gt=0).first():
+        said += f" Run {run.pk} still repeats, and may activate another. Stop that on its page."
+    return said

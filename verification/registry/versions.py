@@ -75,6 +75,10 @@ def versions_for(user: User) -> QuerySet[ModelVersion]:
     return ModelVersion.objects.filter(Q(project=None) | Q(project__in=projects_managed_by(user)))
 
 
+def in_scope(project: Project | None) -> str:
+    return f"in {project}" if project else "as the site's default"
+
+
 def comparison_with_active(version: ModelVersion, project: Project | None) -> Comparison | None:
     baseline = active_version(version.task, project)
     return version.comparisons.filter(baseline=baseline, project=project).order_by("pk").last()

@@ -147,6 +147,8 @@ def _held_out(
     # Choosing a model is selection, so a public set lends its dev split and never its test split.
     run = TrainingRun.objects.filter(version=version).exclude(dataset="").first()
     if not run or version.task == Task.JUDGE:  # Every judge has learnt from the dev split.
+        if project is None:
+            raise UserError("Only a project has held-out items. Choose one, and compare there.")
         raise UserError("There are no held-out items yet. Settle more answers, then compare again.")
     description = f"the dev split of {DATASETS[run.dataset].title}"
     for model in (*_lineage(baseline), *_lineage(version)):

@@ -90,7 +90,7 @@ def _check_is_enough(data: Data) -> None:
     answers = len(data.train) + len(data.dev)
     if answers < MIN_ANSWERS or len(data.test) < MIN_HELD_OUT or not (data.train and data.dev):
         raise UserError(
-            f"A curve takes {MIN_ANSWERS} answers to learn from, in both train and dev, and "
+            f"A curve takes {MIN_ANSWERS} answers to learn from, some of them in dev, and "
             f"{MIN_HELD_OUT} that are held out. There are {len(data.train)} in train, "
             f"{len(data.dev)} in dev and {len(data.test)} held out. Annotate more items."
         )

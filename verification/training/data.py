@@ -27,6 +27,7 @@ HAD_SUGGESTION = Q(suggestion__isnull=False) | Q(
 # Raters who agree on middling scores have answered, though a reviewer will see the item. Without
 # these, no model would be taught or tested on a claim that its paper only partly says.
 AGREED_IN_REVIEW = Q(state=Item.State.REVIEW, dispute=Item.Dispute.UNCERTAIN)
+ANSWERED = Q(state=Item.State.SETTLED) | AGREED_IN_REVIEW
 # The extractor and the detector share one kind of item, and each learns from its own part of it.
 # A file of bare claims makes each a link from end to end.
 TEACHING: dict[str, Q] = {
@@ -154,8 +155,7 @@ def left_out(run: TrainingRun) -> list[str]:
 
 
 def _answered(task: str) -> Q:
-    rated = Q(state=Item.State.SETTLED) | AGREED_IN_REVIEW
-    return rated | RULED if task == Task.JUDGE else rated
+    return ANSWERED | RULED if task == Task.JUDGE else ANSWERED
 
 
 def _items_for(task: str) -> QuerySet[Item]:

@@ -16,11 +16,13 @@ from jobs.storage import is_shared
 from ml import recipes
 from ml.errors import ModelError
 from ml.evaluation.gate import MIN_ITEMS
+from ml.recipes.judges import REFIT
+from ml.records import JUDGE, JudgeExample
 from verification import tasks
 from verification.models import TrainingRun
 from verification.registry.dataset_files import data_folder
 from verification.registry.versions import active_version
-from verification.training.data import count_new_answers, data_for, left_out
+from verification.training.data import Data, count_new_answers, data_for, examples_of, left_out
 from verification.training.examples import EXAMPLES
 
 MIN_TRAIN = 10
@@ -72,10 +74,17 @@ def check(run: TrainingRun) -> Readiness:
     if len(data.train) < MIN_TRAIN or len(data.dev) < MIN_DEV:
         problems.append(
             f"Too few settled answers: {len(data.train)} to train on and {len(data.dev)} for "
-            f"choosing the epoch, where {MIN_TRAIN} and {MIN_DEV} are needed. "
+            f"measuring the model, where {MIN_TRAIN} and {MIN_DEV} are needed. "
             "Annotate more items, or add a public data set."
         )
+    if _is_judge_without_near_misses(run, data):
+        problems.append(
+            "A new judge needs near misses whose wrong words are marked. Add the public data set "
+            f"“Near misses”, or choose {REFIT.name}, which learns from answers alone."
+        )
     notes = left_out(run)
+    if run.recipe.name == REFIT.name and run.recipe != REFIT:
+        notes.append("A refit keeps its judge’s design. Changes to the recipe are not used.")
     if run.retrain_every and len(data.test) < MIN_ITEMS:
         notes.append(
             f"No model is activated automatically until {MIN_ITEMS} items are held out. "
@@ -84,13 +93,21 @@ def check(run: TrainingRun) -> Readiness:
     return Readiness(len(data.train), len(data.dev), len(data.test), problems, notes)
 
 
+def _is_judge_without_near_misses(run: TrainingRun, data: Data) -> bool:
+    is_new = run.task == JUDGE and not run.start_from and run.recipe.name != REFIT.name
+    examples = examples_of([*data.train, *data.dev])
+    is_marked = any(isinstance(it, JudgeExample) and it.wrong_words for it in examples)
+    return is_new and not is_marked and "near_misses" not in run.recipe.mixed_in
+
+
 def _recipe_problems(run: TrainingRun) -> list[str]:
     if run.start_from:
         return []
+    recipe = REFIT if run.recipe.name == REFIT.name else run.recipe
     if is_shared():
         # Another machine may train it. That one checks its own encoders and files as it begins.
-        return recipes.portable_problems(run.recipe, data_folder())
-    return recipes.problems(run.recipe, data_folder(), encoders=settings.ENCODERS_DIR)
+        return recipes.portable_problems(recipe, data_folder())
+    return recipes.problems(recipe, data_folder(), encoders=settings.ENCODERS_DIR)
 
 
 @transaction.atomic

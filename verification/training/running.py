@@ -61,7 +61,7 @@ def _conclude(run: TrainingRun, version: ModelVersion, recorder: Recorder) -> No
 def _activate_if_earned(run: TrainingRun, comparison: Comparison) -> str:
     """Returns what was done and why, in words."""
     if not run.is_automatic:
-        return f"A run that is launched by hand leaves activation to you. {comparison.reason}"
+        return f"The gate decides only for automatic runs. {comparison.reason}"
     if not comparison.is_better:
         return f"Not activated. {comparison.reason}"
     try:

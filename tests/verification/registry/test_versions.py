@@ -11,7 +11,7 @@ from ml.records import SpanExample, SpanPrediction
 from tests.support.builders import answer, make_span_item, ratings, spans
 from tests.support.files import json_lines, load
 from tests.support.uncited import CLAIM, detect, find_evidence, make_story, search_of, verdict_of
-from verification.models import Comparison
+from verification.models import Comparison, TrainingRun
 from verification.registry.versions import (
     WorseModelError,
     activate,
@@ -123,6 +123,19 @@ def test_the_list_rolls_back_in_one_click(project, owner, client_of, make_versio
     url = reverse("admin:verification_modelversion_changelist")
     page = client_of(owner).post(url, {"roll_back": "spans", "scope": project.pk}, follow=True)
     assert "Rolled back to spans-starter" in page.text
+    assert "still repeats" not in page.text
+
+
+def test_undoing_a_pin_says_what_may_change_the_model_again(project, owner, client_of):
+    activate(starter("spans"), project, owner)
+    run = TrainingRun.objects.create(
+        task="spans", project=project, stored_recipe={}, retrain_every=5
+    )
+    url = reverse("admin:verification_modelversion_changelist")
+    page = client_of(owner).post(url, {"roll_back": "spans", "scope": project.pk}, follow=True)
+    [said] = map(str, page.context["messages"])
+    assert "follows the site's default again" in said
+    assert f"Run {run.pk} still repeats" in said
 
 
 def test_a_projects_admin_reaches_no_other_project_nor_the_sites_default(

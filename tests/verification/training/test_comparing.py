@@ -171,6 +171,11 @@ def test_a_judge_is_activated_only_if_it_is_better_beyond_chance_and_as_safe(
     assert is_active(better)
     assert better.outcome.startswith("Activated.")
     assert better.outcome in better.log
+    page = client_of(owner).get(
+        reverse("admin:verification_modelversion_change", args=[better.version_id])
+    )
+    assert f"Before: {starter('judge')}" in page.text
+    assert "Where the final verdicts differ (13 of 40 items)" in page.text
     carry_out(better, ignore_progress)
     assert TrainingRun.objects.get(pk=better.pk).outcome == better.outcome
 

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from annotations.models import Item
@@ -25,7 +26,7 @@ from verification.models import ModelVersion, TrainingRun
 from verification.pipeline.steps import run_steps
 from verification.registry import serving
 from verification.registry.model_files import store_folder
-from verification.registry.versions import activate
+from verification.registry.versions import activate, active_version
 from verification.training.data import project_data
 from verification.training.examples import example_of
 
@@ -205,6 +206,15 @@ def test_a_refit_follows_rulings_and_reads_nothing_again(
     assert again.outcome.startswith("Not activated")
 
 
+def test_the_command_says_that_it_has_activated_a_refit(tiny_site, project, owner, capsys):
+    for item, outcome in claim_items(project, owner, range(30)).items():
+        ruled(item, owner, outcome)
+    call_command("train", "judge", "--project", project.name, "--from-active", "--activate")
+    version = TrainingRun.objects.get().version
+    assert active_version("judge", project) == version
+    assert capsys.readouterr().err.endswith(f"{version} is active in {project}.\n")
+
+
 def test_admins_measure_their_projects_curves(run_jobs, tiny_site, project, owner, client_of):
     client = client_of(owner)
     client.post(CURVES, {"judge": ""})
@@ -224,6 +234,6 @@ def test_admins_measure_their_projects_curves(run_jobs, tiny_site, project, owne
         assert sizes == sorted(set(sizes))
         assert (sizes[0], sizes[-1]) == (0, len(data.train) + len(data.dev))
         assert f"On {len(data.test)} held-out items" in page.text
-    assert "False claims supported" in page.text
+    assert "Other claims supported" in page.text
     assert ModelVersion.objects.filter(is_starter=False).count() == 3
     assert client.get(CURVES, {"project": create_project("Other desk").pk}).status_code == 404

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from annotations.models import Item
 from annotations.review.items import review
+from corpus.projects import create_project
 from jobs.models import Job, Queue
 from tests.support.builders import (
     answer,
@@ -53,6 +54,8 @@ def launch(admin_client, project):
         ({"settings": "colour=red"}, "is not NAME=VALUE"),
         ({"recipe": "stance-tiny-uda8"}, "UDA needs a project’s unlabelled set"),
         ({"recipe": "stance-tiny"}, "fetch_dataset fever"),
+        ({"recipe": "judge-cpu"}, "A new judge needs near misses"),
+        ({"recipe": "judge-refit", "epochs": 5}, "Changes to the recipe are not used"),
         ({"recipe": "strength-cpu"}, "Answers do not teach this model"),
         (
             {"recipe": "strength-cpu", "dataset": "causal_strength", "retrain_every": 5},
@@ -69,6 +72,23 @@ def test_the_form_shows_how_much_data_there_is(launch, local_encoder, public_dat
     page = launch("check", dataset="beyond_belief", encoder=local_encoder)
     assert "18 examples to train on, 3 for choosing and measuring" in page.text
     assert not TrainingRun.objects.exists()
+
+
+def test_the_form_is_for_the_project_that_one_came_from(admin_client, project, owner):
+    last = create_project("Zoology desk", owner)
+    models = f"{reverse('admin:verification_modelversion_changelist')}?from={last.pk}"
+    assert models in admin_client.get(reverse("quality:items", args=[last.slug])).text
+    assert f'href="{LAUNCH}?project={last.pk}"' in admin_client.get(models).text
+    assert (
+        f'<option value="{last.pk}" selected>'
+        in admin_client.get(f"{LAUNCH}?project={last.pk}").text
+    )
+
+
+def test_data_on_hand_counts_raters_who_agree_on_an_uncertain_verdict(admin_client, project):
+    load_ratings(project, [5, 3])
+    assert project.items.filter(state=Item.State.REVIEW).count() == 1
+    assert [it.rating for it in admin_client.get(LAUNCH).context["projects"]] == [2]
 
 
 def test_only_the_sites_admin_names_files_on_the_server(project, owner, client_of, local_encoder):

@@ -11,7 +11,7 @@ from ml.recipes import RECIPES
 from verification.management.options import chosen_project
 from verification.models import TrainingRun
 from verification.registry.model_files import local_folder
-from verification.registry.versions import activate, active_version
+from verification.registry.versions import activate, active_version, in_scope
 from verification.training import launching
 from verification.training.recipes import customise, parse_settings, recipe_named
 from verification.training.running import carry_out
@@ -51,6 +51,7 @@ class Command(FactcheckCommand):
         self.stdout.write(json.dumps({"version": version.pk, **version.card}, indent=2))
         if options["activate"]:
             activate(version, run.project, user=None)
+            self.note(f"{version} is active {in_scope(run.project)}.")
 
     def _new_run(self, name: str, options: dict[str, Any]) -> TrainingRun:
         changes = {key: options[key] for key in ("encoder", "epochs", "seed")}
