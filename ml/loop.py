@@ -126,14 +126,13 @@ class Loop(Generic[Item]):
             return None
         dev, merit = self._measure()
         self.optimizing.end_epoch(merit)
-        weights = trained_weights(self.network)
         if count := self.recipe.averaged_epochs:
-            self.standing.recent_weights.append(weights)
+            self.standing.recent_weights.append(trained_weights(self.network))
             del self.standing.recent_weights[:-count]
         eligible = epoch >= min(self.recipe.min_epochs, self.stage.epochs)
         if eligible and merit >= self.standing.best_merit:
             self.standing.best_merit = merit
-            self.standing.best_weights = weights
+            self.standing.best_weights = trained_weights(self.network)
             self.standing.epochs_since_best = 0
         elif eligible:
             self.standing.epochs_since_best += 1

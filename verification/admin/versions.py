@@ -10,9 +10,10 @@ from corpus.models import Project
 from ml.evaluation import HEADLINES
 from verification import tasks
 from verification.admin.base import Actions, ProjectAdminsAdmin
-from verification.models import ModelVersion, Task, TrainingRun
+from verification.models import ModelVersion, Task
 from verification.registry import versions
 from verification.templatetags.figures import figure_name
+from verification.training.launching import REPEATING_RUNS
 
 SITE = "site"
 
@@ -57,7 +58,7 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
         context = {"in_use": in_use, "tasks": Task.labels, "title": "Model versions"}
         # Django would take it for a filter.
         request.GET = request.GET.copy()
-        [*_, context["came_from"]] = request.GET.pop("from", [""])
+        context["came_from"] = request.GET.pop("from", [""])[-1]
         return super().changelist_view(request, context)
 
     def change_view(
@@ -85,9 +86,10 @@ class ModelVersionAdmin(ProjectAdminsAdmin[ModelVersion]):
             }
             return self.act(request, actions)
         active = versions.active_version(version.task, project)
-        comparison = versions.comparison_with_active(version, project)
         if version == active:
             comparison = version.comparisons.filter(project=project).order_by("pk").last()
+        else:
+            comparison = versions.comparison_with_active(version, project)
         return self.page(
             request,
             "version",
@@ -121,6 +123,6 @@ def _roll_back(request: HttpRequest, task: str, project: Project | None) -> str:
     said = f"Rolled back to {active}."
     if project and active == before:
         said = f"{project} follows the site's default again, which is {active}."
-    if run := TrainingRun.objects.filter(task=task, project=project, retrain_every__gt=0).first():
+    if run := REPEATING_RUNS.filter(task=task, project=project).first():
         said += f" Run {run.pk} still repeats, and may activate another. Stop that on its page."
     return said

@@ -28,11 +28,8 @@ from verification.training.examples import EXAMPLES
 MIN_TRAIN = 10
 MIN_DEV = 2
 
-_PROJECTS_THAT_RETRAIN = (
-    TrainingRun.objects.filter(retrain_every__isnull=False)
-    .order_by()
-    .values_list("project", flat=True)
-)
+REPEATING_RUNS = TrainingRun.objects.filter(retrain_every__isnull=False)
+_PROJECTS_THAT_RETRAIN = REPEATING_RUNS.order_by().values_list("project", flat=True)
 
 
 @dataclass(frozen=True)
@@ -94,10 +91,11 @@ def check(run: TrainingRun) -> Readiness:
 
 
 def _is_judge_without_near_misses(run: TrainingRun, data: Data) -> bool:
-    is_new = run.task == JUDGE and not run.start_from and run.recipe.name != REFIT.name
+    if run.task != JUDGE or run.start_from or run.recipe.name == REFIT.name:
+        return False
     examples = examples_of([*data.train, *data.dev])
     is_marked = any(isinstance(it, JudgeExample) and it.wrong_words for it in examples)
-    return is_new and not is_marked and "near_misses" not in run.recipe.mixed_in
+    return not is_marked and "near_misses" not in run.recipe.mixed_in
 
 
 def _recipe_problems(run: TrainingRun) -> list[str]:
@@ -151,7 +149,7 @@ def retrain_if_due(project_id: int) -> None:
     # Each settled item asks, and most projects repeat no run.
     if project_id not in _PROJECTS_THAT_RETRAIN.all():
         return
-    standing = TrainingRun.objects.filter(project_id=project_id, retrain_every__isnull=False)
+    standing = REPEATING_RUNS.filter(project_id=project_id)
     for last in standing.exclude(job__state__in=Job.UNFINISHED):
         if count_new_answers(last.task, project_id, last.created_at) < (last.retrain_every or 0):
             continue
